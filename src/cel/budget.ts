@@ -1,0 +1,13 @@
+/** Thrown, not returned, so that no `||` can absorb it. */
+export class BudgetExceeded extends Error {}
+
+/** What one request may spend. A unit is about one step of evaluation, one element built or a few bytes of text. */
+export class Budget {
+  constructor(private remaining: number) {}
+
+  /** Call before the work is done or the value is built. */
+  spend(units: number): void {
+    this.remaining -= units;
+    if (this.remaining < 0) throw new BudgetExceeded();
+  }
+}

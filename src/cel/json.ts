@@ -1,0 +1,52 @@
+/** JSON as Kubernetes and Crossplane exchange it. Any text is a legal key, `__proto__` and `constructor` included. */
+export type Json = null | boolean | number | string | readonly Json[] | JsonObject;
+
+export interface JsonObject {
+  readonly [key: string]: Json;
+}
+
+/** An object that is still being built. */
+export type JsonDraft = Record<string, Json>;
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isJsonList(value: Json | undefined): value is readonly Json[] {
+  return Array.isArray(value);
+}
+
+/** Reads a key without seeing what every object inherits. */
+export function getOwn(object: JsonObject, key: string): Json | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+/** Writes a key. Plain assignment to `__proto__` would change the prototype and lose the entry. */
+export function setOwn(object: JsonDraft, key: string, value: Json): void {
+  if (key === "__proto__") {
+    Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+  } else {
+    object[key] = value;
+  }
+}
+
+export function valueAt(root: Json | undefined, ...path: readonly string[]): Json | undefined {
+  let value = root;
+  for (const key of path) value = isJsonObject(value) ? getOwn(value, key) : undefined;
+  return value;
+}
+
+export function textAt(root: Json | undefined, ...path: readonly string[]): string | undefined {
+  const value = valueAt(root, ...path);
+  return typeof value === "string" ? value : undefined;
+}
+
+export function objectAt(root: Json | undefined, ...path: readonly string[]): JsonObject | undefined {
+  const value = valueAt(root, ...path);
+  return isJsonObject(value) ? value : undefined;
+}
+
+export function listAt(root: Json | undefined, ...path: readonly string[]): readonly Json[] {
+  const value = valueAt(root, ...path);
+  return isJsonList(value) ? value : [];
+}

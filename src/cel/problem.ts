@@ -1,0 +1,25 @@
+/** Offsets into an expression's source, in UTF-16 code units; `end` is exclusive. */
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+export type ProblemCode =
+  | "syntax"
+  | "expression-too-large"
+  | "unknown-name"
+  | "unknown-field"
+  | "unknown-function"
+  | "no-overload"
+  | "type-mismatch"
+  | "invalid-argument";
+
+/** A mistake in an expression, found without running it. */
+export interface Problem {
+  readonly code: ProblemCode;
+  readonly range: Range;
+  /** One sentence in the author's words. */
+  readonly message: string;
+  /** The cure, such as `Did you mean "vpc"?` */
+  readonly hint?: string;
+}

@@ -1,0 +1,82 @@
+import type { JsonObject } from "./json";
+
+/** A CEL value. An int is a `bigint`, a double a `number`, and a uint a `Uint`, so the three never mix by accident. */
+export type Value =
+  | null
+  | boolean
+  | bigint
+  | Uint
+  | number
+  | string
+  | Uint8Array
+  | List
+  | CelMap
+  | Optional
+  | Timestamp
+  | Duration
+  | TypeValue
+  | Opaque
+  | Omitted
+  | Flawed;
+
+export class Uint {
+  constructor(readonly value: bigint) {}
+}
+
+export interface List extends ReadonlyArray<Value> {
+  /** Kubernetes' list types. As the left operand, such a list ignores order in `==` and merges in `+`. */
+  readonly listType?: { readonly kind: "set" } | { readonly kind: "map"; readonly keys: readonly string[] };
+}
+
+export type MapKey = boolean | bigint | Uint | string;
+
+/** A map, or an object read as one. */
+export abstract class CelMap {
+  /** The JSON behind this map, if any. A map that is passed on whole is written back as it came. */
+  readonly raw: JsonObject | undefined = undefined;
+  abstract get size(): number;
+  /** Undefined when the key is absent. */
+  abstract get(key: MapKey): Value | undefined;
+  /** In sorted order, so that equal requests give equal answers. */
+  abstract keys(): readonly MapKey[];
+}
+
+export class Optional {
+  static readonly NONE = new Optional(undefined);
+  constructor(readonly value: Value | undefined) {}
+}
+
+export class Timestamp {
+  /** The offset is kept because `string()` prints it. */
+  constructor(
+    readonly epochNanos: bigint,
+    readonly offsetSeconds = 0,
+  ) {}
+}
+
+export class Duration {
+  constructor(readonly nanos: bigint) {}
+}
+
+/** What `type(x)` gives. */
+export class TypeValue {
+  constructor(readonly name: string) {}
+}
+
+/** A value of a library's own type. */
+export abstract class Opaque {
+  /** The name of its `OpaqueType`. */
+  abstract readonly typeName: string;
+  abstract equals(other: Value): boolean;
+}
+
+/** What `omit()` gives: the entry or element that holds it is left out when the value is written. */
+export class Omitted {
+  static readonly VALUE = new Omitted();
+  private readonly omitted = true;
+}
+
+/** An entry or element that contradicts its schema. It is a failure only once it is read, so its siblings still work. */
+export class Flawed {
+  constructor(readonly cause: string) {}
+}

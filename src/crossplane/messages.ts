@@ -1,0 +1,77 @@
+import type { JsonObject } from "../cel/json";
+
+/** RunFunction's messages as the rest of the program sees them. `wire/` turns them to and from bytes. */
+export interface Request {
+  /** Empty before Crossplane 1.20. */
+  readonly tag: string;
+  /** Whether Crossplane says that it answers schema requirements, as it does from 2.2. */
+  readonly answersSchemas: boolean;
+  readonly observed: State;
+  readonly desired: State;
+  readonly input: JsonObject | undefined;
+  readonly context: JsonObject | undefined;
+  /** Answers to `Requirements.extraResources`. A key with no items was fetched, and nothing was found. */
+  readonly extraResources: ReadonlyMap<string, readonly JsonObject[]>;
+  /** Answers to `Requirements.resources`. */
+  readonly requiredResources: ReadonlyMap<string, readonly JsonObject[]>;
+  /** Answers to `Requirements.schemas`. A key with no schema names a kind that the API server does not know. */
+  readonly requiredSchemas: ReadonlyMap<string, JsonObject | undefined>;
+}
+
+export interface State {
+  readonly composite: Resource | undefined;
+  readonly resources: ReadonlyMap<string, Resource>;
+}
+
+export interface Resource {
+  readonly resource: JsonObject | undefined;
+  readonly connectionDetails?: ReadonlyMap<string, Uint8Array>;
+  /** Undefined leaves readiness to another step. */
+  readonly ready?: boolean;
+}
+
+export interface Response {
+  readonly tag: string;
+  readonly ttlSeconds?: number;
+  readonly desired: State;
+  readonly results: readonly StepResult[];
+  readonly context: JsonObject | undefined;
+  /** Absent, never empty, when nothing is needed: an empty message costs a second call. */
+  readonly requirements?: Requirements;
+  readonly conditions: readonly Condition[];
+}
+
+export interface Requirements {
+  /** The field that every release from 1.15 answers. */
+  readonly extraResources: ReadonlyMap<string, ResourceSelector>;
+  /** Its successor, from 2.0. */
+  readonly resources: ReadonlyMap<string, ResourceSelector>;
+  readonly schemas: ReadonlyMap<string, SchemaSelector>;
+}
+
+export interface SchemaSelector {
+  readonly apiVersion: string;
+  readonly kind: string;
+}
+
+export interface ResourceSelector extends SchemaSelector {
+  readonly match: { readonly name: string } | { readonly labels: ReadonlyMap<string, string> };
+  readonly namespace?: string;
+}
+
+export type Target = "composite" | "compositeAndClaim";
+
+export interface StepResult {
+  readonly severity: "fatal" | "warning" | "normal";
+  readonly message: string;
+  readonly reason?: string;
+  readonly target?: Target;
+}
+
+export interface Condition {
+  readonly type: string;
+  readonly status: "True" | "False" | "Unknown";
+  readonly reason: string;
+  readonly message?: string;
+  readonly target?: Target;
+}
