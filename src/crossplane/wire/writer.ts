@@ -1,0 +1,97 @@
+/** The most that a tag and a varint of up to 53 bits take. */
+const MAX_HEADER_BYTES = 9;
+
+/** Up to this length, copying ASCII in a loop beats a call into Node. */
+const MAX_LOOPED_TEXT = 64;
+
+/**
+ * Writes protobuf from its last byte to its first. A nested message is then complete by the time its length is due, so
+ * nothing is measured or moved. Callers write fields in reverse order, and a field's content before its header.
+ */
+export class Writer {
+  private at: number;
+
+  /** `buffer` is where writing starts. It is swapped for a larger one as needed. */
+  constructor(private buffer: Buffer) {
+    this.at = buffer.length;
+  }
+
+  /** How many bytes are written. Noted before a nested message's content, it is the mark that `close` takes. */
+  get size(): number {
+    return this.buffer.length - this.at;
+  }
+
+  /** Makes all that was written since `mark` the content of one field. */
+  close(tag: number, mark: number): void {
+    this.varint(tag, this.size - mark);
+  }
+
+  varint(tag: number, value: number): void {
+    this.reserve(MAX_HEADER_BYTES);
+    const { buffer } = this;
+    let at = (this.at -= 1 + varintSize(value));
+    buffer[at++] = tag;
+    for (; value >= 128; value = Math.floor(value / 128)) buffer[at++] = (value & 127) | 128;
+    buffer[at] = value;
+  }
+
+  double(tag: number, value: number): void {
+    this.reserve(9);
+    this.buffer.writeDoubleLE(value, this.at - 8);
+    this.buffer[(this.at -= 9)] = tag;
+  }
+
+  text(tag: number, text: string): void {
+    const length = text.length <= MAX_LOOPED_TEXT && this.ascii(text) ? text.length : this.utf8(text);
+    this.varint(tag, length);
+  }
+
+  bytes(tag: number, bytes: Uint8Array): void {
+    this.reserve(bytes.length);
+    this.buffer.set(bytes, (this.at -= bytes.length));
+    this.varint(tag, bytes.length);
+  }
+
+  /** A copy of what was written, which leaves the buffer free for the next message. */
+  finish(): Buffer {
+    return Buffer.from(this.buffer.subarray(this.at));
+  }
+
+  /** Writes the text if it is all ASCII, and says whether it was. */
+  private ascii(text: string): boolean {
+    this.reserve(text.length);
+    const { buffer } = this;
+    const start = this.at - text.length;
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (code >= 128) return false;
+      buffer[start + i] = code;
+    }
+    this.at = start;
+    return true;
+  }
+
+  private utf8(text: string): number {
+    const length = Buffer.byteLength(text);
+    this.reserve(length);
+    return this.buffer.write(text, (this.at -= length), length);
+  }
+
+  private reserve(length: number): void {
+    if (length > this.at) this.grow(length);
+  }
+
+  private grow(length: number): void {
+    const { size } = this;
+    const larger = Buffer.allocUnsafeSlow(2 * (size + length));
+    this.buffer.copy(larger, larger.length - size, this.at);
+    this.buffer = larger;
+    this.at = larger.length - size;
+  }
+}
+
+export function varintSize(value: number): number {
+  let size = 1;
+  for (let limit = 128; value >= limit; limit *= 128) size++;
+  return size;
+}
