@@ -10,4 +10,9 @@ export class Budget {
     this.remaining -= units;
     if (this.remaining < 0) throw new BudgetExceeded();
   }
+
+  /** Pays for reading this many characters or bytes. */
+  spendOnText(length: number): void {
+    if (length >= 16) this.spend(Math.floor(length / 16));
+  }
 }

@@ -19,6 +19,10 @@ export type Value =
   | Omitted
   | Flawed;
 
+export const MIN_INT = -(2n ** 63n);
+export const MAX_INT = 2n ** 63n - 1n;
+export const MAX_UINT = 2n ** 64n - 1n;
+
 export class Uint {
   constructor(readonly value: bigint) {}
 }
@@ -54,6 +58,9 @@ export class Timestamp {
   ) {}
 }
 
+/** 0001-01-01T00:00:00Z, which is what Go's and Kubernetes' unset time holds. */
+export const ZERO_TIME_NANOS = -62_135_596_800_000_000_000n;
+
 export class Duration {
   constructor(readonly nanos: bigint) {}
 }
@@ -79,4 +86,11 @@ export class Omitted {
 /** An entry or element that contradicts its schema. It is a failure only once it is read, so its siblings still work. */
 export class Flawed {
   constructor(readonly cause: string) {}
+}
+
+/** Values that nest deeper are neither compared nor written, which keeps every walk over one within the stack. */
+export const MAX_VALUE_DEPTH = 500;
+
+export function isList(value: unknown): value is List {
+  return Array.isArray(value);
 }

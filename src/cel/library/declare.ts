@@ -36,15 +36,31 @@ type Implementation<Params extends readonly Type[]> = (
   ...args: { [Index in keyof Params]: Native<Params[Index]> }
 ) => Result;
 
+type Run = (budget: Budget, ...args: Value[]) => Result;
+
+export interface OverloadOptions {
+  /** The last parameter may repeat. */
+  readonly variadic?: true;
+  /** A compile-time check that gives a sentence about a mistake. An argument that is not a constant is undefined. */
+  validate?(
+    constantArgs: readonly (Value | undefined)[],
+    argTypes: readonly Type[],
+    /** For each argument that is written as a list, the types of its elements, one by one. */
+    elementTypes: readonly (readonly Type[] | undefined)[],
+  ): string | undefined;
+  /** An implementation for one call, chosen by the static types of its arguments. */
+  specialize?(argTypes: readonly Type[]): (budget: Budget, ...args: never[]) => Result;
+}
+
 /** One signature of a function with its implementation: the only declaration that the checker and the compiler need. */
-export interface Overload {
+export interface Overload extends OverloadOptions {
   /** As written in an expression: `size`, or `lists.range` for a function in a namespace. */
   readonly name: string;
   /** A method takes its receiver as its first parameter. */
   readonly style: "function" | "method";
   readonly params: readonly Type[];
   readonly result: Type;
-  readonly run: (budget: Budget, ...args: Value[]) => Result;
+  readonly run: Run;
 }
 
 function declare(style: Overload["style"]) {
@@ -53,7 +69,8 @@ function declare(style: Overload["style"]) {
     params: Params,
     result: Type,
     run: Implementation<Params>,
-  ): Overload => ({ name, style, params, result, run: run as Overload["run"] });
+    options?: OverloadOptions,
+  ): Overload => ({ name, style, params, result, run: run as Run, ...options });
 }
 
 export const fn = declare("function");

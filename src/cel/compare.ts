@@ -1,0 +1,153 @@
+import type { Budget } from "./budget";
+import { Failure } from "./faults";
+import {
+  CelMap,
+  Duration,
+  Flawed,
+  type List,
+  MAX_VALUE_DEPTH,
+  type MapKey,
+  Omitted,
+  Opaque,
+  Optional,
+  Timestamp,
+  TypeValue,
+  Uint,
+  type Value,
+  isList,
+} from "./values";
+
+/** Whether two values are equal. Those that `==` would fail on are not. */
+export function equals(a: Value, b: Value, budget: Budget): boolean {
+  return equality(a, b, budget, 0) === true;
+}
+
+/** What `==` gives. Numbers are equal across int, uint and double; other values of different types never are. */
+export function equality(a: Value, b: Value, budget: Budget, depth: number): boolean | Failure {
+  if (typeof b === "object" && b instanceof Flawed) return new Failure(b.cause);
+  if (typeof a === "string") {
+    budget.spendOnText(a.length);
+    return a === b;
+  }
+  if (typeof a === "bigint" || typeof a === "number") return a === b || compareNumbers(a, b) === 0;
+  if (typeof a === "boolean" || a === null) return a === b;
+  if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
+  if (isList(a)) return isList(b) && a.length === b.length && listEquality(a, b, budget, depth + 1);
+  if (a instanceof CelMap) return b instanceof CelMap && mapEquality(a, b, budget, depth + 1);
+  if (a instanceof Optional) return b instanceof Optional && entryEquality(a.value, b.value, budget, depth + 1);
+  if (a instanceof TypeValue) return b instanceof TypeValue && a.name === b.name;
+  if (a instanceof Opaque) return a.equals(b);
+  if (a instanceof Flawed) return new Failure(a.cause);
+  if (a instanceof Omitted) return b !== null && new Failure("omit() cannot be compared");
+  if (a instanceof Uint8Array) budget.spend(2 + a.length / 16);
+  return compare(a, b) === 0;
+}
+
+function entryEquality(a: Value | undefined, b: Value | undefined, budget: Budget, depth: number): boolean | Failure {
+  budget.spend(1);
+  return a === undefined || b === undefined ? a === b : equality(a, b, budget, depth);
+}
+
+function listEquality(a: List, b: List, budget: Budget, depth: number): boolean | Failure {
+  const { listType } = a;
+  const byIdentity = listType && new Map(a.map((element) => [identityOf(element, listType, budget), element]));
+  for (let index = 0; index < b.length; index++) {
+    const element = b[index] as Value;
+    const partner = byIdentity ? byIdentity.get(identityOf(element, listType, budget)) : a[index];
+    const same = entryEquality(partner, element, budget, depth);
+    if (same !== true) return same;
+  }
+  return true;
+}
+
+function mapEquality(a: CelMap, b: CelMap, budget: Budget, depth: number): boolean | Failure {
+  if (sizeOf(a, budget) !== sizeOf(b, budget)) return false;
+  for (const key of keysOf(a, budget)) {
+    const same = entryEquality(a.get(key), b.get(key), budget, depth);
+    if (same !== true) return same;
+  }
+  return true;
+}
+
+/** A map's size. One that is read from JSON has to count its keys. */
+export function sizeOf(map: CelMap, budget: Budget): number {
+  const { size } = map;
+  if (map.raw) budget.spend(size);
+  return size;
+}
+
+/** A map's keys, paying for putting them in order and for looking each one up. */
+export function keysOf(map: CelMap, budget: Budget): readonly MapKey[] {
+  const { size } = map;
+  budget.spend(size * (33 - Math.clz32(size)));
+  const keys = map.keys();
+  for (const key of keys) if (typeof key === "string") budget.spendOnText(key.length);
+  return keys;
+}
+
+/** Text that two elements of a Kubernetes set or map list share when they are the same member. */
+export function identityOf(element: Value, listType: NonNullable<List["listType"]>, budget: Budget): string {
+  if (listType.kind === "set" || !(element instanceof CelMap)) return fingerprint(element, budget, 0);
+  return listType.keys.map((key) => fingerprint(element.get(key) ?? null, budget, 0)).join();
+}
+
+function fingerprint(value: Value, budget: Budget, depth: number): string {
+  const text = depth > MAX_VALUE_DEPTH ? "" : spell(value, budget, depth + 1);
+  budget.spend(8 + text.length / 8);
+  return text;
+}
+
+function spell(value: Value, budget: Budget, depth: number): string {
+  if (typeof value === "string") return `${value.length}"${value}`;
+  if (typeof value !== "object" || value === null) return String(value);
+  if (isList(value)) return `[${value.map((element) => fingerprint(element, budget, depth)).join()}]`;
+  if (value instanceof CelMap) {
+    const entries = keysOf(value, budget).map((key) => fingerprint([key, value.get(key) ?? null], budget, depth));
+    return `{${entries.join()}}`;
+  }
+  if (value instanceof Uint) return String(value.value);
+  if (value instanceof Timestamp) return `t${value.epochNanos}`;
+  if (value instanceof Duration) return `d${value.nanos}`;
+  if (value instanceof Optional) return `?${fingerprint(value.value ?? null, budget, depth)}`;
+  return value instanceof Uint8Array ? `b${Buffer.from(value).toString("base64")}` : "other";
+}
+
+/** -1, 0 or 1, or undefined for values that have no order: NaN, and any two of different types but numbers. */
+export function compare(a: Value, b: Value): number | undefined {
+  if (typeof a === "string") return typeof b === "string" ? compareText(a, b) : undefined;
+  if (typeof a === "bigint" || typeof a === "number") return compareNumbers(a, b);
+  if (typeof a === "boolean") return typeof b === "boolean" ? Number(a) - Number(b) : undefined;
+  if (a instanceof Uint) return compareNumbers(a.value, b);
+  if (a instanceof Timestamp) return b instanceof Timestamp ? order(a.epochNanos, b.epochNanos) : undefined;
+  if (a instanceof Duration) return b instanceof Duration ? order(a.nanos, b.nanos) : undefined;
+  return a instanceof Uint8Array && b instanceof Uint8Array ? Buffer.compare(a, b) : undefined;
+}
+
+function compareNumbers(a: bigint | number, b: Value): number | undefined {
+  if (typeof b === "bigint" && typeof a === "bigint") return order(a, b);
+  if (typeof b !== "bigint" && typeof b !== "number") return b instanceof Uint ? compareNumbers(a, b.value) : undefined;
+  // Beside a double an integer is rounded to one, as in cel-go.
+  const left = Number(a);
+  const right = Number(b);
+  return left < right ? -1 : left > right ? 1 : left === right ? 0 : undefined;
+}
+
+function order(a: bigint, b: bigint): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Orders text by code point. JavaScript's `<` goes by UTF-16 unit, which puts an emoji before U+E000. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  const shared = Math.min(a.length, b.length);
+  for (let index = 0; index < shared; index++) {
+    const left = a.charCodeAt(index);
+    const right = b.charCodeAt(index);
+    if (left !== right) return rank(left) < rank(right) ? -1 : 1;
+  }
+  return a.length < b.length ? -1 : 1;
+}
+
+function rank(unit: number): number {
+  return unit >= 0xd800 && unit < 0xe000 ? unit + 0x10000 : unit;
+}

@@ -1,0 +1,138 @@
+import type { Budget } from "./budget";
+import { keysOf } from "./compare";
+import { Failure } from "./faults";
+import { type Json, type JsonDraft, type JsonObject, isJsonList, setOwn } from "./json";
+import { formatDouble } from "./library/conversions";
+import { formatGoDuration, formatTimestampUtc } from "./library/time";
+import { kindName } from "./type-of";
+import {
+  CelMap,
+  Duration,
+  Flawed,
+  type List,
+  MAX_VALUE_DEPTH,
+  Omitted,
+  Optional,
+  Timestamp,
+  Uint,
+  type Value,
+  ZERO_TIME_NANOS,
+  isList,
+} from "./values";
+
+/** JSON whose integers keep all 64 bits. */
+export type ExactJson = null | boolean | number | bigint | string | readonly ExactJson[] | ExactObject;
+
+export interface ExactObject {
+  readonly [key: string]: ExactJson;
+}
+
+/**
+ * A result as JSON. `omit()` and an empty optional are left out at any depth, and give undefined at the top. An object
+ * that lost all its entries that way is added to `emptied`.
+ */
+export function writeValue(value: Value, budget: Budget, emptied?: Set<JsonObject>): Json | undefined | Failure {
+  return write(value, { budget, emptied, marshals: false }, 0) as Json | undefined | Failure;
+}
+
+/** A value as `json.marshal` sees it: ints are `bigint`s, an empty optional is null and `omit()` is `{}`. */
+export function marshalValue(value: Value, budget: Budget): ExactJson | Failure {
+  return write(value, { budget, emptied: undefined, marshals: true }, 0) ?? null;
+}
+
+/** The text of an expression that is one part of a longer string. */
+export function embedText(value: Value): string | Failure {
+  if (typeof value === "string") return value;
+  if (typeof value === "bigint" || typeof value === "boolean") return String(value);
+  if (typeof value === "number") return Number.isInteger(value) ? String(BigInt(value)) : formatDouble(value);
+  if (value instanceof Uint) return String(value.value);
+  return new Failure(`only a string, a number or a bool can be embedded in text, not ${kindName(value)}`);
+}
+
+interface Writer {
+  readonly budget: Budget;
+  readonly emptied: Set<JsonObject> | undefined;
+  readonly marshals: boolean;
+}
+
+type Written = ExactJson | undefined | Failure;
+
+function write(value: Value, writer: Writer, depth: number): Written {
+  if (typeof value === "string") {
+    writer.budget.spendOnText(value.length);
+    return value;
+  }
+  if (typeof value === "bigint") return writer.marshals ? value : Number(value);
+  if (typeof value === "boolean" || value === null) return value;
+  if (typeof value === "number") return Number.isFinite(value) ? value : new Failure("JSON has no NaN or infinity");
+  if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
+  if (isList(value)) return writeList(value, writer, depth + 1);
+  if (value instanceof CelMap) return writeMap(value, writer, depth + 1);
+  if (value instanceof Optional) {
+    writer.budget.spend(1);
+    if (value.value !== undefined) return write(value.value, writer, depth + 1);
+    return writer.marshals ? null : undefined;
+  }
+  if (value instanceof Omitted) return writer.marshals ? {} : undefined;
+  if (value instanceof Uint) return write(value.value, writer, depth);
+  return writeAsText(value, writer.budget);
+}
+
+function writeAsText(value: Value, budget: Budget): Written {
+  budget.spend(32);
+  if (value instanceof Uint8Array) {
+    budget.spend(value.length / 8);
+    return Buffer.from(value.buffer, value.byteOffset, value.length).toString("base64");
+  }
+  // Kubernetes writes its zero time as null.
+  if (value instanceof Timestamp) return value.epochNanos === ZERO_TIME_NANOS ? null : formatTimestampUtc(value);
+  if (value instanceof Duration) return formatGoDuration(value);
+  return new Failure(value instanceof Flawed ? value.cause : `a ${kindName(value)} cannot be written as JSON`);
+}
+
+function writeList(list: List, writer: Writer, depth: number): Written {
+  writer.budget.spend(12 + 2 * list.length);
+  const elements: ExactJson[] = [];
+  for (const element of list) {
+    const written = write(element, writer, depth);
+    if (written instanceof Failure) return written;
+    if (written !== undefined) elements.push(written);
+  }
+  return elements;
+}
+
+function writeMap(map: CelMap, writer: Writer, depth: number): Written {
+  if (map.raw) {
+    spendOnJson(map.raw, writer.budget);
+    return map.raw;
+  }
+  const keys = keysOf(map, writer.budget);
+  writer.budget.spend(8 + 4 * keys.length);
+  const object: JsonDraft = {};
+  let isEmptied = keys.length > 0;
+  for (const key of keys) {
+    if (typeof key !== "string") return new Failure(`a key in JSON must be a string, not ${kindName(key)}`);
+    const written = write(map.get(key) ?? null, writer, depth);
+    if (written instanceof Failure) return written;
+    if (written === undefined) continue;
+    setOwn(object, key, written as Json);
+    isEmptied = false;
+  }
+  if (isEmptied) writer.emptied?.add(object);
+  return object;
+}
+
+/** Shared JSON costs nothing here, but whoever encodes it pays for every time that it appears. */
+function spendOnJson(json: Json, budget: Budget): void {
+  budget.spend(2);
+  if (typeof json === "string") {
+    budget.spendOnText(json.length);
+  } else if (isJsonList(json)) {
+    for (const element of json) spendOnJson(element, budget);
+  } else if (typeof json === "object") {
+    for (const key in json) {
+      budget.spend(2 + (key.length >> 4));
+      spendOnJson(json[key] as Json, budget);
+    }
+  }
+}
