@@ -1,0 +1,38 @@
+import {
+  getOwn,
+  isJsonList,
+  isJsonObject,
+  type Json,
+  type JsonDraft,
+  type JsonObject,
+  objectAt,
+  setOwn,
+} from "../cel/json";
+
+/** Fills in a schema's defaults as the API server does. Neither argument is changed. */
+export function withDefaults(value: JsonObject, schema: JsonObject): JsonObject {
+  // The root's metadata takes no defaults, whatever the published ObjectMeta says.
+  return defaultObject(value, { ...schema, properties: { ...objectAt(schema, "properties"), metadata: null } });
+}
+
+/** A default is itself defaulted, so `default: {}` brings out the defaults below it. */
+function defaultValue(given: Json, schema: JsonObject | undefined): Json {
+  if (!schema) return given;
+  const value = given === null && schema.nullable !== true ? (schema.default ?? null) : given;
+  if (isJsonList(value)) return value.map((item) => defaultValue(item, objectAt(schema, "items")));
+  return isJsonObject(value) ? defaultObject(value, schema) : value;
+}
+
+function defaultObject(value: JsonObject, schema: JsonObject): JsonObject {
+  const properties = objectAt(schema, "properties") ?? {};
+  const result: JsonDraft = { ...value };
+  for (const key of Object.keys(properties)) {
+    const fallback = objectAt(properties, key)?.default ?? null;
+    if (fallback !== null && getOwn(value, key) === undefined) setOwn(result, key, fallback);
+  }
+  for (const [key, entry] of Object.entries(result)) {
+    const node = Object.hasOwn(properties, key) ? objectAt(properties, key) : objectAt(schema, "additionalProperties");
+    setOwn(result, key, defaultValue(entry, node));
+  }
+  return result;
+}

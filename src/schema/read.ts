@@ -1,0 +1,132 @@
+import { compareText } from "../cel/compare";
+import { getOwn, isJsonList, isJsonObject, type Json, type JsonObject } from "../cel/json";
+import { CelMap, Flawed, type List, type MapKey, Uint, type Value } from "../cel/values";
+import { escapedName, storedName } from "./field-names";
+import { readBytes, readDate, readDateTime, readDuration } from "./formats";
+import { isInt64 } from "./numbers";
+import { type Shape, UNTYPED } from "./shape";
+import { describeJson, FORM_WORDS } from "./wording";
+
+const FORMAT_READERS = { byte: readBytes, date: readDate, "date-time": readDateTime, duration: readDuration };
+
+/**
+ * JSON as the CEL value that its schema makes it. Maps and objects are read entry by entry, when asked.
+ * What contradicts its schema is `Flawed`. Every view that is reached through the value carries `origin`.
+ */
+export function readValue(json: Json, shape: Shape, origin?: string): Value {
+  if (json === null) return shape.form === "any" || shape.node.nullable === true ? null : flawed(json, shape);
+  return readPresent(json, shape, origin) ?? flawed(json, shape);
+}
+
+function readPresent(json: NonNullable<Json>, shape: Shape, origin: string | undefined): Value | undefined {
+  const { form } = shape;
+  switch (form) {
+    case "string":
+      return typeof json === "string" ? json : undefined;
+    case "object":
+    case "map":
+      return isJsonObject(json) ? new JsonView(json, shape, origin) : undefined;
+    case "any":
+      return readUntyped(json, origin);
+    case "list":
+      return isJsonList(json) ? readList(json, shape, origin) : undefined;
+    case "boolean":
+      return typeof json === "boolean" ? json : undefined;
+    case "number":
+      return typeof json === "number" ? json : undefined;
+    case "integer":
+      return readInteger(json);
+    case "int-or-string":
+      return typeof json === "string" ? json : readInteger(json);
+    default:
+      return typeof json === "string" ? FORMAT_READERS[form](json) : undefined;
+  }
+}
+
+function readUntyped(json: NonNullable<Json>, origin: string | undefined): Value {
+  if (typeof json !== "object") return readInteger(json) ?? json;
+  return isJsonList(json) ? readList(json, UNTYPED, origin) : new JsonView(json, UNTYPED, origin);
+}
+
+function readInteger(json: Json): bigint | undefined {
+  return typeof json === "number" && isInt64(json) ? BigInt(json) : undefined;
+}
+
+function readList(json: readonly Json[], { element, listType }: Shape, origin: string | undefined): List {
+  const items = json.map((item) => readValue(item, element, origin));
+  return listType ? Object.assign(items, { listType }) : items;
+}
+
+function flawed(json: Json, { form, place }: Shape): Flawed {
+  const found = typeof json === "string" && form in FORMAT_READERS ? "text in another format" : describeJson(json);
+  return new Flawed(`the schema says that ${place.path} is ${FORM_WORDS[form]}, but it holds ${found}`);
+}
+
+/** A JSON object as a CEL map. If its schema declares properties, names are escaped and a null counts as absent. */
+export class JsonView extends CelMap {
+  override readonly raw: JsonObject;
+  /** Kept so that a loop which selects a long list on each turn reads it once. */
+  private containers: Map<string, Value> | undefined;
+  private sortedKeys: readonly string[] | undefined;
+
+  constructor(
+    json: JsonObject,
+    private readonly shape: Shape,
+    readonly origin: string | undefined,
+  ) {
+    super();
+    const { without } = shape.place;
+    this.raw = without === undefined ? json : withoutKey(json, without);
+  }
+
+  get size(): number {
+    return this.keys().length;
+  }
+
+  get(key: MapKey): Value | undefined {
+    const { shape } = this;
+    const name = typeof key === "string" ? key : this.textOf(key);
+    if (name === undefined) return undefined;
+    if (!shape.hasProperties) return this.entry(name, getOwn(this.raw, name), shape.anyChild);
+    const stored = storedName(name);
+    return this.entry(stored, getOwn(this.raw, stored) ?? undefined, shape.property(stored) ?? UNTYPED);
+  }
+
+  keys(): readonly string[] {
+    return (this.sortedKeys ??= this.presentKeys().sort(compareText));
+  }
+
+  /** Whether the schema declares this property, spelled as in CEL. */
+  declares(key: MapKey): boolean {
+    return typeof key === "string" && this.shape.declares(storedName(key));
+  }
+
+  private entry(key: string, json: Json | undefined, shape: Shape): Value | undefined {
+    if (json === undefined) return undefined;
+    if (typeof json !== "object") return readValue(json, shape, this.origin);
+    let value = this.containers?.get(key);
+    if (value === undefined) {
+      value = readValue(json, shape, this.origin);
+      (this.containers ??= new Map()).set(key, value);
+    }
+    return value;
+  }
+
+  private presentKeys(): string[] {
+    const keys = Object.keys(this.raw);
+    if (!this.shape.hasProperties) return keys;
+    // A descriptor shows a null without running a getter, and `managedFields` is decoded by one.
+    return keys.filter((key) => Object.getOwnPropertyDescriptor(this.raw, key)?.value !== null).map(escapedName);
+  }
+
+  /** In function-kro a typed map finds the key "1" by the number 1, and an untyped one does not. */
+  private textOf(key: Exclude<MapKey, string>): string | undefined {
+    if (this.shape.anyChild === UNTYPED && !this.shape.hasProperties) return undefined;
+    return String(key instanceof Uint ? key.value : key);
+  }
+}
+
+function withoutKey(json: JsonObject, key: string): JsonObject {
+  if (!Object.hasOwn(json, key)) return json;
+  return Object.fromEntries(Object.entries(json).filter(([name]) => name !== key));
+}

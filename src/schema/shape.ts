@@ -1,0 +1,202 @@
+import { getOwn, isJsonObject, type JsonObject, listAt, objectAt } from "../cel/json";
+import {
+  BOOL,
+  BYTES,
+  DOUBLE,
+  DURATION,
+  DYN,
+  INT,
+  listOf,
+  mapOf,
+  type ObjectType,
+  STRING,
+  TIMESTAMP,
+  type Type,
+} from "../cel/types";
+import type { List } from "../cel/values";
+import { asWholeObject } from "./built-in";
+import { escapedName, fieldName, storedName } from "./field-names";
+
+/** What a schema node describes. `any` is a node with no `type`, which is read by JSON shape. */
+export type Form = keyof typeof SCALAR_TYPES | "list" | "map" | "object";
+
+const SCALAR_TYPES = {
+  any: DYN,
+  "int-or-string": DYN,
+  boolean: BOOL,
+  integer: INT,
+  number: DOUBLE,
+  string: STRING,
+  byte: BYTES,
+  date: TIMESTAMP,
+  "date-time": TIMESTAMP,
+  duration: DURATION,
+} as const;
+
+/** Where a node stands in its object. All but `without` is handed down to the nodes below it. */
+interface Place {
+  /** Names the node in messages and, as in function-kro, tells object types apart. It never holds a map's key. */
+  readonly path: string;
+  /** A template may hold any literal here, as it may anywhere below preserve-unknown. */
+  readonly anyLiteral?: boolean;
+  /** The object is an item of a collection. */
+  readonly inCollection?: boolean;
+  /** The way here leads through a map's key or a property whose name needs an escape. */
+  readonly indirect?: boolean;
+  /** A key that the object is seen without. */
+  readonly without?: string;
+}
+
+/** A view of one OpenAPI node. Schemas are huge, so the nodes below it are only looked at when they are asked for. */
+export class Shape {
+  readonly node: JsonObject;
+  readonly form: Form;
+  readonly place: Place;
+  /** Undefined when the node declares none. */
+  private readonly properties: JsonObject | undefined;
+  private knownType: Type | undefined;
+  private knownElement: Shape | undefined;
+  private knownValues: Shape | undefined;
+  private knownProperties: Map<string, Shape> | undefined;
+  readonly listType: List["listType"];
+
+  constructor(node: JsonObject, place: Place) {
+    this.node = node["x-kubernetes-embedded-resource"] === true ? asWholeObject(node) : node;
+    this.place = preservesUnknown(node) ? { ...place, anyLiteral: true } : place;
+    this.properties = unlessEmpty(objectAt(this.node, "properties"));
+    this.form = formOf(this.node, this.properties !== undefined);
+    this.listType = this.form === "list" ? listTypeOf(node) : undefined;
+  }
+
+  get type(): Type {
+    return (this.knownType ??= this.findType());
+  }
+
+  /** Of a list; `UNTYPED` when unknown. */
+  get element(): Shape {
+    return (this.knownElement ??= this.below(objectAt(this.node, "items"), "[]", false));
+  }
+
+  /** For a key that is computed: a map's values, else `UNTYPED`. */
+  get anyChild(): Shape {
+    return (this.knownValues ??= this.below(objectAt(this.node, "additionalProperties"), "[*]", true));
+  }
+
+  /** For a key that is written literally in a template; undefined if the schema refuses it. */
+  child(key: string): Shape | undefined {
+    return this.property(key) ?? (this.isOpen || this.place.anyLiteral ? this.anyChild : undefined);
+  }
+
+  /** A declared property, by its stored name. */
+  property(key: string): Shape | undefined {
+    const known = this.knownProperties?.get(key);
+    if (known || !this.declares(key)) return known;
+    const name = fieldName(key);
+    const shape = this.below(objectAt(this.properties, key), `.${name}`, escapedName(key) !== key);
+    (this.knownProperties ??= new Map()).set(key, shape);
+    return shape;
+  }
+
+  /** As stored. */
+  propertyNames(): readonly string[] {
+    return Object.keys(this.properties ?? {}).filter((key) => this.declares(key));
+  }
+
+  /** False for a map's key and for an undeclared field of an open object. */
+  declares(key: string): boolean {
+    return this.properties !== undefined && Object.hasOwn(this.properties, key) && key !== this.place.without;
+  }
+
+  /** Only then are names escaped and nulls absent when a value is read. */
+  get hasProperties(): boolean {
+    return this.properties !== undefined;
+  }
+
+  /** Whether it takes keys that it does not declare. */
+  get isOpen(): boolean {
+    if (this.form === "any" || this.form === "map") return true;
+    return preservesUnknown(this.node) || this.node.additionalProperties === true;
+  }
+
+  /** Kubernetes gives no CEL type to a node without `type`, nor to a list of such. We call both dyn. */
+  get isTypeless(): boolean {
+    return this.form === "any" || (this.form === "list" && this.element.isTypeless);
+  }
+
+  private findType(): Type {
+    switch (this.form) {
+      case "object":
+        return new SchemaObjectType(this);
+      case "map":
+        return mapOf(STRING, this.anyChild.type);
+      case "list":
+        return this.isTypeless ? DYN : listOf(this.element.type);
+      default:
+        return SCALAR_TYPES[this.form];
+    }
+  }
+
+  private below(node: JsonObject | undefined, step: string, indirect: boolean): Shape {
+    if (!node) return UNTYPED;
+    const { path, anyLiteral, inCollection } = this.place;
+    return new Shape(node, { path: path + step, anyLiteral, inCollection, indirect: indirect || this.place.indirect });
+  }
+}
+
+export const UNTYPED = new Shape({}, { path: "" });
+
+export class SchemaObjectType implements ObjectType {
+  readonly kind = "object";
+  readonly name: string;
+
+  constructor(readonly shape: Shape) {
+    this.name = shape.place.path;
+  }
+
+  field(name: string): Type | undefined {
+    const { shape } = this;
+    const property = shape.property(storedName(name));
+    if (property) return property.type;
+    return shape.isOpen && name !== shape.place.without ? DYN : undefined;
+  }
+
+  fieldNames(): readonly string[] {
+    return this.shape.propertyNames().map(fieldName);
+  }
+}
+
+export function preservesUnknown(node: JsonObject): boolean {
+  return node["x-kubernetes-preserve-unknown-fields"] === true;
+}
+
+function formOf(node: JsonObject, hasProperties: boolean): Form {
+  const { type, format, additionalProperties } = node;
+  // CRDs mark it with the extension, Kubernetes' own kinds with the format.
+  if (node["x-kubernetes-int-or-string"] === true || format === "int-or-string") return "int-or-string";
+  switch (type) {
+    case "boolean":
+    case "integer":
+    case "number":
+      return type;
+    case "string":
+      return format === "byte" || format === "date" || format === "date-time" || format === "duration" ? format : type;
+    case "array":
+      return "list";
+    case "object":
+      return isJsonObject(additionalProperties) || (additionalProperties === true && !hasProperties) ? "map" : type;
+    default:
+      return "any";
+  }
+}
+
+function listTypeOf(node: JsonObject): List["listType"] {
+  const kind = getOwn(node, "x-kubernetes-list-type");
+  if (kind === "set") return { kind };
+  const keys = listAt(node, "x-kubernetes-list-map-keys").filter((key) => typeof key === "string");
+  return kind === "map" && keys.length > 0 ? { kind, keys } : undefined;
+}
+
+/** The API server leaves an empty `properties` out of what it publishes, and a CRD must read the same. */
+function unlessEmpty(properties: JsonObject | undefined): JsonObject | undefined {
+  return properties && Object.keys(properties).length > 0 ? properties : undefined;
+}
