@@ -59,7 +59,7 @@ function readMeta(reader: Reader, end: number, meta: Meta): void {
   while (reader.at < end) {
     const tag = reader.tag(end);
     if (tag === bytesTag(1)) meta.tag = reader.text(reader.enter(end));
-    else if (tag === bytesTag(2)) for (const packed = reader.enter(end); reader.at < packed; ) readCapability(packed);
+    else if (tag === bytesTag(2)) for (const packed = reader.enter(end); reader.at < packed;) readCapability(packed);
     else if (tag === varintTag(2)) readCapability(end);
     else reader.skip(tag, end);
   }

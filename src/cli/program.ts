@@ -1,0 +1,45 @@
+import { Command, CommanderError } from "commander";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Io } from "./io";
+import { addServeFlags, serveFlagValues } from "./serve-flags";
+import { UsageError } from "./usage-error";
+
+const USAGE_EXIT_CODE = 2;
+
+/** Runs the command line, given without the program's own name, and gives the exit code. */
+export async function run(argv: readonly string[], io: Io): Promise<number> {
+  let exitCode = 0;
+  try {
+    await createProgram(io, (code) => (exitCode = code)).parseAsync(argv, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;
+    if (!(error instanceof UsageError)) throw error;
+    io.stderr.write(`error: ${error.message}\n`);
+    return USAGE_EXIT_CODE;
+  }
+}
+
+/** Declares the commands. Each action imports its implementation, so that no command pays for loading another. */
+function createProgram(io: Io, exitWith: (code: number) => void): Command {
+  const { version } = JSON.parse(readFileSync(join(__dirname, "../../package.json"), "utf8")) as { version: string };
+  const program = new Command("resourcegraph")
+    .description("Runs kro-style ResourceGraphs. With no command, it serves them to Crossplane over gRPC.")
+    .version(version)
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(text) })
+    // What follows a command's name is that command's, even a flag that the server has too.
+    .enablePositionalOptions();
+
+  addServeFlags(program)
+    .usage("[options] [command]")
+    .argument("[words...]")
+    .action(async ([word]: string[]) => {
+      if (word !== undefined) throw new UsageError(`There is no command "${word}". See resourcegraph --help.`);
+      const { serve } = await import("./serve");
+      exitWith(await serve(serveFlagValues(program, io.env), io));
+    });
+
+  return program;
+}

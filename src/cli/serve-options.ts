@@ -1,0 +1,89 @@
+import { DEFAULT_LIMITS } from "../crossplane/handler";
+import { NETWORKS, parseAddress, type Network } from "../server/addresses";
+import type { ServerOptions } from "../server/server";
+import type { ServeFlag, ServeFlagValues } from "./serve-flags";
+import { UsageError } from "./usage-error";
+
+/** How a flag's text is read. `parse` gives undefined for text that is not what `wanted` describes. */
+interface Format<T> {
+  readonly wanted: string;
+  parse(text: string): T | undefined;
+}
+
+const UNIT_MS = { ns: 1e-6, us: 1e-3, µs: 1e-3, μs: 1e-3, ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+const DURATION_PART = /(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|μs|ms|s|m|h)/g;
+
+/** A timer of Node's overflows at 596 hours, and a connection's age gets up to a tenth added. */
+const MAX_HOURS = 500;
+
+const BOOL: Format<boolean> = {
+  wanted: "true or false",
+  parse: (text) => (/^(true|1|yes)$/i.test(text) ? true : /^(false|0|no)$/i.test(text) ? false : undefined),
+};
+
+const DURATION: Format<number> = {
+  wanted: `a duration such as 90s, 5m or 1h30m, of at most ${MAX_HOURS}h`,
+  parse(text) {
+    if (text === "0") return 0;
+    if (text === "" || text.replace(DURATION_PART, "") !== "") return undefined;
+    const parts = [...text.matchAll(DURATION_PART)];
+    const total = parts.reduce(
+      (sum, [, count, unit]) => sum + Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS],
+      0,
+    );
+    return total <= MAX_HOURS * UNIT_MS.h ? total : undefined;
+  },
+};
+
+const NETWORK: Format<Network> = {
+  wanted: `one of ${NETWORKS.join(", ")}`,
+  parse: (text) => NETWORKS.find((network) => network === text),
+};
+
+function countUpTo(most: number): Format<number> {
+  return {
+    wanted: `a whole number from 1 to ${most}`,
+    parse: (text) => (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most ? Number(text) : undefined),
+  };
+}
+
+function addressOn(network: Network): Format<ServerOptions["address"]> {
+  return {
+    wanted: network === "unix" ? "a socket's path" : "an address such as :9443, 127.0.0.1:9443 or [::1]:9443",
+    parse: (text) => parseAddress(network, text),
+  };
+}
+
+/** Turns flags into the server's options, or throws `UsageError`. */
+export function serveOptions(values: ServeFlagValues): ServerOptions & { readonly debug: boolean } {
+  const read = <T>(flag: ServeFlag, format: Format<T>, fallback: string): T => {
+    const { text, source } = values[flag] ?? { text: fallback, source: flag };
+    const value = format.parse(text);
+    if (value === undefined) throw new UsageError(`${source} must be ${format.wanted}, not "${text}".`);
+    return value;
+  };
+  const insecure = read("insecure", BOOL, "false");
+  const count = countUpTo(2 ** 31 - 1);
+  return {
+    debug: read("debug", BOOL, "false"),
+    address: read("address", addressOn(read("network", NETWORK, "tcp")), ":9443"),
+    metricsAddress: values.metricsAddress?.text === "" ? undefined : read("metricsAddress", addressOn("tcp"), ":8080"),
+    // Without TLS this is someone's laptop, where schemas are edited between one render and the next.
+    schemaTtlMs: read("schemaTtl", DURATION, insecure ? "0" : "5m"),
+    maxConnectionAgeMs: read("maxConnectionAge", DURATION, "2m"),
+    maxRequestBytes: read("maxRecvMessageSize", countUpTo(2047), "32") * 1024 * 1024,
+    limits: {
+      collectionSize: read("rgdMaxCollectionSize", count, String(DEFAULT_LIMITS.collectionSize)),
+      collectionDimensions: read("rgdMaxCollectionDimSize", count, String(DEFAULT_LIMITS.collectionDimensions)),
+    },
+    security: insecure ? "insecure" : { certsDirectory: certsDirectory(values) },
+  };
+}
+
+function certsDirectory({ tlsCertsDir }: ServeFlagValues): string {
+  if (tlsCertsDir?.text) return tlsCertsDir.text;
+  throw new UsageError(
+    "The server needs certificates. Name their directory with --tls-certs-dir or TLS_SERVER_CERTS_DIR, " +
+      "or pass --insecure to serve without TLS.",
+  );
+}

@@ -1,0 +1,31 @@
+import { createLog } from "../server/log";
+import { startServer } from "../server/server";
+import { StartError } from "../server/start-error";
+import type { Io } from "./io";
+import type { ServeFlagValues } from "./serve-flags";
+import { serveOptions } from "./serve-options";
+
+const STOP_SIGNALS = ["SIGTERM", "SIGINT"] as const;
+
+/** Serves until a signal says to stop. */
+export async function serve(flags: ServeFlagValues, io: Io): Promise<number> {
+  const options = serveOptions(flags);
+  const log = createLog(io.stderr, options.debug);
+  let stop!: (signal: NodeJS.Signals) => void;
+  const stopped = new Promise<NodeJS.Signals>((resolve) => (stop = resolve));
+  // These go in before the port opens, since a container's first process ignores a signal that has no handler.
+  // Each works once, so a second Ctrl-C does not wait for the drain.
+  for (const signal of STOP_SIGNALS) process.once(signal, stop);
+  try {
+    const server = await startServer(options, log);
+    log.info({ signal: await stopped }, "Draining");
+    await server.drain();
+    return 0;
+  } catch (error) {
+    if (!(error instanceof StartError)) throw error;
+    log.error(error.message);
+    return 1;
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  }
+}

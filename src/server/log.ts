@@ -1,0 +1,48 @@
+import { LRUCache } from "lru-cache";
+import { pino, stdTimeFunctions, type DestinationStream, type Logger } from "pino";
+import type { Summary } from "../crossplane/handler";
+
+/** A problem that lasts is logged again this often, so that it shows in any hour's logs. */
+const REMIND_AFTER_MS = 30 * 60_000;
+const MAX_REMEMBERED_CHARACTERS = 2_000_000;
+
+export function createLog(destination: DestinationStream, debug: boolean): Logger {
+  return pino(
+    {
+      level: debug ? "debug" : "info",
+      base: null,
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    destination,
+  );
+}
+
+/** Logs what became of each call. Every XR calls for ever, so above debug level only a change is worth a line. */
+export function createCallLog(log: Logger): (summary: Summary, milliseconds: number) => void {
+  const troubles = new LRUCache<string, string>({
+    maxSize: MAX_REMEMBERED_CHARACTERS,
+    sizeCalculation: (trouble, key) => trouble.length + key.length,
+    ttl: REMIND_AFTER_MS,
+  });
+  return (summary, milliseconds) => {
+    const { composite: xr, tag, planCache, final, held, waiting, fatal, crash } = summary;
+    log.debug({ xr, tag, planCache, final, held, waiting, fatal, milliseconds }, "Answered a call");
+    if (crash) log.error({ xr, tag, ...describeCrash(crash) }, "Internal error");
+    if (crash || !final) return;
+
+    const key = xr ? `${xr.apiVersion}/${xr.kind}/${xr.namespace}/${xr.name}` : "";
+    const trouble = fatal ?? (held + waiting > 0 ? `${held} ${waiting}` : undefined);
+    // An XR that is well clears nothing: a pipeline may use us twice, and its other step may still be in trouble.
+    if (trouble === undefined || troubles.get(key) === trouble) return;
+    troubles.set(key, trouble);
+    if (fatal === undefined) log.info({ xr, tag, held, waiting }, "Resources are waiting");
+    else log.warn({ xr, tag, reason: fatal }, "Returned a fatal result");
+  };
+}
+
+/** Where an error came from, without its message, which might quote a Secret. */
+export function describeCrash({ name, message, stack = "" }: Error): { error: string; stack: string[] } {
+  const lines = stack.split("\n").slice(message.split("\n").length);
+  return { error: name, stack: lines.filter((line) => line.startsWith("    at ")).map((line) => line.trim()) };
+}

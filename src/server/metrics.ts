@@ -1,0 +1,104 @@
+import { status } from "@grpc/grpc-js";
+import { createServer, type Server } from "node:http";
+import { collectDefaultMetrics, Counter, Histogram, Registry } from "prom-client";
+import type { Summary } from "../crossplane/handler";
+
+const METHOD_LABELS = ["grpc_type", "grpc_service", "grpc_method"];
+
+// Prometheus' usual buckets, and two below them, since most calls take under five milliseconds.
+const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
+
+/** The series of one gRPC method. */
+export interface MethodMetrics {
+  started(): void;
+  received(): void;
+  sent(): void;
+  handled(code: status, seconds: number): void;
+}
+
+export interface Metrics {
+  readonly registry: Registry;
+  forMethod(service: string, method: string): MethodMetrics;
+  record(summary: Summary): void;
+}
+
+/** No label takes its value from a request, so the number of series is fixed. */
+export function createMetrics(): Metrics {
+  const registry = new Registry();
+  return { registry, forMethod: grpcMetrics(registry), record: graphMetrics(registry) };
+}
+
+function counter(registry: Registry, name: string, help: string, labelNames: string[] = []): Counter {
+  return new Counter({ name, help, labelNames, registers: [registry] });
+}
+
+/** The names and labels of Crossplane's Go SDK, so that dashboards made for other functions work. */
+function grpcMetrics(registry: Registry): Metrics["forMethod"] {
+  const started = counter(registry, "grpc_server_started_total", "Calls begun.", METHOD_LABELS);
+  const received = counter(registry, "grpc_server_msg_received_total", "Requests received.", METHOD_LABELS);
+  const sent = counter(registry, "grpc_server_msg_sent_total", "Responses sent.", METHOD_LABELS);
+  const handled = counter(registry, "grpc_server_handled_total", "Calls ended.", [...METHOD_LABELS, "grpc_code"]);
+  const duration = new Histogram({
+    name: "grpc_server_handling_seconds",
+    help: "Time from a call's headers to its status.",
+    labelNames: METHOD_LABELS,
+    buckets: SECONDS,
+    registers: [registry],
+  });
+  return (service, method) => {
+    const labels = { grpc_type: "unary", grpc_service: service, grpc_method: method };
+    const ok = { ...labels, grpc_code: "OK" };
+    // A series that appears only with its first event hides that event from rate().
+    for (const series of [started, received, sent]) series.inc(labels, 0);
+    handled.inc(ok, 0);
+    return {
+      started: () => started.inc(labels),
+      received: () => received.inc(labels),
+      sent: () => sent.inc(labels),
+      handled(code, seconds) {
+        handled.inc(code === status.OK ? ok : { ...labels, grpc_code: goName(code) });
+        duration.observe(labels, seconds);
+      },
+    };
+  };
+}
+
+/** RESOURCE_EXHAUSTED is ResourceExhausted in Go. */
+function goName(code: status): string {
+  return status[code].toLowerCase().replace(/(?:^|_)(.)/g, (_, initial: string) => initial.toUpperCase());
+}
+
+function graphMetrics(registry: Registry): Metrics["record"] {
+  const lookups = counter(registry, "resourcegraph_plan_cache_lookups_total", "Plan cache lookups.", ["result"]);
+  const runs = counter(registry, "resourcegraph_runs_total", "Pipeline steps run to their last call.", ["outcome"]);
+  const held = counter(registry, "resourcegraph_held_resources_total", "Resources held, summed over runs.");
+  const waiting = counter(registry, "resourcegraph_waiting_resources_total", "Resources waiting, summed over runs.");
+  const crashes = counter(registry, "resourcegraph_internal_errors_total", "Calls that met a bug in the function.");
+  for (const result of ["hit", "miss"]) lookups.inc({ result }, 0);
+  for (const outcome of ["rendered", "waiting", "fatal"]) runs.inc({ outcome }, 0);
+  return (summary) => {
+    if (summary.planCache) lookups.inc({ result: summary.planCache });
+    if (summary.crash) crashes.inc();
+    if (!summary.final) return;
+    const waits = summary.held + summary.waiting > 0;
+    runs.inc({ outcome: summary.fatal !== undefined ? "fatal" : waits ? "waiting" : "rendered" });
+    held.inc(summary.held);
+    waiting.inc(summary.waiting);
+  };
+}
+
+/** Serves `/metrics`, and `/healthz` for the kubelet, whose gRPC probe cannot present a client certificate. */
+export function createMetricsServer(registry: Registry): Server {
+  collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
+  return createServer((request, response) => {
+    const path = request.url?.split("?")[0];
+    if (path === "/healthz") response.end("ok\n");
+    else if (path !== "/metrics") response.writeHead(404).end("Try /metrics or /healthz.\n");
+    else {
+      registry.metrics().then(
+        (text) => response.writeHead(200, { "content-type": registry.contentType }).end(text),
+        () => response.writeHead(500).end(),
+      );
+    }
+  });
+}

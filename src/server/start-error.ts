@@ -1,0 +1,6 @@
+/** The server cannot start, for a reason that its operator can mend. */
+export class StartError extends Error {
+  constructor(what: string, cause: unknown) {
+    super(`${what}: ${(cause as Error).message}`, { cause });
+  }
+}
