@@ -29,7 +29,7 @@ export function escapedName(stored: string): string {
 }
 
 export function storedName(spelled: string): string {
-  if (!spelled.includes("__")) return spelled;
+  if (!spelled.includes("__") || !isSpellable(spelled)) return spelled;
   const inner = spelled.slice(2, -2);
   if (KEYWORDS.has(inner) && spelled === `__${inner}__`) return inner;
   return spelled.replace(/__(?:underscores|dot|dash|slash)__/g, (part) => UNESCAPES.get(part) ?? part);

@@ -123,6 +123,8 @@ class Comparison {
   }
 
   private mapMisfit(actual: Type, shape: Shape, at: string): string | undefined {
+    // To function-kro a map of anything is an object, which takes any value.
+    if (shape.node.additionalProperties === true) return undefined;
     if (actual.kind === "map") return keyMisfit(actual, at) ?? this.misfit(actual.value, shape.anyChild, `${at}[*]`);
     if (actual.kind !== "object") return mismatch(actual, shape, at);
     return firstOf(comparedFields(actual), ([name, type]) => this.misfit(type, shape.anyChild, `${at}.${name}`));

@@ -49,7 +49,9 @@ function readUntyped(json: NonNullable<Json>, origin: string | undefined): Value
 }
 
 function readInteger(json: Json): bigint | undefined {
-  return typeof json === "number" && isInt64(json) ? BigInt(json) : undefined;
+  if (typeof json !== "number" || !isInt64(json)) return undefined;
+  // Past 2^53 the shortest digits, which function-kro reads, are likelier what was written than the double's exact value.
+  return BigInt(Number.isSafeInteger(json) ? json : String(json));
 }
 
 function readList(json: readonly Json[], { element, listType }: Shape, origin: string | undefined): List {
