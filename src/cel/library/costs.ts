@@ -1,0 +1,18 @@
+/** What the libraries charge to the budget. A unit stands for at most about 50 ns of work or 16 bytes kept. */
+
+/** A short string, a boxed number or another small value, with its place in a list. */
+export const ELEMENT_COST = 3;
+
+/** An empty map, and each entry that is put in one. */
+export const MAP_COST = 16;
+export const ENTRY_COST = 5;
+
+/** Reading or building text. A character takes up to two bytes. */
+export function textCost(length: number): number {
+  return length / 8;
+}
+
+/** Looking for `part` in `text`, which at worst compares all of it at every position. */
+export function searchCost(text: string, part: string): number {
+  return textCost(text.length) + (Math.max(text.length - part.length, 0) * part.length) / 32;
+}

@@ -1,0 +1,34 @@
+import { createHash } from "node:crypto";
+import type { Budget } from "../budget";
+import { BYTES, STRING } from "../types";
+import { fn, type Overload } from "./declare";
+
+const CALL_COST = 60;
+
+export function digest(budget: Budget, algorithm: "sha256" | "md5", text: string): Buffer {
+  budget.spend(CALL_COST + text.length / 2);
+  return createHash(algorithm).update(text).digest();
+}
+
+/** In two halves of 32 bits, which is many times faster than a bigint. The prime is 2^40 + 0x1b3. */
+function fnv64a(budget: Budget, text: string): Buffer {
+  budget.spend(CALL_COST + text.length);
+  let high = 0xcbf29ce4;
+  let low = 0x84222325;
+  for (const byte of Buffer.from(text)) {
+    low = (low ^ byte) >>> 0;
+    const product = low * 0x1b3;
+    high = (Math.imul(high, 0x1b3) + (low << 8) + Math.floor(product / 2 ** 32)) >>> 0;
+    low = product >>> 0;
+  }
+  const bytes = Buffer.alloc(8);
+  bytes.writeUInt32BE(high, 0);
+  bytes.writeUInt32BE(low, 4);
+  return bytes;
+}
+
+export const HASH: readonly Overload[] = [
+  fn("hash.sha256", [STRING], BYTES, (budget, text) => digest(budget, "sha256", text)),
+  fn("hash.md5", [STRING], BYTES, (budget, text) => digest(budget, "md5", text)),
+  fn("hash.fnv64a", [STRING], BYTES, fnv64a),
+];

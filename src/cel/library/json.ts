@@ -1,0 +1,145 @@
+import type { Budget } from "../budget";
+import { BuiltMap } from "../built-map";
+import { compareText, keysOf } from "../compare";
+import { Failure, type Result } from "../faults";
+import { isJsonList, type Json } from "../json";
+import { kindName } from "../type-of";
+import { DYN, STRING } from "../types";
+import { CelMap, Duration, Flawed, isList, MAX_VALUE_DEPTH, Optional, Timestamp, Uint, type Value } from "../values";
+import { type ExactJson, type ExactObject, marshalValue } from "../write";
+import { ELEMENT_COST, ENTRY_COST, MAP_COST, textCost } from "./costs";
+import { fn, type Overload } from "./declare";
+import { formatSeconds, formatTimestamp } from "./time";
+
+const CALL_COST = 20;
+const TOO_DEEP = `a value nests more than ${MAX_VALUE_DEPTH} levels deep`;
+
+function unmarshal(budget: Budget, text: string): Result {
+  budget.spend(CALL_COST + text.length / 2);
+  // Paid before parsing: a few characters make an object that takes a hundred times their room.
+  for (let index = 0; index < text.length; index++) {
+    const char = text[index];
+    if (char === "{" || char === "[") budget.spend(2 * MAP_COST);
+    else if (char === "," || char === ":") budget.spend(2 * ENTRY_COST);
+  }
+  let json: Json;
+  try {
+    json = JSON.parse(text) as Json;
+  } catch {
+    // The parser's own message quotes the text. Its stack trace is what makes a refusal dear.
+    budget.spend(400);
+    return new Failure("the text given to json.unmarshal() is not valid JSON");
+  }
+  return fromJson(json, 0);
+}
+
+/** An escape such as `\ud83d` may stand for half a character, which Go reads as U+FFFD. */
+function wellFormed(text: string): string {
+  return /\p{Surrogate}/u.test(text) ? Buffer.from(text).toString() : text;
+}
+
+function fromJson(json: Json, depth: number): Value | Failure {
+  if (typeof json === "string") return wellFormed(json);
+  if (typeof json === "number" && !Number.isFinite(json)) return new Failure("a number in the JSON is too large");
+  if (typeof json !== "object" || json === null) return json;
+  if (depth > MAX_VALUE_DEPTH) return new Failure(TOO_DEEP);
+  if (isJsonList(json)) {
+    const elements = json.map((element) => fromJson(element, depth + 1));
+    return elements.find((element) => element instanceof Failure) ?? (elements as Value[]);
+  }
+  const map = new BuiltMap();
+  for (const [key, entry] of Object.entries(json)) {
+    const value = fromJson(entry, depth + 1);
+    if (value instanceof Failure) return value;
+    map.set(wellFormed(key), value);
+  }
+  return map;
+}
+
+function quote(budget: Budget, text: string): string {
+  budget.spend(ELEMENT_COST + textCost(text.length));
+  // An escape takes six characters.
+  if (/[^ !#-[\]-\uffff]/.test(text)) budget.spend(text.length);
+  return JSON.stringify(text);
+}
+
+/** Go escapes these so that JSON can stand inside HTML. */
+const UNSAFE_IN_HTML = /[<>&\u2028\u2029]/g;
+
+function quoteForHtml(budget: Budget, text: string): string {
+  const quoted = quote(budget, text);
+  if (quoted.search(UNSAFE_IN_HTML) < 0) return quoted;
+  budget.spend(text.length * ELEMENT_COST);
+  return quoted.replace(UNSAFE_IN_HTML, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+function scalar(budget: Budget, value: null | boolean | number | bigint): string {
+  budget.spend(2 * ELEMENT_COST);
+  return Object.is(value, -0) ? "-0" : String(value);
+}
+
+function enclose(budget: Budget, open: string, parts: readonly string[], close: string): string {
+  budget.spend(ELEMENT_COST + parts.reduce((cost, part) => cost + 1 + textCost(part.length), 0));
+  return open + parts.join(",") + close;
+}
+
+/** As Go's `encoding/json` writes it. */
+function marshal(budget: Budget, json: ExactJson): string {
+  if (typeof json === "string") return quoteForHtml(budget, json);
+  if (typeof json !== "object" || json === null) return scalar(budget, json);
+  if (Array.isArray(json)) {
+    const elements = json.map((element: ExactJson) => marshal(budget, element));
+    return enclose(budget, "[", elements, "]");
+  }
+  const entries = Object.entries(json as ExactObject);
+  budget.spend(entries.length * (ENTRY_COST + Math.log2(entries.length + 1)));
+  entries.sort(([a], [b]) => compareText(a, b));
+  const members = entries.map(([key, value]) => `${quoteForHtml(budget, key)}:${marshal(budget, value)}`);
+  return enclose(budget, "{", members, "}");
+}
+
+/** As protobuf's JSON mapping writes it. */
+function encode(budget: Budget, value: Value, depth: number): string | Failure {
+  if (typeof value === "string") return quote(budget, value);
+  if (typeof value === "number" && !Number.isFinite(value)) return new Failure("JSON has no NaN or infinity");
+  if (typeof value === "bigint" && !Number.isSafeInteger(Number(value))) return quote(budget, String(value));
+  if (typeof value !== "object" || value === null) return scalar(budget, value);
+  if (depth > MAX_VALUE_DEPTH) return new Failure(TOO_DEEP);
+  if (value instanceof Uint) return encode(budget, value.value, depth);
+  if (isList(value) || value instanceof CelMap) return encodeContainer(budget, value, depth + 1);
+  budget.spend(2 * CALL_COST);
+  if (value instanceof Optional && value.value !== undefined) return encode(budget, value.value, depth + 1);
+  if (value instanceof Timestamp) return quote(budget, formatTimestamp(value));
+  if (value instanceof Duration) return quote(budget, formatSeconds(value));
+  if (value instanceof Uint8Array) return quote(budget, Buffer.from(value).toString("base64"));
+  if (value instanceof Flawed) return new Failure(value.cause);
+  return new Failure(`json.encode() cannot write ${value instanceof Optional ? "an empty optional" : kindName(value)}`);
+}
+
+function encodeContainer(budget: Budget, container: readonly Value[] | CelMap, depth: number): string | Failure {
+  const parts: string[] = [];
+  if (!(container instanceof CelMap)) {
+    for (const element of container) {
+      const text = encode(budget, element, depth);
+      if (text instanceof Failure) return text;
+      parts.push(text);
+    }
+    return enclose(budget, "[", parts, "]");
+  }
+  for (const key of keysOf(container, budget)) {
+    if (typeof key !== "string") return new Failure(`a key in JSON must be a string, not ${kindName(key)}`);
+    const text = encode(budget, container.get(key) ?? null, depth);
+    if (text instanceof Failure) return text;
+    parts.push(`${quote(budget, key)}:${text}`);
+  }
+  return enclose(budget, "{", parts, "}");
+}
+
+export const JSON_FUNCTIONS: readonly Overload[] = [
+  fn("json.unmarshal", [STRING], DYN, unmarshal),
+  fn("json.marshal", [DYN], STRING, (budget, value) => {
+    const json = marshalValue(value, budget);
+    return json instanceof Failure ? json : marshal(budget, json);
+  }),
+  fn("json.encode", [DYN], STRING, (budget, value) => encode(budget, value, 0)),
+];

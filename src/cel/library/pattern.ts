@@ -1,0 +1,118 @@
+import type * as Re2 from "re2js";
+import type { Budget } from "../budget";
+import { Failure } from "../faults";
+import { BoundedCache } from "./bounded-cache";
+
+const COMPILE_COST = 1000;
+const INSTRUCTION_COST = 60;
+const MATCH_COST = 20;
+/** re2js lets the states that it learns while matching grow to 8 MiB for each pattern. */
+const MAX_STATE_BYTES = 128 * 1024;
+const CACHE_BYTES = 32 * 1024 * 1024;
+
+/** For the whole match and then each group, its start and end; both are -1 for a group that took no part. */
+export type Match = readonly number[];
+
+type Engine = ReturnType<Re2.RE2JS["re2"]>;
+
+/** How re2js reads text. */
+interface Input {
+  step(position: number): number;
+  hasString(...args: unknown[]): boolean;
+  hasAnyString(...args: unknown[]): boolean;
+}
+
+/** A compiled RE2 pattern that charges for its work. */
+export class Pattern {
+  readonly groupCount: number;
+  /** What one character of text costs at worst, when every instruction is live. */
+  private readonly stepCost: number;
+
+  constructor(private readonly engine: Engine) {
+    this.groupCount = engine.numberOfCapturingGroups();
+    this.stepCost = engine.numberOfInstructions() / 2;
+  }
+
+  test(budget: Budget, text: string): boolean {
+    budget.spend((text.length + 1) * this.stepCost);
+    return this.engine.match(text);
+  }
+
+  /**
+   * At most `limit` matches, or all when it is negative. One search is linear, but each may read to the end of the
+   * text before it settles on a short match. Few do, so every character is charged as the engine reads it.
+   */
+  findAll(budget: Budget, text: string, limit: number): readonly Match[] {
+    const { engine } = this;
+    const stepCost = this.stepCost * (1 + this.groupCount / 8);
+    const allMatches = (input: Input): Match[] => {
+      const step = input.step.bind(input);
+      input.step = (position) => {
+        budget.spend(stepCost);
+        return step(position);
+      };
+      // These two only let a search give up early, and would read the rest of the text unpaid.
+      input.hasString = input.hasAnyString = () => true;
+      return engine.allMatches(input, limit, (match: Match) => {
+        budget.spend(MATCH_COST + match.length + Math.min((text.length * this.stepCost) / 256, 32));
+        return match;
+      });
+    };
+    budget.spend(MATCH_COST + text.length);
+    return engine.findAllSubmatchIndex.call({ allMatches }, text, limit) ?? [];
+  }
+}
+
+const patterns = new BoundedCache<Pattern>(CACHE_BYTES);
+
+export function compilePattern(budget: Budget, source: string): Pattern | Failure {
+  budget.spendOnText(source.length);
+  return patterns.get(source) ?? compileAfresh(budget, source);
+}
+
+function compileAfresh(budget: Budget, source: string): Pattern | Failure {
+  budget.spend(COMPILE_COST + source.length * (INSTRUCTION_COST + source.length / 32));
+  const cost = estimateSize(source) * INSTRUCTION_COST + classCost(source);
+  budget.spend(cost);
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- it is slow to load, and most graphs have no pattern
+  const { RE2JS, RE2JSSyntaxException } = require("re2js") as typeof Re2;
+  let engine: Engine;
+  try {
+    engine = RE2JS.compile(source).re2();
+  } catch (error) {
+    // The description names the kind of mistake; the message would quote the pattern too.
+    const reason = error instanceof RE2JSSyntaxException ? error.getDescription() : "it is too complex";
+    return new Failure(`the pattern is not valid RE2: ${reason}`);
+  }
+  engine.dfa.stateBudget = engine.dfa.memBudget = MAX_STATE_BYTES;
+  const pattern = new Pattern(engine);
+  patterns.set(source, pattern, MAX_STATE_BYTES + cost * 16);
+  return pattern;
+}
+
+/** Quoted text, an escape, a class, a counted repeat, or any one character. */
+const TOKEN = /\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]?|\{(\d+)(?:,(\d*))?\}|./gs;
+
+/** About how many instructions a pattern becomes. A counted repeat copies what it repeats, up to a thousand times. */
+function estimateSize(source: string): number {
+  const groupStarts: number[] = [];
+  let size = 0;
+  let lastStart = 0;
+  for (const [token, least, most] of source.matchAll(TOKEN)) {
+    if (least !== undefined) {
+      size += Math.min((size - lastStart + 1) * Math.min(Number(most || least), 1000), source.length * 1000);
+      continue;
+    }
+    if (token === "(") groupStarts.push(size);
+    if (!"*+?".includes(token)) lastStart = token === ")" ? (groupStarts.pop() ?? 0) : size;
+    size += token.startsWith("\\Q") ? token.length : 1;
+  }
+  return Math.min(size, source.length * 1000);
+}
+
+/** A Unicode class has hundreds of ranges, and ignoring case in a range visits each of its characters. */
+function classCost(source: string): number {
+  const named = source.match(/\\p/gi)?.length ?? 0;
+  const wideRanges = /\(\?[a-zA-Z]*i/.test(source) ? (source.match(/-(?:\\x\{|[\u0100-\uffff])/g)?.length ?? 0) : 0;
+  return named * 20_000 + wideRanges * 400_000;
+}

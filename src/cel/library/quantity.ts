@@ -1,0 +1,145 @@
+import type { Budget } from "../budget";
+import { Failure } from "../faults";
+import { BOOL, DOUBLE, INT, opaque, STRING } from "../types";
+import { Opaque, type Value } from "../values";
+import { fn, method, type Overload } from "./declare";
+import { orderingMethods, threeWay } from "./ordering";
+
+const QUANTITY_TYPE = opaque<Quantity>("kubernetes.Quantity");
+const CALL_COST = 20;
+const DIGIT_COST = 8;
+const MAX_INT = 2n ** 63n - 1n;
+const NANO = -9;
+
+/**
+ * `digits` × 10^`exponent`. Kubernetes keeps a quantity either in 64 bits (`compact`) or as a big decimal, and the
+ * form shows: `1.5Gi` and `1000m` are whole numbers, yet neither `isInteger()`.
+ */
+class Quantity extends Opaque {
+  readonly typeName = QUANTITY_TYPE.name;
+
+  constructor(
+    readonly digits: bigint,
+    readonly exponent: number,
+    readonly compact: boolean,
+    /** An upper bound on the number of digits, which arithmetic is charged by. */
+    readonly width = 19,
+  ) {
+    super();
+  }
+
+  equals(other: Value): boolean {
+    if (!(other instanceof Quantity)) return false;
+    if (this.digits === 0n || other.digits === 0n) return this.digits === other.digits;
+    const gap = this.exponent - other.exponent;
+    if (gap < 0) return other.equals(this);
+    return gap <= other.width && this.digits * 10n ** BigInt(gap) === other.digits;
+  }
+}
+
+const SYNTAX = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([+-]?\d+))?$/;
+const DECIMAL_PREFIXES = "num kMGTPE";
+const BINARY_PREFIXES = " KMGTPE";
+
+function fits(digits: bigint): boolean {
+  return BigInt.asIntN(64, digits) === digits;
+}
+
+function parse(budget: Budget, text: string): Quantity | undefined {
+  budget.spend(CALL_COST + text.length * DIGIT_COST);
+  const match = text === "" ? null : SYNTAX.exec(text);
+  if (!match) return undefined;
+  const [, sign, whole = "", fraction = "", binary, prefix = " ", power] = match;
+  if (power !== undefined && !fits(BigInt(power))) return undefined;
+  const scale = power ? Number(BigInt.asIntN(32, BigInt(power))) : DECIMAL_PREFIXES.indexOf(prefix) * 3 + NANO;
+  const kibis = BINARY_PREFIXES.indexOf(binary ?? " ");
+  const digits = BigInt(whole + fraction) << BigInt(kibis * 10);
+  const exponent = scale - fraction.length;
+  const length = Math.max(whole.replace(/^0+/, "").length, 1) + fraction.length;
+  const compact = binary ? fraction === "" && length + kibis * 3 <= 14 : length <= 18 && exponent >= NANO;
+  if (!compact && whole + fraction === "") return undefined;
+  let size = compact ? new Quantity(digits, exponent, true) : roundUpToNanos(budget, digits, exponent, length + 19);
+  if (binary && order(budget, size, LARGEST_BINARY) > 0) size = LARGEST_BINARY;
+  return sign === "-" ? negate(size) : size;
+}
+
+const LARGEST_BINARY = new Quantity(MAX_INT, 0, false);
+
+function roundUpToNanos(budget: Budget, digits: bigint, exponent: number, width: number): Quantity {
+  if (digits === 0n) return new Quantity(0n, exponent, false);
+  const shift = Math.abs(exponent - NANO);
+  budget.spend(shift * DIGIT_COST);
+  const factor = 10n ** BigInt(shift);
+  if (exponent >= NANO) return new Quantity(digits * factor, NANO, false, width + shift);
+  return new Quantity((digits + factor - 1n) / factor, NANO, false, width);
+}
+
+function negate({ digits, exponent, compact, width }: Quantity): Quantity {
+  return new Quantity(-digits, exponent, compact, width);
+}
+
+/** The digits of both at the smaller of their exponents. */
+function align(budget: Budget, a: Quantity, b: Quantity): [bigint, bigint] {
+  const gap = Math.abs(a.exponent - b.exponent);
+  budget.spend(CALL_COST + (a.width + b.width) / 2 + gap * DIGIT_COST);
+  const factor = 10n ** BigInt(gap);
+  return a.exponent > b.exponent ? [a.digits * factor, b.digits] : [a.digits, b.digits * factor];
+}
+
+function order(budget: Budget, a: Quantity, b: Quantity): number {
+  return threeWay(...align(budget, a, b));
+}
+
+function add(budget: Budget, a: Quantity, b: Quantity): Quantity {
+  const compact = a.compact && b.compact;
+  if (compact && b.digits === 0n) return a;
+  if (compact && a.digits === 0n) return b;
+  const [left, right] = align(budget, a, b);
+  const sum = left + right;
+  const exponent = Math.min(a.exponent, b.exponent);
+  if (compact && fits(left) && fits(right) && fits(sum)) return new Quantity(sum, exponent, true);
+  return new Quantity(sum, exponent, false, Math.max(a.width + a.exponent, b.width + b.exponent) - exponent + 1);
+}
+
+function toInteger({ digits, exponent, compact }: Quantity): bigint | undefined {
+  if (!compact || exponent < 0) return undefined;
+  const value = digits * 10n ** BigInt(Math.min(exponent, 19));
+  return fits(value) ? value : undefined;
+}
+
+/** Go composes a power of ten from two tables, and the last bit of the result depends on it. */
+function powerOfTen(exponent: number): number {
+  if (exponent < -323) return 0;
+  const rest = exponent % 32;
+  const coarse = Number(`1e${exponent - rest}`);
+  return exponent < 0 ? coarse / Number(`1e${-rest}`) : coarse * Number(`1e${rest}`);
+}
+
+function arithmetic(name: string, operand: (quantity: Quantity) => Quantity): Overload[] {
+  return [
+    method(name, [QUANTITY_TYPE, QUANTITY_TYPE], QUANTITY_TYPE, (budget, a, b) => add(budget, a, operand(b))),
+    method(name, [QUANTITY_TYPE, INT], QUANTITY_TYPE, (budget, a, b) =>
+      add(budget, a, operand(new Quantity(b, 0, true))),
+    ),
+  ];
+}
+
+export const QUANTITY: readonly Overload[] = [
+  fn("quantity", [STRING], QUANTITY_TYPE, (budget, text) => {
+    return parse(budget, text) ?? new Failure("quantity() needs a number with an optional suffix, such as 500m or 2Gi");
+  }),
+  fn("isQuantity", [STRING], BOOL, (budget, text) => parse(budget, text) !== undefined),
+  fn("sign", [QUANTITY_TYPE], INT, (_, quantity) => BigInt(threeWay(quantity.digits, 0n))),
+  method("isInteger", [QUANTITY_TYPE], BOOL, (_, quantity) => toInteger(quantity) !== undefined),
+  method("asInteger", [QUANTITY_TYPE], INT, (_, quantity) => {
+    const cause = "the quantity is not kept as a 64-bit integer; test it with isInteger(), or use asApproximateFloat()";
+    return toInteger(quantity) ?? new Failure(cause);
+  }),
+  method("asApproximateFloat", [QUANTITY_TYPE], DOUBLE, (budget, quantity) => {
+    budget.spend(CALL_COST);
+    return Number(quantity.digits) * powerOfTen(quantity.exponent);
+  }),
+  ...arithmetic("add", (quantity) => quantity),
+  ...arithmetic("sub", negate),
+  ...orderingMethods(QUANTITY_TYPE, order),
+];

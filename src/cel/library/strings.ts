@@ -1,0 +1,162 @@
+import type { Budget } from "../budget";
+import { Failure, type Result } from "../faults";
+import { INT, listOf, STRING } from "../types";
+import type { List } from "../values";
+import { ELEMENT_COST, searchCost, textCost } from "./costs";
+import { fn, method, type Overload } from "./declare";
+import { wrongElement } from "./elements";
+
+const SURROGATE = /[\ud800-\udfff]/;
+const NON_ASCII = /[\u0080-\uffff]/;
+
+function widthAt(text: string, offset: number): number {
+  return (text.charCodeAt(offset) & 0xfc00) === 0xd800 ? 2 : 1;
+}
+
+/** The UTF-16 offset of a position counted in code points; undefined outside the text, whose end is still inside. */
+function offsetOf(text: string, position: bigint): number | undefined {
+  let left = Number(position);
+  if (left < 0 || left > text.length) return undefined;
+  if (!SURROGATE.test(text)) return left;
+  let offset = 0;
+  for (; left > 0 && offset < text.length; left--) offset += widthAt(text, offset);
+  return left === 0 ? offset : undefined;
+}
+
+/** The reverse of `offsetOf`; -1 stays -1. */
+function positionOf(text: string, offset: number): bigint {
+  if (offset <= 0 || !SURROGATE.test(text)) return BigInt(offset);
+  let position = 0;
+  for (let at = 0; at < offset; at += widthAt(text, at)) position++;
+  return BigInt(position);
+}
+
+function charAt(budget: Budget, text: string, position: bigint): Result {
+  budget.spend(textCost(text.length));
+  const offset = offsetOf(text, position);
+  if (offset === undefined) return new Failure("the position given to charAt() is outside the text");
+  return text.slice(offset, offset + widthAt(text, offset));
+}
+
+function substring(budget: Budget, text: string, start: bigint, end?: bigint): Result {
+  budget.spend(2 * textCost(text.length));
+  const from = offsetOf(text, start);
+  const to = end === undefined ? text.length : offsetOf(text, end);
+  if (from === undefined || to === undefined) return new Failure("a position given to substring() is outside the text");
+  return from > to ? new Failure("the start given to substring() is after its end") : text.slice(from, to);
+}
+
+function search(direction: "indexOf" | "lastIndexOf"): Overload[] {
+  const from = (budget: Budget, text: string, part: string, position: bigint): Result => {
+    if (position < 0n) return new Failure(`the position given to ${direction}() is negative`);
+    budget.spend(searchCost(text, part) + textCost(text.length));
+    const offset = offsetOf(text, position) ?? text.length;
+    if (offset === text.length && part !== "") return -1n;
+    return positionOf(text, text[direction](part, offset));
+  };
+  return [
+    method(direction, [STRING, STRING], INT, (budget, text, part) => {
+      budget.spend(searchCost(text, part));
+      return positionOf(text, text[direction](part));
+    }),
+    method(direction, [STRING, STRING, INT], INT, from),
+  ];
+}
+
+/** Cuts at the first `cuts` separators. An empty separator stands between every two code points. */
+function cut(budget: Budget, text: string, separator: string, cuts: number): string[] {
+  budget.spend(searchCost(text, separator) + ELEMENT_COST);
+  const pieces: string[] = [];
+  let start = 0;
+  while (pieces.length < cuts) {
+    const end = separator === "" ? start + widthAt(text, start) : text.indexOf(separator, start);
+    if (end < 0 || end >= text.length) break;
+    budget.spend(ELEMENT_COST);
+    pieces.push(text.slice(start, end));
+    start = end + separator.length;
+  }
+  pieces.push(text.slice(start));
+  return pieces;
+}
+
+function split(budget: Budget, text: string, separator: string, limit = -1n): List {
+  if (limit === 0n || (text === "" && separator === "")) return [];
+  return cut(budget, text, separator, limit < 0n ? Infinity : Number(limit) - 1);
+}
+
+function replace(budget: Budget, text: string, old: string, replacement: string, limit = -1n): Result {
+  if (limit === 0n) return text;
+  const count = limit < 0n ? Infinity : Number(limit);
+  if (old !== "") return join(budget, cut(budget, text, old, count), replacement);
+  // Empty text also matches before the first code point and after the last.
+  const pieces = ["", ...cut(budget, text, "", count - 1)];
+  if (text !== "" && pieces.length <= count) pieces.push("");
+  return join(budget, pieces, replacement);
+}
+
+function join(budget: Budget, list: List, separator = ""): Result {
+  budget.spend(list.length);
+  let length = separator.length * Math.max(list.length - 1, 0);
+  for (const element of list) {
+    if (typeof element !== "string") return wrongElement("join", "strings", element);
+    length += element.length;
+  }
+  budget.spend(textCost(length));
+  return list.join(separator);
+}
+
+function changeCase(name: string, letters: RegExp, change: (text: string) => string): Overload {
+  return method(name, [STRING], STRING, (budget, text) => {
+    budget.spend(textCost(text.length));
+    if (!NON_ASCII.test(text)) return change(text);
+    budget.spend(text.length * 2);
+    return text.replace(letters, change);
+  });
+}
+
+/** Unicode's White_Space. JavaScript's own `trim` lacks U+0085 and adds U+FEFF. */
+const SPACE = /\p{White_Space}/u;
+
+function trim(budget: Budget, text: string): string {
+  budget.spend(textCost(text.length));
+  const isSpace = (offset: number): boolean => {
+    budget.spend(1);
+    return SPACE.test(text.charAt(offset));
+  };
+  let start = 0;
+  let end = text.length;
+  while (start < end && isSpace(start)) start++;
+  while (start < end && isSpace(end - 1)) end--;
+  return text.slice(start, end);
+}
+
+const ESCAPED = '\x07\b\f\n\r\t\v\\"';
+const ESCAPE_LETTERS = 'abfnrtv\\"';
+
+function quote(budget: Budget, text: string): string {
+  budget.spend(text.length * ELEMENT_COST);
+  // eslint-disable-next-line no-control-regex -- control characters are what is being escaped
+  return `"${text.replace(/[\x07-\r\\"]/g, (char) => `\\${ESCAPE_LETTERS.charAt(ESCAPED.indexOf(char))}`)}"`;
+}
+
+export const STRINGS: readonly Overload[] = [
+  method("charAt", [STRING, INT], STRING, charAt),
+  ...search("indexOf"),
+  ...search("lastIndexOf"),
+  changeCase("lowerAscii", /[A-Z]+/g, (text) => text.toLowerCase()),
+  changeCase("upperAscii", /[a-z]+/g, (text) => text.toUpperCase()),
+  method("replace", [STRING, STRING, STRING], STRING, replace),
+  method("replace", [STRING, STRING, STRING, INT], STRING, replace),
+  method("split", [STRING, STRING], listOf(STRING), split),
+  method("split", [STRING, STRING, INT], listOf(STRING), split),
+  method("substring", [STRING, INT], STRING, substring),
+  method("substring", [STRING, INT, INT], STRING, substring),
+  method("trim", [STRING], STRING, trim),
+  method("join", [listOf(STRING)], STRING, join),
+  method("join", [listOf(STRING), STRING], STRING, join),
+  method("reverse", [STRING], STRING, (budget, text) => {
+    budget.spend(text.length * ELEMENT_COST);
+    return [...text].reverse().join("");
+  }),
+  fn("strings.quote", [STRING], STRING, quote),
+];
