@@ -26,7 +26,7 @@ function readField(reader: Reader, end: number, object: JsonDraft, layout: Layou
   while (reader.at < end) {
     const tag = reader.tag(end);
     if (tag === TAG.key) {
-      key = reader.key(reader.enter(end));
+      key = reader.commonText(reader.enter(end));
     } else if (tag === TAG.value) {
       valueEnd = reader.enter(end);
       valueStart = reader.at;
@@ -62,7 +62,7 @@ function readValue(reader: Reader, end: number, layout: Layout | undefined, dept
   let value: Json = null;
   while (reader.at < end) {
     const tag = reader.tag(end);
-    if (tag === TAG.string) value = reader.text(reader.enter(end));
+    if (tag === TAG.string) value = reader.commonText(reader.enter(end));
     else if (tag === TAG.struct) value = readStruct(reader, reader.enter(end), layout, depth + 1);
     else if (tag === TAG.list) value = readList(reader, reader.enter(end), layout, depth + 1);
     else if (tag === TAG.number) value = reader.double(end);

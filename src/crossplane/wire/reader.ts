@@ -5,11 +5,11 @@ import { WIRE_TYPE } from "./tags";
 const MAX_VARINT_BYTES = 10;
 const MAX_TAG = 2 ** 32 - 1;
 
-// The same few hundred keys make up nearly every request. Finding one here spares a call into Node to make the string,
-// and V8 hashing it again to use it as a property name. A new key takes over its slot, so the table never grows.
-const KEY_SLOTS = 8192;
-const MAX_KEPT_KEY_BYTES = 64;
-const recentKeys = new Array<string>(KEY_SLOTS).fill("");
+// The same keys and short values make up most of every request. Finding one here spares a call into Node to make the
+// string, and V8 hashing it again to use it as a property name. New text takes over its slot, so the table never grows.
+const SLOTS = 8192;
+const MAX_KEPT_BYTES = 64;
+const recentTexts = new Array<string>(SLOTS).fill("");
 
 /** A cursor over protobuf bytes. Each read takes the offset at which the enclosing message ends, and stays before it. */
 export class Reader {
@@ -68,10 +68,10 @@ export class Reader {
   }
 
   /** As `text`, for text that is likely to come again. */
-  key(end: number): string {
+  commonText(end: number): string {
     const { bytes, at } = this;
     const length = end - at;
-    if (length > MAX_KEPT_KEY_BYTES) return this.text(end);
+    if (length > MAX_KEPT_BYTES) return this.text(end);
     let hash = length;
     let allBits = 0;
     for (let i = at; i < end; i++) {
@@ -80,11 +80,11 @@ export class Reader {
     }
     // Only in ASCII do equal character codes mean equal text.
     if (allBits >= 128) return this.text(end);
-    const slot = (hash ^ (hash >>> 15)) & (KEY_SLOTS - 1);
-    const known = recentKeys[slot]!;
+    const slot = (hash ^ (hash >>> 15)) & (SLOTS - 1);
+    const known = recentTexts[slot]!;
     let same = known.length === length;
     for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === bytes[at + i];
-    if (!same) return (recentKeys[slot] = this.text(end));
+    if (!same) return (recentTexts[slot] = this.text(end));
     this.at = end;
     return known;
   }
