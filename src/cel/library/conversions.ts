@@ -83,7 +83,9 @@ export const CONVERSIONS: readonly Overload[] = [
 
   fn("int", [INT], INT, same),
   fn("int", [UINT], INT, (_, { value }) => toInt(value)),
-  fn("int", [DOUBLE], INT, (_, value) => (Math.abs(value) < 2 ** 63 ? BigInt(Math.trunc(value)) : outOfRange("an int"))),
+  fn("int", [DOUBLE], INT, (_, value) =>
+    Math.abs(value) < 2 ** 63 ? BigInt(Math.trunc(value)) : outOfRange("an int"),
+  ),
   fn("int", [STRING], INT, intFromText),
 
   fn("uint", [UINT], UINT, same),

@@ -1,0 +1,98 @@
+import type { Range } from "./problem";
+import type { Value } from "./values";
+
+/** An expression as it is written. Macros are calls here; the checker gives them their meaning. */
+export type Expr =
+  Literal | Ident | Select | Index | Call | ListExpr | MapExpr | Unary | Binary | Logical | Conditional;
+
+export interface Literal {
+  readonly kind: "literal";
+  readonly range: Range;
+  readonly value: Value;
+}
+
+export interface Ident {
+  readonly kind: "ident";
+  readonly range: Range;
+  readonly name: string;
+  /** Written with a leading dot, which looks past the variables of macros. */
+  readonly absolute?: true;
+}
+
+export interface Select {
+  readonly kind: "select";
+  readonly range: Range;
+  readonly operand: Expr;
+  readonly field: string;
+  readonly optional: boolean;
+}
+
+export interface Index {
+  readonly kind: "index";
+  readonly range: Range;
+  readonly operand: Expr;
+  readonly index: Expr;
+  readonly optional: boolean;
+}
+
+export interface Call {
+  readonly kind: "call";
+  readonly range: Range;
+  readonly name: string;
+  readonly target: Expr | undefined;
+  readonly args: readonly Expr[];
+}
+
+export interface ListExpr {
+  readonly kind: "list";
+  readonly range: Range;
+  readonly elements: readonly Element[];
+}
+
+export interface Element {
+  readonly value: Expr;
+  readonly optional: boolean;
+}
+
+export interface MapExpr {
+  readonly kind: "map";
+  readonly range: Range;
+  readonly entries: readonly Entry[];
+}
+
+export interface Entry extends Element {
+  readonly key: Expr;
+}
+
+export interface Unary {
+  readonly kind: "unary";
+  readonly range: Range;
+  readonly operator: "!" | "-";
+  readonly operand: Expr;
+}
+
+export type Relation = "==" | "!=" | "<" | "<=" | ">" | ">=" | "in";
+
+export interface Binary {
+  readonly kind: "binary";
+  readonly range: Range;
+  readonly operator: Relation | "+" | "-" | "*" | "/" | "%";
+  readonly left: Expr;
+  readonly right: Expr;
+}
+
+/** A whole run of one operator, which may be of any length without nesting. */
+export interface Logical {
+  readonly kind: "logical";
+  readonly range: Range;
+  readonly operator: "&&" | "||";
+  readonly operands: readonly Expr[];
+}
+
+export interface Conditional {
+  readonly kind: "conditional";
+  readonly range: Range;
+  readonly condition: Expr;
+  readonly whenTrue: Expr;
+  readonly whenFalse: Expr;
+}

@@ -1,0 +1,55 @@
+import type { Element, ListExpr, Literal, MapExpr } from "../ast";
+import type { Checked, Item } from "../checked";
+import { BOOL, BYTES, DOUBLE, DYN, INT, NULL, STRING, type Type, UINT, listOf, mapOf, typeName } from "../types";
+import { Uint, type Value } from "../values";
+import type { Checker } from "./checker";
+import { OPEN, bounded, isUnknown, join } from "./type-rules";
+
+export function checkLiteral({ value, range }: Literal): Checked {
+  return { kind: "constant", type: typeOfLiteral(value), range, value };
+}
+
+function typeOfLiteral(value: Value): Type {
+  if (typeof value === "string") return STRING;
+  if (typeof value === "bigint") return INT;
+  if (typeof value === "boolean") return BOOL;
+  if (typeof value === "number") return DOUBLE;
+  if (value === null) return NULL;
+  return value instanceof Uint ? UINT : value instanceof Uint8Array ? BYTES : DYN;
+}
+
+export function checkList(checker: Checker, { elements, range }: ListExpr): Checked {
+  const items: Item[] = [];
+  let element = OPEN;
+  for (const written of elements) {
+    const item = { value: checkItem(checker, written), optional: written.optional };
+    element = join(typeOfItem(item), element) ?? DYN;
+    items.push(item);
+  }
+  return { kind: "list", type: bounded(listOf(element)), range, items };
+}
+
+export function checkMap(checker: Checker, { entries, range }: MapExpr): Checked {
+  const items = [];
+  let key = OPEN;
+  let value = OPEN;
+  for (const written of entries) {
+    const item = { key: checker.check(written.key), value: checkItem(checker, written), optional: written.optional };
+    key = join(item.key.type, key) ?? DYN;
+    value = join(typeOfItem(item), value) ?? DYN;
+    items.push(item);
+  }
+  return { kind: "map", type: bounded(mapOf(key, value)), range, items };
+}
+
+function checkItem(checker: Checker, { value, optional }: Element): Checked {
+  const checked = checker.check(value);
+  if (!optional || checked.type.kind === "optional" || isUnknown(checked.type)) return checked;
+  const message = `What is marked with "?" must be an optional, but this is ${typeName(checked.type)}.`;
+  return checker.report("type-mismatch", value.range, message, 'Select with ".?", as in a.?b, or drop the "?".');
+}
+
+/** The type of what an item adds to its list or map. */
+export function typeOfItem({ value: { type }, optional }: Item): Type {
+  return optional && type.kind === "optional" ? type.value : type;
+}

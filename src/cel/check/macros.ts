@@ -1,0 +1,189 @@
+import type { Call, Expr } from "../ast";
+import type { Binding, Checked, Fallback, Loop } from "../checked";
+import { BOOL, DYN, INT, type Type, listOf, mapOf, optionalOf, typeName } from "../types";
+import { checkSelect } from "./access";
+import type { Checker } from "./checker";
+import { mismatchHint } from "./hints";
+import { OPEN, bounded, isOrdered, isUnknown, join } from "./type-rules";
+
+type Macro = (checker: Checker, call: Call, receiver: Checked) => Checked;
+
+/** One way to write a loop: its variables, then a filter if it has one, then its body. `filter` has no body. */
+interface Form {
+  readonly usage: string;
+  readonly variables: 1 | 2;
+  readonly hasFilter: boolean;
+  readonly hasBody: boolean;
+}
+
+function form(variables: "x" | "key, value", ...rest: readonly string[]): Form {
+  const usage = [variables, ...rest].join(", ");
+  const hasBody = rest.at(-1) !== "filter";
+  return { usage, variables: variables === "x" ? 1 : 2, hasFilter: rest[0] === "filter", hasBody };
+}
+
+const TEST = form("x", "condition");
+const PAIR_TEST = form("key, value", "condition");
+const TRANSFORMS = [form("key, value", "result"), form("key, value", "filter", "result")];
+
+/** The methods that bind variables or leave an argument unevaluated. */
+export const METHOD_MACROS: ReadonlyMap<string, Macro> = new Map([
+  ["all", loop("all", [TEST, PAIR_TEST])],
+  ["exists", loop("exists", [TEST, PAIR_TEST])],
+  ["exists_one", loop("existsOne", [TEST, PAIR_TEST])],
+  ["existsOne", loop("existsOne", [PAIR_TEST])],
+  ["map", loop("list", [form("x", "result"), form("x", "filter", "result")])],
+  ["filter", loop("list", [form("x", "filter")])],
+  ["transformList", loop("list", TRANSFORMS)],
+  ["transformMap", loop("map", TRANSFORMS)],
+  ["transformMapEntry", loop("entries", TRANSFORMS)],
+  ["sortBy", loop("sorted", [form("x", "key")])],
+  ["optMap", optionalMap("optMap")],
+  ["optFlatMap", optionalMap("optFlatMap")],
+  ["or", fallback("or")],
+  ["orValue", fallback("orValue")],
+]);
+
+/** Whether a call's first argument is a name that only a macro could give a meaning. */
+export function looksLikeMacro(checker: Checker, { args: [first, second] }: Call): boolean {
+  return first?.kind === "ident" && !!second && !checker.isLocal(first.name) && !checker.scope.variable(first.name);
+}
+
+function misused(checker: Checker, call: Call, ...usages: readonly string[]): Checked {
+  const hint = `Write ${usages.join(" or ")}.`;
+  return checker.report("invalid-argument", call.range, `${call.name}() does not take these arguments.`, hint);
+}
+
+function wrongType(checker: Checker, { range, type }: Checked, rule: string, hint?: string): Checked {
+  return checker.report("type-mismatch", range, `${rule}, but this is ${typeName(type)}.`, hint);
+}
+
+export function checkHas(checker: Checker, call: Call): Checked {
+  const [arg] = call.args;
+  if (call.args.length === 1 && arg?.kind === "select" && !arg.optional) return checkSelect(checker, arg, "presence");
+  for (const other of call.args) checker.check(other);
+  return misused(checker, call, "has(object.field)", '"key" in map');
+}
+
+function checkWith(checker: Checker, name: string, type: Type, expr: Expr): Checked {
+  checker.declare(name, type);
+  const checked = checker.check(expr);
+  checker.locals.pop();
+  return checked;
+}
+
+export function checkBind(checker: Checker, call: Call): Checked {
+  const [variable, init, result] = call.args;
+  if (variable?.kind !== "ident" || !init || !result || call.args.length > 3) {
+    return misused(checker, call, "cel.bind(name, value, result)");
+  }
+  const value = checker.check(init);
+  const body = checkWith(checker, variable.name, value.type, result);
+  const slot = checker.locals.length;
+  return { kind: "binding", type: body.type, range: call.range, macro: "bind", slot, value, body };
+}
+
+/** What the optional before a method holds. */
+function contentOf(checker: Checker, call: Call, optional: Checked): Type {
+  if (optional.type.kind === "optional") return optional.type.value;
+  if (isUnknown(optional.type)) return OPEN;
+  const hint = 'Select the field that may be absent with ".?", as in a.?b.';
+  return wrongType(checker, optional, `${call.name}() needs an optional`, hint).type;
+}
+
+function optionalMap(macro: Exclude<Binding["macro"], "bind">): Macro {
+  return (checker, call, value) => {
+    const [variable, result] = call.args;
+    if (variable?.kind !== "ident" || !result || call.args.length > 2) {
+      return misused(checker, call, `optional.${macro}(x, result)`);
+    }
+    const body = checkWith(checker, variable.name, contentOf(checker, call, value), result);
+    const type = macro === "optMap" ? bounded(optionalOf(body.type)) : join(body.type, optionalOf(OPEN));
+    if (!type) return wrongType(checker, body, "optFlatMap() must give an optional", "Use optMap().");
+    return { kind: "binding", type, range: call.range, macro, slot: checker.locals.length, value, body };
+  };
+}
+
+function fallback(macro: Fallback["macro"]): Macro {
+  return (checker, call, optional) => {
+    const [otherwise, extra] = call.args.map((arg) => checker.check(arg));
+    if (!otherwise || extra) return misused(checker, call, `a.?b.${macro}(${macro === "or" ? "c.?d" : "default"})`);
+    const content = contentOf(checker, call, optional);
+    const wanted = macro === "or" ? optionalOf(content) : content;
+    const type = join(wanted, otherwise.type);
+    if (type) return { kind: "fallback", type, range: call.range, macro, optional, otherwise };
+    const isMixedUp = (otherwise.type.kind === "optional") !== (macro === "or");
+    const hint = isMixedUp
+      ? "or() takes another optional, and orValue() a plain value."
+      : mismatchHint("?", [wanted, otherwise.type]);
+    return wrongType(checker, otherwise, `The argument of ${macro}() must be ${typeName(wanted)}`, hint);
+  };
+}
+
+function loop(gathers: Loop["gathers"], forms: readonly Form[]): Macro {
+  return (checker, call, source) => {
+    const used = forms.find((candidate) => isWrittenAs(candidate, call.args));
+    if (!used) return misused(checker, call, ...forms.map(({ usage }) => `.${call.name}(${usage})`));
+    const { name, range, args } = call;
+    const [first, second] = variableTypes(checker, call, source, used.variables);
+    const slot = checker.declare(nameOf(args[0]), first);
+    if (second) checker.declare(nameOf(args[1]), second);
+    const filter = used.hasFilter ? checker.checkBool(args[used.variables] as Expr, "The filter") : undefined;
+    const body: Checked = used.hasBody
+      ? checkBody(checker, gathers, args[args.length - 1] as Expr)
+      : { kind: "local", type: first, range, slot };
+    checker.locals.length = slot;
+    const type = bounded(gatheredType(checker, gathers, first, body));
+    return { kind: "loop", type, range, name, gathers, source, slot, hasTwoVariables: !!second, filter, body };
+  };
+}
+
+function nameOf(variable: Expr | undefined): string {
+  return variable?.kind === "ident" ? variable.name : "";
+}
+
+function isWrittenAs({ variables, hasFilter, hasBody }: Form, args: readonly Expr[]): boolean {
+  if (args.length !== variables + Number(hasFilter) + Number(hasBody) || nameOf(args[0]) === "") return false;
+  return variables === 1 || (nameOf(args[1]) !== "" && nameOf(args[1]) !== nameOf(args[0]));
+}
+
+function variableTypes(checker: Checker, call: Call, source: Checked, count: 1 | 2): readonly [Type, Type?] {
+  const { type } = source;
+  const takesMaps = call.name !== "sortBy";
+  if (type.kind === "list") return count === 1 ? [type.element] : [INT, type.element];
+  if (type.kind === "map" && takesMaps) return count === 1 ? [type.key] : [type.key, type.value];
+  if (!isUnknown(type)) {
+    const rule = `${call.name}() needs a list${takesMaps ? " or a map" : ""}`;
+    wrongType(checker, source, rule, SOURCE_HINTS[type.kind]);
+  }
+  return count === 1 ? [DYN] : [DYN, DYN];
+}
+
+const SOURCE_HINTS: Partial<Record<Type["kind"], string>> = {
+  optional: "Give it a default first, as in .orValue([]).",
+  object: "To go through an object's fields, write dyn(x).",
+  int: "To count, use lists.range(n).",
+};
+
+function checkBody(checker: Checker, gathers: Loop["gathers"], expr: Expr): Checked {
+  const isTest = gathers === "all" || gathers === "exists" || gathers === "existsOne";
+  return isTest ? checker.checkBool(expr, "The condition") : checker.check(expr);
+}
+
+function gatheredType(checker: Checker, gathers: Loop["gathers"], first: Type, body: Checked): Type {
+  switch (gathers) {
+    case "list":
+      return listOf(body.type);
+    case "map":
+      return mapOf(first, body.type);
+    case "entries":
+      if (isUnknown(body.type)) return mapOf(OPEN, OPEN);
+      if (body.type.kind === "map") return body.type;
+      return wrongType(checker, body, "transformMapEntry() must give a map", "Write {key: value}.").type;
+    case "sorted":
+      if (!isOrdered(body.type)) wrongType(checker, body, "The key of sortBy() must have an order");
+      return listOf(first);
+    default:
+      return BOOL;
+  }
+}

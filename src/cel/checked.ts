@@ -1,0 +1,117 @@
+import type { Relation } from "./ast";
+import type { Overload } from "./library/declare";
+import type { Range } from "./problem";
+import type { Variable } from "./scope";
+import type { Type } from "./types";
+import type { Value } from "./values";
+
+/** An expression whose names, macros and overloads are resolved. The checker makes it, and the compiler reads it. */
+export type Checked =
+  | Constant
+  | HostRead
+  | LocalRead
+  | Access
+  | Invocation
+  | ListBuild
+  | MapBuild
+  | Comparison
+  | Junction
+  | Choice
+  | Fallback
+  | Binding
+  | Loop;
+
+interface Node<Kind extends string> {
+  readonly kind: Kind;
+  readonly type: Type;
+  readonly range: Range;
+}
+
+export interface Constant extends Node<"constant"> {
+  readonly value: Value;
+}
+
+/** What a selection gives: the value, an optional of it as `.?` does, or whether it is there as `has()` does. */
+export type Yield = "value" | "optional" | "presence";
+
+export interface HostRead extends Node<"variable"> {
+  readonly variable: Variable<unknown>;
+  readonly root: string | undefined;
+  readonly yields: Yield;
+}
+
+export interface LocalRead extends Node<"local"> {
+  readonly slot: number;
+}
+
+/** A field, a key or an index. */
+export interface Access extends Node<"access"> {
+  readonly operand: Checked;
+  readonly key: Checked | string;
+  readonly root: string | undefined;
+  readonly yields: Yield;
+}
+
+export interface Invocation extends Node<"call"> {
+  /** The overloads that the static types allow. */
+  readonly candidates: readonly Overload[];
+  /** All of that name and style, for data that is not what its static type says. */
+  readonly family: readonly Overload[];
+  readonly args: readonly Checked[];
+}
+
+export interface Item {
+  readonly value: Checked;
+  readonly optional: boolean;
+}
+
+export interface ListBuild extends Node<"list"> {
+  readonly items: readonly Item[];
+}
+
+export interface MapBuild extends Node<"map"> {
+  readonly items: readonly (Item & { readonly key: Checked })[];
+}
+
+export interface Comparison extends Node<"comparison"> {
+  readonly operator: Relation;
+  readonly left: Checked;
+  readonly right: Checked;
+}
+
+export interface Junction extends Node<"junction"> {
+  readonly operator: "&&" | "||";
+  readonly operands: readonly Checked[];
+}
+
+export interface Choice extends Node<"choice"> {
+  readonly condition: Checked;
+  readonly whenTrue: Checked;
+  readonly whenFalse: Checked;
+}
+
+/** `or` and `orValue`, whose argument is evaluated only when it is needed. */
+export interface Fallback extends Node<"fallback"> {
+  readonly macro: "or" | "orValue";
+  readonly optional: Checked;
+  readonly otherwise: Checked;
+}
+
+export interface Binding extends Node<"binding"> {
+  readonly macro: "bind" | "optMap" | "optFlatMap";
+  readonly slot: number;
+  readonly value: Checked;
+  readonly body: Checked;
+}
+
+export interface Loop extends Node<"loop"> {
+  /** The macro as it was written. */
+  readonly name: string;
+  readonly gathers: "all" | "exists" | "existsOne" | "list" | "map" | "entries" | "sorted";
+  readonly source: Checked;
+  /** Of the first variable. The second, if there is one, has the next. */
+  readonly slot: number;
+  readonly hasTwoVariables: boolean;
+  readonly filter: Checked | undefined;
+  readonly body: Checked;
+}

@@ -1,0 +1,82 @@
+import type { Budget } from "./budget";
+import { Checker } from "./check/checker";
+import { METHOD_MACROS } from "./check/macros";
+import { settled } from "./check/type-rules";
+import type { Checked } from "./checked";
+import type { Result } from "./faults";
+import { FUNCTIONS, METHODS } from "./library";
+import { parse } from "./parse/parser";
+import type { Problem, Range } from "./problem";
+import { Refusal } from "./refusal";
+import { Compiler } from "./run/compiler";
+import { type Evaluate, failAt } from "./run/frame";
+import type { Read, Scope, Variable } from "./scope";
+import { NAMED_TYPES } from "./type-of";
+import type { Type } from "./types";
+
+export interface CompiledExpression<Context, V> {
+  readonly kind: "compiled";
+  readonly type: Type;
+  readonly reads: readonly Read<V>[];
+  /** The names of the functions and methods that it calls, such as `omit` or `lists.range`. */
+  readonly functions: ReadonlySet<string>;
+  /** Throws nothing of its own but `BudgetExceeded`. */
+  run(context: Context, budget: Budget): Result;
+}
+
+export interface InvalidExpression<V> {
+  readonly kind: "invalid";
+  /** In source order. */
+  readonly problems: readonly Problem[];
+  readonly reads: readonly Read<V>[];
+}
+
+const NO_FUNCTIONS: ReadonlySet<string> = new Set();
+const NO_SLOTS: Result[] = [];
+
+/** Parses, checks and compiles one expression. */
+export function compileExpression<Context, V extends Variable<Context>>(
+  source: string,
+  scope: Scope<Context, V>,
+): CompiledExpression<Context, V> | InvalidExpression<V> {
+  const checker = new Checker(scope);
+  const reads = checker.reads as Read<V>[];
+  const checked = check(source, checker);
+  if (!checked || checker.problems.length > 0) {
+    return { kind: "invalid", problems: checker.problems.sort((a, b) => a.range.start - b.range.start), reads };
+  }
+  const compiler = new Compiler();
+  const evaluate = compiler.compile(checked);
+  const run = runner(evaluate, compiler.cost, checker.slotCount, checked.range);
+  return { kind: "compiled", type: settled(checked.type), reads, functions: checker.functions ?? NO_FUNCTIONS, run };
+}
+
+function check(source: string, checker: Checker): Checked | undefined {
+  try {
+    return checker.check(parse(source));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    checker.problems.push(error.problem);
+    return undefined;
+  }
+}
+
+type Run = (context: unknown, budget: Budget) => Result;
+
+function runner(evaluate: Evaluate, cost: number, slotCount: number, range: Range): Run {
+  return (context, budget) => {
+    budget.spend(cost);
+    try {
+      return evaluate({ context, budget, slots: slotCount === 0 ? NO_SLOTS : new Array<Result>(slotCount) });
+    } catch (error) {
+      // How V8 says that the stack is full or a string too long. Expressions that call each other can fill the stack.
+      if ((error as Error).name !== "RangeError") throw error;
+      return failAt(range, "a value or a chain of calls is too deep or too large");
+    }
+  };
+}
+
+/** Whether a name is taken by a function, a method, a macro or a type. */
+export function isBuiltInName(name: string): boolean {
+  return name === "has" || FUNCTIONS.has(name) || METHODS.has(name) || METHOD_MACROS.has(name) || NAMED_TYPES.has(name);
+}

@@ -1,0 +1,84 @@
+import type { Budget } from "../budget";
+import { identityOf } from "../compare";
+import { Failure, type Result } from "../faults";
+import { BOOL, BYTES, DOUBLE, INT, STRING, UINT, listOf, parameter } from "../types";
+import { type List, Uint, type Value } from "../values";
+import { type Overload, fn } from "./declare";
+
+const LIST = listOf(parameter("T"));
+
+function int(value: bigint): Result {
+  return BigInt.asIntN(64, value) === value ? value : new Failure("the result does not fit in an int");
+}
+
+function uint(value: bigint): Result {
+  return BigInt.asUintN(64, value) === value ? new Uint(value) : new Failure("the result does not fit in a uint");
+}
+
+const byZero = (): Failure => new Failure("division by zero");
+
+function remainder(a: bigint, b: bigint): Result {
+  if (b === 0n) return byZero();
+  // The remainder of the least int by -1 is an overflow in CEL, as the quotient is.
+  return b === -1n && int(-a) instanceof Failure ? int(-a) : a % b;
+}
+
+function joinText(budget: Budget, a: string, b: string): string {
+  // Text beyond Latin-1 takes two bytes a character.
+  budget.spendOnText(2 * (a.length + b.length));
+  return a + b;
+}
+
+function joinBytes(budget: Budget, a: Uint8Array, b: Uint8Array): Uint8Array {
+  budget.spend(12 + (a.length + b.length) / 16);
+  return Buffer.concat([a, b]);
+}
+
+function joinLists(budget: Budget, a: List, b: List): List {
+  budget.spend(3 + a.length + b.length);
+  return a.listType ? mergeLists(budget, a, b, a.listType) : a.concat(b);
+}
+
+/** Adds to a Kubernetes set or map list. A member keeps its position, and in a map list the right side's wins. */
+function mergeLists(budget: Budget, a: List, b: List, listType: NonNullable<List["listType"]>): List {
+  budget.spend(16);
+  const merged: Value[] = [...a];
+  const positions = new Map(a.map((element, position) => [identityOf(element, listType, budget), position]));
+  for (const element of b) {
+    const identity = identityOf(element, listType, budget);
+    const position = positions.get(identity);
+    if (position === undefined) merged.push(element);
+    else if (listType.kind === "map") merged[position] = element;
+    if (position === undefined && listType.kind === "set") positions.set(identity, merged.length - 1);
+  }
+  return Object.assign(merged, { listType });
+}
+
+/** Arithmetic and negation. Relations take any two types that can meet, so they are rules of the checker instead. */
+export const OPERATORS: readonly Overload[] = [
+  fn("!", [BOOL], BOOL, (_, a) => !a),
+
+  fn("+", [STRING, STRING], STRING, joinText),
+  fn("+", [INT, INT], INT, (_, a, b) => int(a + b)),
+  fn("+", [DOUBLE, DOUBLE], DOUBLE, (_, a, b) => a + b),
+  fn("+", [LIST, LIST], LIST, joinLists),
+  fn("+", [UINT, UINT], UINT, (_, a, b) => uint(a.value + b.value)),
+  fn("+", [BYTES, BYTES], BYTES, joinBytes),
+
+  fn("-", [INT, INT], INT, (_, a, b) => int(a - b)),
+  fn("-", [DOUBLE, DOUBLE], DOUBLE, (_, a, b) => a - b),
+  fn("-", [UINT, UINT], UINT, (_, a, b) => uint(a.value - b.value)),
+  fn("-", [INT], INT, (_, a) => int(-a)),
+  fn("-", [DOUBLE], DOUBLE, (_, a) => -a),
+
+  fn("*", [INT, INT], INT, (_, a, b) => int(a * b)),
+  fn("*", [DOUBLE, DOUBLE], DOUBLE, (_, a, b) => a * b),
+  fn("*", [UINT, UINT], UINT, (_, a, b) => uint(a.value * b.value)),
+
+  fn("/", [INT, INT], INT, (_, a, b) => (b === 0n ? byZero() : int(a / b))),
+  fn("/", [DOUBLE, DOUBLE], DOUBLE, (_, a, b) => a / b),
+  fn("/", [UINT, UINT], UINT, (_, a, b) => (b.value === 0n ? byZero() : new Uint(a.value / b.value))),
+
+  fn("%", [INT, INT], INT, (_, a, b) => remainder(a, b)),
+  fn("%", [UINT, UINT], UINT, (_, a, b) => (b.value === 0n ? byZero() : new Uint(a.value % b.value))),
+];

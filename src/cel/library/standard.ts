@@ -1,0 +1,39 @@
+import type { Budget } from "../budget";
+import { sizeOf } from "../compare";
+import { BOOL, BYTES, DYN, INT, STRING, listOf, mapOf, parameter } from "../types";
+import { Omitted } from "../values";
+import { type Overload, fn, method } from "./declare";
+
+function countCodePoints(budget: Budget, text: string): bigint {
+  budget.spendOnText(text.length);
+  let count = text.length;
+  for (let index = 0; index < text.length; index++) if ((text.charCodeAt(index) & 0xfc00) === 0xdc00) count--;
+  return BigInt(count);
+}
+
+function contains(budget: Budget, text: string, part: string): boolean {
+  // V8's search is linear only for the last 250 characters of what it looks for.
+  budget.spendOnText(text.length * (1 + (part.length >> 8)));
+  return text.includes(part);
+}
+
+/** A test at one end of a text. It pays for all of the text, which may have to be joined from its parts first. */
+function affixTest(name: string, test: (text: string, affix: string) => boolean): Overload {
+  return method(name, [STRING, STRING], BOOL, (budget, text, affix) => {
+    budget.spendOnText(text.length + affix.length);
+    return test(text, affix);
+  });
+}
+
+export const STANDARD: readonly Overload[] = [
+  ...[fn, method].flatMap((declare) => [
+    declare("size", [listOf(parameter("T"))], INT, (_, list) => BigInt(list.length)),
+    declare("size", [STRING], INT, countCodePoints),
+    declare("size", [mapOf(parameter("K"), parameter("V"))], INT, (budget, map) => BigInt(sizeOf(map, budget))),
+    declare("size", [BYTES], INT, (_, bytes) => BigInt(bytes.length)),
+  ]),
+  method("contains", [STRING, STRING], BOOL, contains),
+  affixTest("startsWith", (text, prefix) => text.startsWith(prefix)),
+  affixTest("endsWith", (text, suffix) => text.endsWith(suffix)),
+  fn("omit", [], DYN, () => Omitted.VALUE),
+];

@@ -1,0 +1,137 @@
+import type { Binary } from "../ast";
+import { syntaxError } from "../refusal";
+import { MAX_UINT, Uint, type Value } from "../values";
+import { type Quoting, readQuoted } from "./quoted";
+
+type Punctuation = "(" | ")" | "[" | "]" | "{" | "}" | "." | "," | ":" | "?" | "!" | "&&" | "||";
+
+/** A `number` is an int or a double, which a minus sign may still join; a `literal` is any other constant. */
+export type Token = Punctuation | Binary["operator"] | "name" | "quoted-name" | "number" | "literal" | "other" | "end";
+
+const SINGLES: readonly Token[] = ["(", ")", "[", "]", "{", "}", ".", ",", ":", "?", "+", "-", "*", "/", "%"];
+const SINGLE_BY_UNIT = Array.from({ length: 128 }, (_, unit) => SINGLES.find((token) => token.charCodeAt(0) === unit));
+const PAIRS: readonly Token[] = ["==", "&&", "||", "!=", "<=", ">=", "!", "<", ">"];
+
+const PLAIN: Quoting = { isRaw: false, isBytes: false };
+const NUMBER = /0x[\da-fA-F]+[uU]?|\d*\.\d+(?:[eE][+-]?\d+)?|\d+(?:[eE][+-]?\d+|[uU])?/y;
+const QUOTED_NAME = /`[\w./ -]+`/y;
+
+const isDigit = (unit: number): boolean => unit >= 0x30 && unit <= 0x39;
+const isLetter = (unit: number): boolean => ((unit | 0x20) >= 0x61 && (unit | 0x20) <= 0x7a) || unit === 0x5f;
+const isQuote = (unit: number): boolean => unit === 0x22 || unit === 0x27;
+const isSpace = (unit: number): boolean => unit === 0x20 || (unit >= 0x09 && unit <= 0x0d && unit !== 0x0b);
+
+/** A cursor over the tokens of a source. It holds the current token itself, so reading one allocates nothing. */
+export class Lexer {
+  token: Token = "end";
+  start = 0;
+  end = 0;
+  previousEnd = 0;
+  /** The text of a name. */
+  name = "";
+  /** The value of a number or a literal. */
+  value: Value = null;
+
+  constructor(readonly source: string) {
+    this.advance();
+  }
+
+  advance(): void {
+    this.previousEnd = this.end;
+    const start = this.skipBlanks(this.end);
+    const unit = this.unitAt(start);
+    this.start = start;
+    if (isLetter(unit)) this.token = this.readWord(start);
+    else if (unit < 0) this.token = this.endAt(start, "end");
+    else if (isDigit(unit) || (unit === 0x2e && isDigit(this.unitAt(start + 1)))) this.token = this.readNumber(start);
+    else if (isQuote(unit)) this.token = this.readString(start, PLAIN);
+    else this.token = this.readSymbol(start, unit);
+  }
+
+  private unitAt(index: number): number {
+    return index < this.source.length ? this.source.charCodeAt(index) : -1;
+  }
+
+  private endAt(end: number, token: Token): Token {
+    this.end = end;
+    return token;
+  }
+
+  private skipBlanks(from: number): number {
+    for (let index = from; ; index++) {
+      const unit = this.unitAt(index);
+      if (unit === 0x2f && this.unitAt(index + 1) === 0x2f) {
+        index = this.source.indexOf("\n", index);
+        if (index < 0) return this.source.length;
+      } else if (!isSpace(unit)) {
+        return index;
+      }
+    }
+  }
+
+  private readWord(start: number): Token {
+    let end = start + 1;
+    let unit = this.unitAt(end);
+    while (isLetter(unit) || isDigit(unit)) unit = this.unitAt(++end);
+    const word = this.source.slice(start, end);
+    if (isQuote(unit) && /^b?r?$/i.test(word)) {
+      return this.readString(end, { isRaw: /r/i.test(word), isBytes: /b/i.test(word) });
+    }
+    this.end = end;
+    this.name = word;
+    if (word.length > 5) return "name";
+    if (word === "in") return "in";
+    if (word !== "true" && word !== "false" && word !== "null") return "name";
+    this.value = word === "null" ? null : word === "true";
+    return "literal";
+  }
+
+  private readString(open: number, quoting: Quoting): Token {
+    const { value, end } = readQuoted(this.source, open, quoting);
+    this.value = value;
+    return this.endAt(end, "literal");
+  }
+
+  private readNumber(start: number): Token {
+    let end = start;
+    let small = 0;
+    let unit = this.unitAt(end);
+    for (; isDigit(unit); unit = this.unitAt(++end)) small = small * 10 + unit - 0x30;
+    if (end - start > 15 || unit === 0x2e || isLetter(unit)) return this.readAnyNumber(start);
+    this.value = BigInt(small);
+    return this.endAt(end, "number");
+  }
+
+  private readAnyNumber(start: number): Token {
+    const text = this.match(NUMBER, start);
+    const range = { start, end: start + text.length };
+    if (/u$/i.test(text)) {
+      const value = BigInt(text.slice(0, -1));
+      if (value > MAX_UINT) throw syntaxError(range, "This number is too large for a uint.");
+      this.value = new Uint(value);
+      return this.endAt(range.end, "literal");
+    }
+    this.value = /^0x|^\d+$/.test(text) ? BigInt(text) : Number(text);
+    if (this.value === Infinity) throw syntaxError(range, "This number is too large for a double.");
+    return this.endAt(range.end, "number");
+  }
+
+  private readSymbol(start: number, unit: number): Token {
+    const single = SINGLE_BY_UNIT[unit];
+    if (single) return this.endAt(start + 1, single);
+    const next = this.unitAt(start + 1);
+    for (const token of PAIRS) {
+      const isHere = token.charCodeAt(0) === unit && (token.length === 1 || token.charCodeAt(1) === next);
+      if (isHere) return this.endAt(start + token.length, token);
+    }
+    const quoted = this.match(QUOTED_NAME, start);
+    if (quoted === "") return this.endAt(start + (unit >= 0xd800 && unit < 0xdc00 && next >= 0 ? 2 : 1), "other");
+    this.name = quoted.slice(1, -1);
+    return this.endAt(start + quoted.length, "quoted-name");
+  }
+
+  private match(pattern: RegExp, start: number): string {
+    pattern.lastIndex = start;
+    return pattern.exec(this.source)?.[0] ?? "";
+  }
+}

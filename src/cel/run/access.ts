@@ -1,0 +1,82 @@
+import type { Budget } from "../budget";
+import { isMapKey } from "../built-map";
+import type { Access, HostRead, Yield } from "../checked";
+import { Fault, Missing, type Result } from "../faults";
+import type { Range } from "../problem";
+import { kindName } from "../type-of";
+import { CelMap, Flawed, Optional, Uint, type Value, isList } from "../values";
+import { type Evaluate, failAt, located } from "./frame";
+
+export function readVariable({ variable, range, yields }: HostRead): Evaluate {
+  if (yields === "value") return (frame) => located(variable.read(frame.context), range);
+  return (frame) => {
+    const value = variable.read(frame.context);
+    return value instanceof Fault ? located(value, range) : present(value, yields);
+  };
+}
+
+/** What an access needs to know at run time. */
+interface Site {
+  readonly range: Range;
+  readonly root: string | undefined;
+  readonly yields: Yield;
+}
+
+export function accessField(operand: Evaluate, field: string, { range, root, yields }: Access): Evaluate {
+  const site: Site = { range, root, yields };
+  return (frame) => {
+    const holder = operand(frame);
+    if (holder instanceof CelMap) return outcome(holder.get(field), holder, field, site, yields);
+    return holder instanceof Fault ? holder : access(holder, field, site, frame.budget);
+  };
+}
+
+export function accessIndex(operand: Evaluate, index: Evaluate, { range, root, yields }: Access): Evaluate {
+  const site: Site = { range, root, yields };
+  return (frame) => {
+    const holder = operand(frame);
+    if (holder instanceof Fault) return holder;
+    const key = index(frame);
+    return key instanceof Fault ? key : access(holder, key, site, frame.budget);
+  };
+}
+
+function access(operand: Value, key: Value, site: Site, budget: Budget): Result {
+  // Once a chain has an optional in it, every later step is optional too.
+  const isChained = operand instanceof Optional;
+  const holder = isChained ? operand.value : operand;
+  const yields = isChained && site.yields === "value" ? "optional" : site.yields;
+  if (holder instanceof CelMap) return outcome(lookUp(holder, key, budget), holder, key, site, yields);
+  if (!isList(holder)) return outcome(undefined, holder, key, site, yields);
+  const position = positionOf(key);
+  if (position !== undefined) return outcome(holder[position], holder, key, site, yields);
+  const given = typeof key === "number" ? "a fraction" : kindName(key);
+  return failAt(site.range, `a list has no fields, and its index must be a whole number, not ${given}`);
+}
+
+function outcome(found: Value | undefined, holder: Value | undefined, key: Value, site: Site, yields: Yield): Result {
+  if (found === undefined) return absent(holder, key, site, yields);
+  return found instanceof Flawed ? failAt(site.range, found.cause) : present(found, yields);
+}
+
+function present(value: Value, yields: Yield): Value {
+  return yields === "value" ? value : yields === "presence" || new Optional(value);
+}
+
+function absent(holder: Value | undefined, key: Value, site: Site, yields: Yield): Result {
+  if (yields !== "value") return yields === "optional" && Optional.NONE;
+  return located(new Missing(holder, key, site.root), site.range);
+}
+
+function positionOf(key: Value): number | undefined {
+  if (typeof key === "bigint") return Number(key);
+  if (typeof key === "number") return Number.isInteger(key) ? key : undefined;
+  return key instanceof Uint ? Number(key.value) : undefined;
+}
+
+/** A map's entry for any value. A whole double finds the int that equals it. */
+export function lookUp(map: CelMap, key: Value, budget: Budget): Value | undefined {
+  if (typeof key === "string") budget.spendOnText(key.length);
+  if (isMapKey(key)) return map.get(key);
+  return typeof key === "number" && Number.isInteger(key) ? map.get(BigInt(key)) : undefined;
+}

@@ -1,0 +1,71 @@
+import { BuiltMap, RecordMap, isMapKey } from "../built-map";
+import { Fault, type Result } from "../faults";
+import type { Range } from "../problem";
+import { type MapKey, Optional, type Value } from "../values";
+import { type Evaluate, type Frame, unfit } from "./frame";
+
+export interface Element {
+  readonly value: Evaluate;
+  readonly optional: boolean;
+}
+
+export interface Entry extends Element {
+  readonly key: Evaluate;
+}
+
+export const KEY_RULE = "a map's key must be a string, an int, a uint or a bool";
+
+/** What an element adds, which is nothing for an empty optional that is marked with "?". */
+function contentOf({ value, optional }: Element, frame: Frame, range: Range): Result | undefined {
+  const result = value(frame);
+  if (!optional) return result;
+  return result instanceof Optional
+    ? result.value
+    : unfit(result, range, 'what is marked with "?" must be an optional');
+}
+
+function gather(elements: readonly Element[], frame: Frame, range: Range): Value[] | Fault {
+  // Growing from empty would reserve room for 17.
+  const values = new Array<Value>(elements.length);
+  let count = 0;
+  for (const element of elements) {
+    const value = contentOf(element, frame, range);
+    if (value instanceof Fault) return value;
+    if (value !== undefined) values[count++] = value;
+  }
+  if (count < values.length) values.length = count;
+  return values;
+}
+
+export function buildList(elements: readonly Element[], range: Range): Evaluate {
+  return (frame) => gather(elements, frame, range);
+}
+
+/** Where each key's value stands. Of a repeated key the last one counts. */
+export function positionsOf(keys: readonly MapKey[]): BuiltMap {
+  const positions = new BuiltMap();
+  keys.forEach((key, position) => positions.set(key, position));
+  return positions;
+}
+
+export function buildRecord(positions: BuiltMap, elements: readonly Element[], range: Range): Evaluate {
+  return (frame) => {
+    const values = gather(elements, frame, range);
+    return values instanceof Fault ? values : new RecordMap(positions, values);
+  };
+}
+
+export function buildMap(entries: readonly Entry[], range: Range): Evaluate {
+  return (frame) => {
+    const map = new BuiltMap();
+    for (const entry of entries) {
+      const key = entry.key(frame);
+      if (key instanceof Fault || !isMapKey(key)) return unfit(key, range, KEY_RULE);
+      if (typeof key === "string") frame.budget.spendOnText(key.length);
+      const value = contentOf(entry, frame, range);
+      if (value instanceof Fault) return value;
+      if (value !== undefined) map.set(key, value);
+    }
+    return map;
+  };
+}

@@ -1,0 +1,106 @@
+import type { Relation } from "../ast";
+import type { Budget } from "../budget";
+import type { Binding, Comparison, Fallback, Junction } from "../checked";
+import { compare, equality } from "../compare";
+import { Failure, Fault, type Result } from "../faults";
+import type { Range } from "../problem";
+import { kindName } from "../type-of";
+import { CelMap, Flawed, Optional, type Value, isList } from "../values";
+import { lookUp } from "./access";
+import { type Evaluate, located, unfit } from "./frame";
+
+type Relate = (a: Value, b: Value, budget: Budget) => boolean | Failure;
+
+const RELATIONS: Readonly<Record<Relation, Relate>> = {
+  "==": (a, b, budget) => equality(a, b, budget, 0),
+  "!=": (a, b, budget) => equality(a, b, budget, 0) !== true,
+  "<": (a, b, budget) => isOrderedAs(a, b, budget, -1, -1),
+  "<=": (a, b, budget) => isOrderedAs(a, b, budget, -1, 0),
+  ">": (a, b, budget) => isOrderedAs(a, b, budget, 1, 1),
+  ">=": (a, b, budget) => isOrderedAs(a, b, budget, 1, 0),
+  in: isMember,
+};
+
+function isOrderedAs(a: Value, b: Value, budget: Budget, one: number, other: number): boolean | Failure {
+  if (typeof a === "string" || a instanceof Uint8Array) budget.spendOnText(2 * a.length);
+  const order = compare(a, b);
+  if (order !== undefined) return order === one || order === other;
+  const isNaN = Number.isNaN(a) || Number.isNaN(b);
+  return new Failure(isNaN ? "NaN has no order" : `${kindName(a)} and ${kindName(b)} have no order`);
+}
+
+function isMember(value: Value, collection: Value, budget: Budget): boolean | Failure {
+  if (collection instanceof CelMap) {
+    const entry = lookUp(collection, value, budget);
+    return entry instanceof Flawed ? new Failure(entry.cause) : entry !== undefined;
+  }
+  if (!isList(collection)) return new Failure(`"in" needs a list or a map, not ${kindName(collection)}`);
+  let outcome: false | Failure = false;
+  for (const element of collection) {
+    budget.spend(1);
+    const same = equality(element, value, budget, 0);
+    if (same === true) return true;
+    outcome ||= same;
+  }
+  return outcome;
+}
+
+export function comparison(left: Evaluate, right: Evaluate, { operator, range }: Comparison): Evaluate {
+  const relate = RELATIONS[operator];
+  return (frame) => {
+    const a = left(frame);
+    if (a instanceof Fault) return a;
+    const b = right(frame);
+    if (b instanceof Fault) return b;
+    const result = relate(a, b, frame.budget);
+    return typeof result === "boolean" ? result : located(result, range);
+  };
+}
+
+/** One operand that decides the outcome absorbs the faults of all others. Failing that, the leftmost fault stands. */
+export function junction(operands: readonly Evaluate[], { operator, range }: Junction): Evaluate {
+  const decisive = operator === "||";
+  return (frame) => {
+    let fault: Fault | undefined;
+    for (const operand of operands) {
+      const value = operand(frame);
+      if (value === decisive) return decisive;
+      if (typeof value !== "boolean") fault ??= unfit(value, range, `"${operator}" needs bools`);
+    }
+    return fault ?? !decisive;
+  };
+}
+
+export function choice(condition: Evaluate, whenTrue: Evaluate, whenFalse: Evaluate, range: Range): Evaluate {
+  return (frame) => {
+    const value = condition(frame);
+    if (value === true) return whenTrue(frame);
+    return value === false ? whenFalse(frame) : unfit(value, range, 'the condition before "?" must be a bool');
+  };
+}
+
+export function fallback(optional: Evaluate, otherwise: Evaluate, { macro, range }: Fallback): Evaluate {
+  return (frame) => {
+    const held = optional(frame);
+    if (!(held instanceof Optional)) return unfit(held, range, `${macro}() needs an optional`);
+    if (held.value === undefined) return otherwise(frame);
+    return macro === "or" ? held : held.value;
+  };
+}
+
+export function binding(value: Evaluate, body: Evaluate, { macro, slot, range }: Binding): Evaluate {
+  if (macro === "bind") {
+    return (frame) => {
+      frame.slots[slot] = value(frame);
+      return body(frame);
+    };
+  }
+  return (frame): Result => {
+    const held = value(frame);
+    if (!(held instanceof Optional)) return unfit(held, range, `${macro}() needs an optional`);
+    if (held.value === undefined) return held;
+    frame.slots[slot] = held.value;
+    const result = body(frame);
+    return macro === "optFlatMap" || result instanceof Fault ? result : new Optional(result);
+  };
+}
