@@ -94,8 +94,11 @@ export class JsonView extends CelMap {
     return this.entry(stored, getOwn(this.raw, stored) ?? undefined, shape.property(stored) ?? UNTYPED);
   }
 
+  /** As in function-kro, a null property is listed and counted, although `get` does not find it. */
   keys(): readonly string[] {
-    return (this.sortedKeys ??= this.presentKeys().sort(compareText));
+    if (this.sortedKeys) return this.sortedKeys;
+    const stored = Object.keys(this.raw);
+    return (this.sortedKeys = (this.shape.hasProperties ? stored.map(escapedName) : stored).sort(compareText));
   }
 
   /** Whether the schema declares this property, spelled as in CEL. */
@@ -112,13 +115,6 @@ export class JsonView extends CelMap {
       (this.containers ??= new Map()).set(key, value);
     }
     return value;
-  }
-
-  private presentKeys(): string[] {
-    const keys = Object.keys(this.raw);
-    if (!this.shape.hasProperties) return keys;
-    // A descriptor shows a null without running a getter, and `managedFields` is decoded by one.
-    return keys.filter((key) => Object.getOwnPropertyDescriptor(this.raw, key)?.value !== null).map(escapedName);
   }
 
   /** In function-kro a typed map finds the key "1" by the number 1, and an untyped one does not. */

@@ -98,16 +98,16 @@ describe("maps and objects", () => {
   test("keys are sorted, and an object's are escaped", () => {
     expect(read(json, map(number)).keys()).toStrictEqual(["7", "__proto__", "b-c", "gone", "if"]);
     const view = read(json, declared);
-    expect(view.keys()).toStrictEqual(["7", "__if__", "__underscores__proto__underscores__", "b__dash__c"]);
-    expect([view.size, view.raw]).toStrictEqual([4, json]);
+    expect(view.keys()).toStrictEqual(["7", "__if__", "__underscores__proto__underscores__", "b__dash__c", "gone"]);
+    expect([view.size, view.raw]).toStrictEqual([5, json]);
   });
 
-  test("every key that an object lists can be read", () => {
+  test("any name can be read back as an object lists it", () => {
     const name = fc
       .array(fc.constantFrom("_", "__", "-", ".", "/", "dash", "dot", "if", "1", " "))
       .map((parts) => parts.join(""));
     const readsBack = (key) => {
-      const view = read({ [key]: "found" }, declared.properties[key] ? map(text) : declared);
+      const view = read({ [key]: "found" }, object({ other: text }));
       return view.get(view.keys()[0]) === "found";
     };
     fc.assert(fc.property(name, readsBack), { seed: 1, numRuns: 2000 });
