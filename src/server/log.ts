@@ -18,24 +18,23 @@ export function createLog(destination: DestinationStream, debug: boolean): Logge
   );
 }
 
-/** Logs what became of each call. Every XR calls for ever, so above debug level only a change is worth a line. */
+/** Logs what became of each call. Every XR calls for ever, so above debug level only news is worth a line. */
 export function createCallLog(log: Logger): (summary: Summary, milliseconds: number) => void {
-  const troubles = new LRUCache<string, string>({
+  const logged = new LRUCache<string, true>({
     maxSize: MAX_REMEMBERED_CHARACTERS,
-    sizeCalculation: (trouble, key) => trouble.length + key.length,
+    sizeCalculation: (_, key) => key.length,
     ttl: REMIND_AFTER_MS,
   });
   return (summary, milliseconds) => {
     const { composite: xr, tag, planCache, final, held, waiting, fatal, crash } = summary;
     log.debug({ xr, tag, planCache, final, held, waiting, fatal, milliseconds }, "Answered a call");
     if (crash) log.error({ xr, tag, ...describeCrash(crash) }, "Internal error");
-    if (crash || !final) return;
+    if (crash || !final || (fatal === undefined && held + waiting === 0)) return;
 
-    const key = xr ? `${xr.apiVersion}/${xr.kind}/${xr.namespace}/${xr.name}` : "";
-    const trouble = fatal ?? (held + waiting > 0 ? `${held} ${waiting}` : undefined);
-    // An XR that is well clears nothing: a pipeline may use us twice, and its other step may still be in trouble.
-    if (trouble === undefined || troubles.get(key) === trouble) return;
-    troubles.set(key, trouble);
+    // The trouble is part of the key, since a pipeline may use us twice and each step have its own.
+    const key = JSON.stringify([xr, fatal ?? [held, waiting]]);
+    if (logged.has(key)) return;
+    logged.set(key, true);
     if (fatal === undefined) log.info({ xr, tag, held, waiting }, "Resources are waiting");
     else log.warn({ xr, tag, reason: fatal }, "Returned a fatal result");
   };

@@ -1,0 +1,10 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { schemaFiles } from "../../scripts/schema-files";
+
+const root = join(__dirname, "../..");
+const files = schemaFiles((name: string) => jest.requireActual(join(root, "src", name)));
+
+test.each(Object.keys(files))("%s is what `npm run generate` writes", (path) => {
+  expect(readFileSync(join(root, path), "utf8")).toBe(files[path]);
+});
