@@ -1,12 +1,10 @@
 import { Server, status, type handleUnaryCall, type ServerInterceptor } from "@grpc/grpc-js";
-import { loadSync } from "@grpc/proto-loader";
-import { ReflectionService } from "@grpc/reflection";
 import { HealthImplementation, protoPath as healthProto } from "grpc-health-check";
-import { join } from "node:path";
 import type { Logger } from "pino";
 import { MalformedMessage, type createHandler } from "../crossplane/handler";
 import { createCallLog, describeCrash } from "./log";
 import type { MethodMetrics, Metrics } from "./metrics";
+import { createReflection } from "./reflection";
 
 const VERSIONS = ["v1", "v1beta1"] as const;
 type Version = (typeof VERSIONS)[number];
@@ -52,9 +50,7 @@ export function createGrpcServer(options: GrpcOptions): { server: Server; markDr
   const services = ["", ...VERSIONS.map(serviceName)];
   const health = new HealthImplementation(Object.fromEntries(services.map((name) => [name, "SERVING"])));
   health.addToServer(server);
-  const protos = [...VERSIONS.map((version) => `${version}/run_function.proto`), healthProto];
-  const definitions = loadSync(protos, { includeDirs: [join(__dirname, "../../proto")], keepCase: true });
-  new ReflectionService(definitions).addToServer(server);
+  createReflection([...VERSIONS.map((version) => `${version}/run_function.proto`), healthProto]).addToServer(server);
   return { server, markDraining: () => services.forEach((name) => health.setStatus(name, "NOT_SERVING")) };
 }
 

@@ -7,6 +7,7 @@ import { connect as connectHttp2 } from "node:http2";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { FileDescriptorProto } from "protobufjs/ext/descriptor";
 import { describeCrash } from "../../src/server/log";
 import { connect } from "../support/client";
 import { decodeResponse, encodeRequest } from "../support/wire";
@@ -199,18 +200,39 @@ test("health is reported for the server and each service", async () => {
   health.close();
 });
 
-test("reflection lists the services", async () => {
-  await serve();
-  const proto = require.resolve("@grpc/reflection/build/proto/grpc/reflection/v1/reflection.proto");
-  const { ServerReflection } = loadPackageDefinition(loadSync(proto)).grpc.reflection.v1;
-  const reflection = new ServerReflection(server.address, credentials.createInsecure());
-  const [answer] = await once(reflection.ServerReflectionInfo().end({ listServices: "*" }), "data");
-  reflection.close();
-  expect(answer.listServicesResponse.service.map(({ name }) => name).sort()).toEqual([
-    SERVICE,
-    SERVICE.replace("v1", "v1beta1"),
-    "grpc.health.v1.Health",
-  ]);
+describe("reflection", () => {
+  async function ask(question: object) {
+    await serve();
+    const proto = require.resolve("@grpc/reflection/build/proto/grpc/reflection/v1/reflection.proto");
+    const { ServerReflection } = loadPackageDefinition(loadSync(proto)).grpc.reflection.v1;
+    const reflection = new ServerReflection(server.address, credentials.createInsecure());
+    const [answer] = await reflection.ServerReflectionInfo().end(question).toArray();
+    reflection.close();
+    return answer;
+  }
+
+  test("lists the services", async () => {
+    const { service } = (await ask({ listServices: "*" })).listServicesResponse;
+    expect(service.map(({ name }) => name).sort()).toEqual([
+      SERVICE,
+      SERVICE.replace("v1", "v1beta1"),
+      "grpc.health.v1.Health",
+    ]);
+  });
+
+  test("names imports and map entries as clients in Go demand", async () => {
+    const answer = await ask({ fileContainingSymbol: SERVICE.replace("v1", "v1beta1") });
+    const [beta, v1, google] = answer.fileDescriptorResponse.fileDescriptorProto.map((bytes) =>
+      FileDescriptorProto.decode(bytes),
+    );
+    expect([beta.dependency, v1.dependency, google.dependency]).toEqual([[v1.name], [google.name], []]);
+    expect(v1.messageType[0].nestedType.map(({ name }) => name)).toEqual([
+      "ExtraResourcesEntry",
+      "CredentialsEntry",
+      "RequiredResourcesEntry",
+      "RequiredSchemasEntry",
+    ]);
+  });
 });
 
 describe("a call under way is still answered", () => {
