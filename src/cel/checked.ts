@@ -19,7 +19,8 @@ export type Checked =
   | Choice
   | Fallback
   | Binding
-  | Loop;
+  | Loop
+  | Mistake;
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
@@ -114,4 +115,9 @@ export interface Loop extends Node<"loop"> {
   readonly hasTwoVariables: boolean;
   readonly filter: Checked | undefined;
   readonly body: Checked;
+}
+
+/** Stands in for a part that the checker refused. */
+export interface Mistake extends Node<"mistake"> {
+  readonly message: string;
 }

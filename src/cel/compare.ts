@@ -38,7 +38,7 @@ export function equality(a: Value, b: Value, budget: Budget, depth: number): boo
   if (a instanceof TypeValue) return b instanceof TypeValue && a.name === b.name;
   if (a instanceof Opaque) return a.equals(b);
   if (a instanceof Flawed) return new Failure(a.cause);
-  if (a instanceof Omitted) return b !== null && new Failure("omit() cannot be compared");
+  if (a instanceof Omitted) return depth > 0 || b === null ? a === b : new Failure("omit() cannot be compared");
   if (a instanceof Uint8Array) budget.spend(2 + a.length / 16);
   return compare(a, b) === 0;
 }
@@ -79,7 +79,7 @@ export function sizeOf(map: CelMap, budget: Budget): number {
 /** A map's keys, paying for putting them in order and for looking each one up. */
 export function keysOf(map: CelMap, budget: Budget): readonly MapKey[] {
   const { size } = map;
-  budget.spend(size * (33 - Math.clz32(size)));
+  budget.spend(size * (size > 4096 ? 12 : 2));
   const keys = map.keys();
   for (const key of keys) if (typeof key === "string") budget.spendOnText(key.length);
   return keys;

@@ -64,7 +64,10 @@ function write(value: Value, writer: Writer, depth: number): Written {
   }
   if (typeof value === "bigint") return writer.marshals ? value : Number(value);
   if (typeof value === "boolean" || value === null) return value;
-  if (typeof value === "number") return Number.isFinite(value) ? value : new Failure("JSON has no NaN or infinity");
+  // Protobuf carries NaN and the infinities, so function-kro sends them on; only JSON text has no room for them.
+  if (typeof value === "number") {
+    return writer.marshals && !Number.isFinite(value) ? new Failure("JSON has no NaN or infinity") : value;
+  }
   if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
   if (isList(value)) return writeList(value, writer, depth + 1);
   if (value instanceof CelMap) return writeMap(value, writer, depth + 1);

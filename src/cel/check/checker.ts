@@ -103,6 +103,6 @@ export class Checker {
       const cure = typeof hint === "function" ? hint() : hint;
       this.problems.push(cure === undefined ? { code, range, message } : { code, range, message, hint: cure });
     }
-    return { kind: "local", type: DYN, range, slot: -1 };
+    return { kind: "mistake", type: DYN, range, message };
   }
 }

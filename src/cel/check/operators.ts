@@ -2,7 +2,7 @@ import type { Binary, Conditional, Logical, Relation, Unary } from "../ast";
 import type { Checked } from "../checked";
 import { FUNCTIONS } from "../library";
 import type { Range } from "../problem";
-import { BOOL, type Type, typeName } from "../types";
+import { BOOL, DYN, type Type, typeName } from "../types";
 import type { Checker } from "./checker";
 import { mismatchHint } from "./hints";
 import { resolve } from "./overloads";
@@ -52,8 +52,10 @@ export function checkConditional(checker: Checker, expr: Conditional): Checked {
   const whenTrue = checker.check(expr.whenTrue);
   const whenFalse = checker.check(expr.whenFalse);
   const type = join(whenTrue.type, whenFalse.type);
-  if (type) return { kind: "choice", type, range, condition, whenTrue, whenFalse };
-  const types = [whenTrue.type, whenFalse.type];
-  const message = `Both branches must have one type, but they are ${types.map(typeName).join(" and ")}.`;
-  return checker.report("type-mismatch", range, message, mismatchHint("?", types));
+  if (!type) {
+    const types = [whenTrue.type, whenFalse.type];
+    const message = `Both branches must have one type, but they are ${types.map(typeName).join(" and ")}.`;
+    checker.report("type-mismatch", range, message, mismatchHint("?", types));
+  }
+  return { kind: "choice", type: type ?? DYN, range, condition, whenTrue, whenFalse };
 }

@@ -23,7 +23,8 @@ export function join(a: Type, b: Type): Type | undefined {
   if (b.kind === "null") return NULLABLE.has(a.kind) ? a : undefined;
   switch (a.kind) {
     case "null":
-      return NULLABLE.has(b.kind) ? DYN : undefined;
+      // cel-go calls this null, and function-kro lets that into any object's field, as it does dyn.
+      return b.kind === "object" ? DYN : join(b, a);
     case "list": {
       const element = b.kind === "list" ? join(a.element, b.element) : undefined;
       return element && listOf(element);

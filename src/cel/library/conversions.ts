@@ -41,7 +41,7 @@ function uintFromText(budget: Budget, text: string): Result {
 
 function doubleFromText(budget: Budget, text: string): Result {
   budget.spend(3 + (text.length >> 2));
-  const value = readFinite(text);
+  const value = readFinite(text.replace(/(?<=\d)_(?=\d)/g, ""));
   if (value !== undefined) return Number.isFinite(value) ? value : outOfRange("a double");
   if (/^[+-]?inf(inity)?$/i.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
   return /^nan$/i.test(text) ? NaN : unreadable("a double");

@@ -5,7 +5,7 @@ import { Fault, Missing, type Result } from "../faults";
 import type { Range } from "../problem";
 import { kindName } from "../type-of";
 import { CelMap, Flawed, Optional, Uint, type Value, isList } from "../values";
-import { type Evaluate, failAt, located } from "./frame";
+import { type Evaluate, failAt, located, unfit } from "./frame";
 
 export function readVariable({ variable, range, yields }: HostRead): Evaluate {
   if (yields === "value") return (frame) => located(variable.read(frame.context), range);
@@ -36,8 +36,12 @@ export function accessIndex(operand: Evaluate, index: Evaluate, { range, root, y
   return (frame) => {
     const holder = operand(frame);
     if (holder instanceof Fault) return holder;
+    if (holder instanceof Optional && holder.value === undefined) return holder;
     const key = index(frame);
-    return key instanceof Fault ? key : access(holder, key, site, frame.budget);
+    if (key instanceof Fault || !(typeof key === "number" || isMapKey(key))) {
+      return unfit(key, range, "an index must be a string, a number or a bool");
+    }
+    return access(holder, key, site, frame.budget);
   };
 }
 

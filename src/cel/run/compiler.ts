@@ -4,7 +4,7 @@ import type { Result } from "../faults";
 import type { MapKey, Value } from "../values";
 import { accessField, accessIndex, readVariable } from "./access";
 import { call } from "./calls";
-import type { Evaluate } from "./frame";
+import { type Evaluate, failAt } from "./frame";
 import { type Element, buildList, buildMap, buildRecord, positionsOf } from "./literals";
 import { loop } from "./loops";
 import { binding, choice, comparison, fallback, junction } from "./operators";
@@ -57,6 +57,8 @@ export class Compiler {
         return this.compileMap(node);
       case "loop":
         return this.compileLoop(node);
+      case "mistake":
+        return constant(failAt(node.range, node.message));
     }
   }
 
@@ -103,7 +105,7 @@ export class Compiler {
   }
 }
 
-function constant(value: Value): Evaluate {
+function constant(value: Result): Evaluate {
   return () => value;
 }
 

@@ -1,12 +1,12 @@
 import type { Budget } from "../budget";
 import { BuiltMap, isMapKey } from "../built-map";
 import type { Loop } from "../checked";
-import { compare, keysOf } from "../compare";
+import { keysOf } from "../compare";
 import { Fault, type Result } from "../faults";
+import { sortByKeys } from "../library/lists";
 import type { Range } from "../problem";
-import { kindName } from "../type-of";
 import { CelMap, Flawed, type List, type MapKey, type Value, isList } from "../values";
-import { type Evaluate, type Frame, failAt, unfit } from "./frame";
+import { type Evaluate, type Frame, failAt, located, unfit } from "./frame";
 import { KEY_RULE } from "./literals";
 
 export interface LoopParts {
@@ -133,16 +133,7 @@ const addEntries: Add<BuiltMap> = (map, entries, _, site, budget) => {
 
 const sortBy: Gather = (site, frame, items) => {
   const keys = toList(site, frame, items, undefined);
-  if (!isList(keys) || keys.length === 0) return keys;
-  const kind = kindName(keys[0] as Value);
-  const rounds = 33 - Math.clz32(keys.length);
-  for (const key of keys) {
-    if (kindName(key) !== kind) return failAt(site.range, "the keys of sortBy() must all have one type");
-    if (typeof key !== "number" && compare(key, key) === undefined) return failAt(site.range, `${kind} has no order`);
-    frame.budget.spend(rounds * (1 + (typeof key === "string" || key instanceof Uint8Array ? key.length / 8 : 0)));
-  }
-  const order = keys.map((_, index) => index).sort((a, b) => compare(keys[a] as Value, keys[b] as Value) ?? 0);
-  return order.map((index) => items[index] as Value);
+  return isList(keys) ? located(sortByKeys(frame.budget, site.name, items, keys), site.range) : keys;
 };
 
 const GATHERERS: Readonly<Record<Loop["gathers"], Gather>> = {

@@ -38,7 +38,7 @@ function isMember(value: Value, collection: Value, budget: Budget): boolean | Fa
   let outcome: false | Failure = false;
   for (const element of collection) {
     budget.spend(1);
-    const same = equality(element, value, budget, 0);
+    const same = equality(element, value, budget, 1);
     if (same === true) return true;
     outcome ||= same;
   }
