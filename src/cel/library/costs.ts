@@ -3,6 +3,9 @@
 /** A short string, a boxed number or another small value, with its place in a list. */
 export const ELEMENT_COST = 3;
 
+/** An empty list, with the spare room that it gets when it first grows. */
+export const LIST_COST = 12;
+
 /** An empty map, and each entry that is put in one. */
 export const MAP_COST = 16;
 export const ENTRY_COST = 5;

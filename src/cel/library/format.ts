@@ -6,7 +6,7 @@ import { kindName } from "../type-of";
 import { DYN, listOf, STRING, type Type, typeName } from "../types";
 import { CelMap, Duration, Flawed, isList, type List, MAX_VALUE_DEPTH } from "../values";
 import { Timestamp, TypeValue, Uint, type Value } from "../values";
-import { ELEMENT_COST, textCost } from "./costs";
+import { ELEMENT_COST, LIST_COST, textCost } from "./costs";
 import { fixedDecimal, plainDecimal, scientificDecimal } from "./decimal";
 import { method, type Overload } from "./declare";
 import { formatSeconds, formatTimestamp } from "./time";
@@ -74,7 +74,7 @@ function cannotPrint(verb: string, kind: string): string {
 }
 
 function format(budget: Budget, text: string, values: List): string | Failure {
-  budget.spend(text.length * 2);
+  budget.spend(LIST_COST + text.length * ELEMENT_COST);
   const template = parseTemplate(text, values.length);
   if (template instanceof Failure) return template;
   let result = "";

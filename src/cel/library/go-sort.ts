@@ -131,7 +131,7 @@ class Sorter<Item> {
   private scatter(start: number, end: number): void {
     const length = end - start;
     let random = BigInt(length);
-    for (let step = -2; step <= 0; step++) {
+    for (let step = -1; step <= 1; step++) {
       random = BigInt.asUintN(64, random ^ (random << 13n));
       random ^= random >> 7n;
       random = BigInt.asUintN(64, random ^ (random << 17n));

@@ -3,11 +3,16 @@ import type { Budget } from "../budget";
 import { BYTES, STRING } from "../types";
 import { fn, type Overload } from "./declare";
 
-const CALL_COST = 60;
+const CALL_COST = 100;
 
 export function digest(budget: Budget, algorithm: "sha256" | "md5", text: string): Buffer {
   budget.spend(CALL_COST + text.length / 2);
   return createHash(algorithm).update(text).digest();
+}
+
+/** Text that stands for `text` in comparisons. It is always short, because `==` on a library's own type is not charged. */
+export function shortIdentity(text: string): string {
+  return text.length <= 256 ? text : createHash("sha256").update(text).digest("hex");
 }
 
 /** In two halves of 32 bits, which is many times faster than a bigint. The prime is 2^40 + 0x1b3. */

@@ -69,7 +69,7 @@ const UNSAFE_IN_HTML = /[<>&\u2028\u2029]/g;
 function quoteForHtml(budget: Budget, text: string): string {
   const quoted = quote(budget, text);
   if (quoted.search(UNSAFE_IN_HTML) < 0) return quoted;
-  budget.spend(text.length * ELEMENT_COST);
+  budget.spend(text.length * 2 * ELEMENT_COST);
   return quoted.replace(UNSAFE_IN_HTML, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

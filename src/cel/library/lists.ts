@@ -3,12 +3,12 @@ import { compare, equals } from "../compare";
 import { Failure, type Result } from "../faults";
 import { kindName } from "../type-of";
 import { BOOL, BYTES, DOUBLE, DURATION, DYN, INT, listOf, parameter, STRING, TIMESTAMP, UINT } from "../types";
-import { Duration, Flawed, isList, type List, MAX_VALUE_DEPTH, Uint, type Value } from "../values";
-import { ELEMENT_COST, textCost } from "./costs";
+import { Duration, Flawed, isList, type List, MAX_VALUE_DEPTH, Timestamp, Uint, type Value } from "../values";
+import { ELEMENT_COST, LIST_COST, textCost } from "./costs";
 import { fn, method, type Overload } from "./declare";
 import { wrongElement } from "./elements";
 import { goSort } from "./go-sort";
-import { durationOf } from "./time";
+import { durationOf, later } from "./time";
 import { ValueSet } from "./value-set";
 
 const T = parameter("T");
@@ -25,12 +25,13 @@ const ZEROS = [
 
 /** Values that have no order between them, such as NaN and 1.0, count as equal. */
 function order(budget: Budget, a: Value, b: Value): number {
-  budget.spend(typeof a === "string" || a instanceof Uint8Array ? 2 + textCost(a.length) : 1);
+  budget.spend(typeof a === "object" ? 5 : 1);
+  if (typeof a === "string" || a instanceof Uint8Array) budget.spend(1 + textCost(a.length));
   return compare(a, b) ?? 0;
 }
 
 function findUnordered(budget: Budget, name: string, list: List): Failure | undefined {
-  budget.spend(list.length);
+  budget.spend(list.length * 2);
   const element = list.find((value) => !ORDERED_KINDS.has(kindName(value)));
   return element === undefined ? undefined : wrongElement(name, "values that have an order", element);
 }
@@ -39,7 +40,7 @@ function findUnordered(budget: Budget, name: string, list: List): Failure | unde
 export function sortByKeys(budget: Budget, name: string, list: List, keys: List): List | Failure {
   const unordered = findUnordered(budget, name, keys);
   if (unordered) return unordered;
-  budget.spend(keys.length * ELEMENT_COST);
+  budget.spend(LIST_COST + keys.length * ELEMENT_COST);
   const kind = kindName(keys[0] ?? null);
   const stranger = keys.find((key) => kindName(key) !== kind);
   if (stranger !== undefined) return wrongElement(name, `values of one type, here ${kind}`, stranger);
@@ -75,6 +76,8 @@ function plus(a: Value, b: Value): Value | Failure {
     return a.value + b.value < 2n ** 64n ? new Uint(a.value + b.value) : new Failure("the sum overflows a uint");
   }
   if (a instanceof Duration && b instanceof Duration) return durationOf(a.nanos + b.nanos);
+  if (a instanceof Duration && b instanceof Timestamp) return later(b, a.nanos);
+  if (a instanceof Timestamp && b instanceof Duration) return later(a, b.nanos);
   return wrongElement("sum", "numbers of one type, or durations", b);
 }
 
@@ -91,6 +94,7 @@ function sum(budget: Budget, list: List, empty: Value): Result {
 
 function flatten(budget: Budget, list: List, levels = 1n): Result {
   if (levels < 0n) return new Failure("the depth given to flatten() is negative");
+  budget.spend(LIST_COST);
   const flat: Value[] = [];
   const visit = (elements: List, depth: number): boolean => {
     budget.spend(2 * elements.length);
@@ -104,7 +108,7 @@ function flatten(budget: Budget, list: List, levels = 1n): Result {
 }
 
 function distinct(budget: Budget, list: List): Result {
-  budget.spend(12);
+  budget.spend(LIST_COST + list.length);
   const flawed = list.find((element) => element instanceof Flawed);
   if (flawed) return new Failure(flawed.cause);
   const seen = new ValueSet(budget);
@@ -113,7 +117,7 @@ function distinct(budget: Budget, list: List): Result {
 
 function range(budget: Budget, size: bigint): Result {
   if (size < 0n || size > MAX_RANGE) return new Failure(`lists.range() takes a size from 0 to ${MAX_RANGE}`);
-  budget.spend(Number(size) * ELEMENT_COST);
+  budget.spend(LIST_COST + Number(size) * (ELEMENT_COST + 1));
   const list: bigint[] = [];
   for (let next = 0n; next < size; next++) list.push(next);
   return list;
@@ -122,13 +126,13 @@ function range(budget: Budget, size: bigint): Result {
 function slice(budget: Budget, list: List, start: bigint, end: bigint): Result {
   if (start < 0n || end > list.length) return new Failure("a position given to slice() is outside the list");
   if (start > end) return new Failure("the start given to slice() is after its end");
-  budget.spend(Number(end - start));
+  budget.spend(ELEMENT_COST + Number(end - start));
   return list.slice(Number(start), Number(end));
 }
 
 function splice(budget: Budget, list: List, index: bigint, removed: number, ...added: Value[]): Result {
   if (index < 0n || index > list.length - removed) return new Failure("the index is outside the list");
-  budget.spend(list.length + 1);
+  budget.spend(ELEMENT_COST + list.length);
   return list.toSpliced(Number(index), removed, ...added);
 }
 
@@ -148,7 +152,7 @@ export const LISTS: readonly Overload[] = [
   method("flatten", [listOf(DYN), INT], listOf(DYN), flatten),
   method("distinct", [LIST], LIST, distinct),
   method("reverse", [LIST], LIST, (budget, list) => {
-    budget.spend(list.length);
+    budget.spend(ELEMENT_COST + list.length);
     return list.toReversed();
   }),
   fn("lists.range", [INT], listOf(INT), range),

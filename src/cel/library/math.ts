@@ -8,6 +8,7 @@ import { wrongElement } from "./elements";
 import { threeWay } from "./ordering";
 
 const NUMBER_TYPES = [INT, UINT, DOUBLE];
+const BITS_COST = 6;
 
 function extremes(name: string, direction: 1 | -1): Overload[] {
   const ofList = (budget: Budget, list: List): Result => {
@@ -37,10 +38,20 @@ function extremes(name: string, direction: 1 | -1): Overload[] {
   ];
 }
 
+function signed(budget: Budget, bits: bigint): bigint {
+  budget.spend(BITS_COST);
+  return BigInt.asIntN(64, bits);
+}
+
+function unsigned(budget: Budget, bits: bigint): Uint {
+  budget.spend(BITS_COST);
+  return new Uint(BigInt.asUintN(64, bits));
+}
+
 function bitwise(name: string, combine: (a: bigint, b: bigint) => bigint): Overload[] {
   return [
-    fn(name, [INT, INT], INT, (_, a, b) => combine(a, b)),
-    fn(name, [UINT, UINT], UINT, (_, a, b) => new Uint(combine(a.value, b.value))),
+    fn(name, [INT, INT], INT, (budget, a, b) => signed(budget, combine(a, b))),
+    fn(name, [UINT, UINT], UINT, (budget, a, b) => unsigned(budget, combine(a.value, b.value))),
   ];
 }
 
@@ -50,11 +61,11 @@ function shifts(name: string, move: (bits: bigint, places: bigint) => bigint): O
     places < 64n ? move(BigInt.asUintN(64, value), places) : 0n;
   const negative = (): Failure => new Failure(`${name}() cannot shift by a negative number of places`);
   return [
-    fn(name, [INT, INT], INT, (_, value, places) =>
-      places < 0n ? negative() : BigInt.asIntN(64, shift(value, places)),
+    fn(name, [INT, INT], INT, (budget, value, places) =>
+      places < 0n ? negative() : signed(budget, shift(value, places)),
     ),
-    fn(name, [UINT, INT], UINT, (_, { value }, places) =>
-      places < 0n ? negative() : new Uint(BigInt.asUintN(64, shift(value, places))),
+    fn(name, [UINT, INT], UINT, (budget, { value }, places) =>
+      places < 0n ? negative() : unsigned(budget, shift(value, places)),
     ),
   ];
 }
@@ -77,7 +88,7 @@ export const MATH: readonly Overload[] = [
   }),
   fn("math.sign", [DOUBLE], DOUBLE, (_, value) => (value === 0 ? 0 : Math.sign(value))),
   fn("math.sign", [INT], INT, (_, value) => BigInt(threeWay(value, 0n))),
-  fn("math.sign", [UINT], UINT, (_, { value }) => new Uint(BigInt(value > 0n))),
+  fn("math.sign", [UINT], UINT, (budget, { value }) => unsigned(budget, BigInt(value > 0n))),
   fn("math.sqrt", [DOUBLE], DOUBLE, (_, value) => Math.sqrt(value)),
   fn("math.sqrt", [INT], DOUBLE, (_, value) => Math.sqrt(Number(value))),
   fn("math.sqrt", [UINT], DOUBLE, (_, { value }) => Math.sqrt(Number(value))),
@@ -85,7 +96,7 @@ export const MATH: readonly Overload[] = [
   ...bitwise("math.bitOr", (a, b) => a | b),
   ...bitwise("math.bitXor", (a, b) => a ^ b),
   fn("math.bitNot", [INT], INT, (_, value) => ~value),
-  fn("math.bitNot", [UINT], UINT, (_, { value }) => new Uint(BigInt.asUintN(64, ~value))),
+  fn("math.bitNot", [UINT], UINT, (budget, { value }) => unsigned(budget, ~value)),
   ...shifts("math.bitShiftLeft", (bits, places) => bits << places),
   ...shifts("math.bitShiftRight", (bits, places) => bits >> places),
 ];

@@ -2,6 +2,7 @@ import type * as Re2 from "re2js";
 import type { Budget } from "../budget";
 import { Failure } from "../faults";
 import { BoundedCache } from "./bounded-cache";
+import { classCost, estimateSize, respell } from "./pattern-syntax";
 
 const COMPILE_COST = 1000;
 const INSTRUCTION_COST = 60;
@@ -78,7 +79,7 @@ function compileAfresh(budget: Budget, source: string): Pattern | Failure {
   const { RE2JS, RE2JSSyntaxException } = require("re2js") as typeof Re2;
   let engine: Engine;
   try {
-    engine = RE2JS.compile(source).re2();
+    engine = RE2JS.compile(respell(source)).re2();
   } catch (error) {
     // The description names the kind of mistake; the message would quote the pattern too.
     const reason = error instanceof RE2JSSyntaxException ? error.getDescription() : "it is too complex";
@@ -88,31 +89,4 @@ function compileAfresh(budget: Budget, source: string): Pattern | Failure {
   const pattern = new Pattern(engine);
   patterns.set(source, pattern, MAX_STATE_BYTES + cost * 16);
   return pattern;
-}
-
-/** Quoted text, an escape, a class, a counted repeat, or any one character. */
-const TOKEN = /\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]?|\{(\d+)(?:,(\d*))?\}|./gs;
-
-/** About how many instructions a pattern becomes. A counted repeat copies what it repeats, up to a thousand times. */
-function estimateSize(source: string): number {
-  const groupStarts: number[] = [];
-  let size = 0;
-  let lastStart = 0;
-  for (const [token, least, most] of source.matchAll(TOKEN)) {
-    if (least !== undefined) {
-      size += Math.min((size - lastStart + 1) * Math.min(Number(most || least), 1000), source.length * 1000);
-      continue;
-    }
-    if (token === "(") groupStarts.push(size);
-    if (!"*+?".includes(token)) lastStart = token === ")" ? (groupStarts.pop() ?? 0) : size;
-    size += token.startsWith("\\Q") ? token.length : 1;
-  }
-  return Math.min(size, source.length * 1000);
-}
-
-/** A Unicode class has hundreds of ranges, and ignoring case in a range visits each of its characters. */
-function classCost(source: string): number {
-  const named = source.match(/\\p/gi)?.length ?? 0;
-  const wideRanges = /\(\?[a-zA-Z]*i/.test(source) ? (source.match(/-(?:\\x\{|[\u0100-\uffff])/g)?.length ?? 0) : 0;
-  return named * 20_000 + wideRanges * 400_000;
 }

@@ -3,11 +3,14 @@ import { Failure } from "../faults";
 import { BOOL, DOUBLE, INT, opaque, STRING } from "../types";
 import { Opaque, type Value } from "../values";
 import { fn, method, type Overload } from "./declare";
+import { shortIdentity } from "./hash";
 import { orderingMethods, threeWay } from "./ordering";
 
 const QUANTITY_TYPE = opaque<Quantity>("kubernetes.Quantity");
 const CALL_COST = 20;
-const DIGIT_COST = 8;
+const DIGIT_COST = 12;
+/** Arithmetic on this many digits costs no more than the call itself. */
+const SHORT_DIGITS = 100;
 const MAX_INT = 2n ** 63n - 1n;
 const NANO = -9;
 
@@ -17,6 +20,7 @@ const NANO = -9;
  */
 class Quantity extends Opaque {
   readonly typeName = QUANTITY_TYPE.name;
+  private identity: string | undefined = undefined;
 
   constructor(
     readonly digits: bigint,
@@ -29,11 +33,16 @@ class Quantity extends Opaque {
   }
 
   equals(other: Value): boolean {
-    if (!(other instanceof Quantity)) return false;
-    if (this.digits === 0n || other.digits === 0n) return this.digits === other.digits;
-    const gap = this.exponent - other.exponent;
-    if (gap < 0) return other.equals(this);
-    return gap <= other.width && this.digits * 10n ** BigInt(gap) === other.digits;
+    return other instanceof Quantity && this.identify() === other.identify();
+  }
+
+  private identify(): string {
+    if (this.identity !== undefined) return this.identity;
+    const text = String(this.digits);
+    let end = text.length;
+    while (text[end - 1] === "0") end--;
+    this.identity = end === 0 ? "0" : shortIdentity(`${text.slice(0, end)}e${this.exponent + text.length - end}`);
+    return this.identity;
   }
 }
 
@@ -81,7 +90,7 @@ function negate({ digits, exponent, compact, width }: Quantity): Quantity {
 /** The digits of both at the smaller of their exponents. */
 function align(budget: Budget, a: Quantity, b: Quantity): [bigint, bigint] {
   const gap = Math.abs(a.exponent - b.exponent);
-  budget.spend(CALL_COST + (a.width + b.width) / 2 + gap * DIGIT_COST);
+  budget.spend(CALL_COST + Math.max(a.width + b.width + gap - SHORT_DIGITS, 0) * DIGIT_COST);
   const factor = 10n ** BigInt(gap);
   return a.exponent > b.exponent ? [a.digits * factor, b.digits] : [a.digits, b.digits * factor];
 }
@@ -91,6 +100,7 @@ function order(budget: Budget, a: Quantity, b: Quantity): number {
 }
 
 function add(budget: Budget, a: Quantity, b: Quantity): Quantity {
+  budget.spend(CALL_COST);
   const compact = a.compact && b.compact;
   if (compact && b.digits === 0n) return a;
   if (compact && a.digits === 0n) return b;
@@ -101,7 +111,8 @@ function add(budget: Budget, a: Quantity, b: Quantity): Quantity {
   return new Quantity(sum, exponent, false, Math.max(a.width + a.exponent, b.width + b.exponent) - exponent + 1);
 }
 
-function toInteger({ digits, exponent, compact }: Quantity): bigint | undefined {
+function toInteger(budget: Budget, { digits, exponent, compact }: Quantity): bigint | undefined {
+  budget.spend(CALL_COST);
   if (!compact || exponent < 0) return undefined;
   const value = digits * 10n ** BigInt(Math.min(exponent, 19));
   return fits(value) ? value : undefined;
@@ -130,13 +141,13 @@ export const QUANTITY: readonly Overload[] = [
   }),
   fn("isQuantity", [STRING], BOOL, (budget, text) => parse(budget, text) !== undefined),
   fn("sign", [QUANTITY_TYPE], INT, (_, quantity) => BigInt(threeWay(quantity.digits, 0n))),
-  method("isInteger", [QUANTITY_TYPE], BOOL, (_, quantity) => toInteger(quantity) !== undefined),
-  method("asInteger", [QUANTITY_TYPE], INT, (_, quantity) => {
+  method("isInteger", [QUANTITY_TYPE], BOOL, (budget, quantity) => toInteger(budget, quantity) !== undefined),
+  method("asInteger", [QUANTITY_TYPE], INT, (budget, quantity) => {
     const cause = "the quantity is not kept as a 64-bit integer; test it with isInteger(), or use asApproximateFloat()";
-    return toInteger(quantity) ?? new Failure(cause);
+    return toInteger(budget, quantity) ?? new Failure(cause);
   }),
   method("asApproximateFloat", [QUANTITY_TYPE], DOUBLE, (budget, quantity) => {
-    budget.spend(CALL_COST);
+    budget.spend(CALL_COST + quantity.width / 16);
     return Number(quantity.digits) * powerOfTen(quantity.exponent);
   }),
   ...arithmetic("add", (quantity) => quantity),

@@ -3,10 +3,11 @@ import { Failure, type Result } from "../faults";
 import { BOOL, INT, opaque, STRING } from "../types";
 import { Opaque, type Value } from "../values";
 import { fn, method, type Overload } from "./declare";
+import { shortIdentity } from "./hash";
 import { orderingMethods, threeWay } from "./ordering";
 
 const SEMVER_TYPE = opaque<Version>("kubernetes.Semver");
-const CALL_COST = 30;
+const CALL_COST = 60;
 
 class Version extends Opaque {
   readonly typeName = SEMVER_TYPE.name;
@@ -14,13 +15,14 @@ class Version extends Opaque {
   constructor(
     /** Major, minor and patch, then the identifiers of the pre-release. Build metadata takes no part in anything. */
     readonly parts: readonly (bigint | string)[],
-    readonly text: string,
+    readonly length: number,
+    private readonly identity: string,
   ) {
     super();
   }
 
   equals(other: Value): boolean {
-    return other instanceof Version && this.text === other.text;
+    return other instanceof Version && this.identity === other.identity;
   }
 }
 
@@ -33,11 +35,13 @@ function parsePart(text: string): bigint | string | undefined {
 }
 
 function parse(budget: Budget, text: string, lenient = false): Version | undefined {
-  budget.spend(CALL_COST + text.length * 3);
+  budget.spend(CALL_COST + text.length * 5);
   const [, version, release, preRelease, build] = SYNTAX.exec(lenient ? normalize(text) : text) ?? [];
   if (version === undefined || build?.split(".").includes("")) return undefined;
   const parts = (preRelease ? `${release}.${preRelease}` : version).split(".").map(parsePart);
-  return parts.every((part) => part !== undefined) ? new Version(parts, version) : undefined;
+  return parts.every((part) => part !== undefined)
+    ? new Version(parts, version.length, shortIdentity(version))
+    : undefined;
 }
 
 /** Drops a leading `v` and leading zeros, and fills in a missing minor or patch. */
@@ -48,7 +52,7 @@ function normalize(text: string): string {
 }
 
 function order(budget: Budget, a: Version, b: Version): number {
-  budget.spend(Math.min(a.text.length, b.text.length));
+  budget.spend(Math.min(a.length, b.length));
   for (const [index, left] of a.parts.entries()) {
     const right = b.parts[index];
     if (right === undefined) break;

@@ -1,13 +1,14 @@
 import type { Budget } from "../budget";
 import { BOOL, listOf, parameter } from "../types";
 import type { List } from "../values";
+import { MAP_COST } from "./costs";
 import { fn, type Overload } from "./declare";
 import { ValueSet } from "./value-set";
 
 const LIST = listOf(parameter("T"));
 
 function setOf(budget: Budget, list: List): ValueSet {
-  budget.spend(12);
+  budget.spend(MAP_COST);
   const set = new ValueSet(budget);
   for (const element of list) set.add(element);
   return set;

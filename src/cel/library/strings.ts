@@ -2,7 +2,7 @@ import type { Budget } from "../budget";
 import { Failure, type Result } from "../faults";
 import { INT, listOf, STRING } from "../types";
 import type { List } from "../values";
-import { ELEMENT_COST, searchCost, textCost } from "./costs";
+import { ELEMENT_COST, LIST_COST, searchCost, textCost } from "./costs";
 import { fn, method, type Overload } from "./declare";
 import { wrongElement } from "./elements";
 
@@ -65,7 +65,7 @@ function search(direction: "indexOf" | "lastIndexOf"): Overload[] {
 
 /** Cuts at the first `cuts` separators. An empty separator stands between every two code points. */
 function cut(budget: Budget, text: string, separator: string, cuts: number): string[] {
-  budget.spend(searchCost(text, separator) + ELEMENT_COST);
+  budget.spend(searchCost(text, separator) + LIST_COST + ELEMENT_COST);
   const pieces: string[] = [];
   let start = 0;
   while (pieces.length < cuts) {

@@ -149,6 +149,10 @@ export function durationOf(nanos: bigint): Duration | Failure {
   return new Failure("the duration overflows: the longest is about 292 years");
 }
 
+export function later({ epochNanos, offsetSeconds }: Timestamp, nanos: bigint): Timestamp | Failure {
+  return timestampOf(epochNanos + nanos, offsetSeconds);
+}
+
 function dayOfYear(clock: Date): number {
   const newYear = new Date(clock);
   newYear.setUTCMonth(0, 1);
@@ -175,9 +179,20 @@ function durationField(name: string, unit: bigint): Overload {
   });
 }
 
+function chargedAsArithmetic(overload: Overload): Overload {
+  const run: Overload["run"] = (budget, a, b) => {
+    budget.spend(6);
+    return overload.run(budget, a, b);
+  };
+  return { ...overload, run };
+}
+
 export const TIME: readonly Overload[] = [
   fn("timestamp", [TIMESTAMP], TIMESTAMP, (_, timestamp) => timestamp),
-  fn("timestamp", [INT], TIMESTAMP, (_, seconds) => timestampOf(seconds * SECOND, 0)),
+  fn("timestamp", [INT], TIMESTAMP, (budget, seconds) => {
+    budget.spend(6);
+    return timestampOf(seconds * SECOND, 0);
+  }),
   fn("timestamp", [STRING], TIMESTAMP, (budget, text) => {
     budget.spend(TEXT_COST + text.length / 8);
     return (
@@ -204,12 +219,14 @@ export const TIME: readonly Overload[] = [
   fn("int", [TIMESTAMP], INT, (_, timestamp) => epochSeconds(timestamp)),
   fn("int", [DURATION], INT, (_, duration) => duration.nanos),
 
-  fn("+", [DURATION, DURATION], DURATION, (_, a, b) => durationOf(a.nanos + b.nanos)),
-  fn("+", [TIMESTAMP, DURATION], TIMESTAMP, (_, t, d) => timestampOf(t.epochNanos + d.nanos, t.offsetSeconds)),
-  fn("+", [DURATION, TIMESTAMP], TIMESTAMP, (_, d, t) => timestampOf(t.epochNanos + d.nanos, t.offsetSeconds)),
-  fn("-", [DURATION, DURATION], DURATION, (_, a, b) => durationOf(a.nanos - b.nanos)),
-  fn("-", [TIMESTAMP, DURATION], TIMESTAMP, (_, t, d) => timestampOf(t.epochNanos - d.nanos, t.offsetSeconds)),
-  fn("-", [TIMESTAMP, TIMESTAMP], DURATION, (_, a, b) => durationOf(a.epochNanos - b.epochNanos)),
+  ...[
+    fn("+", [DURATION, DURATION], DURATION, (_, a, b) => durationOf(a.nanos + b.nanos)),
+    fn("+", [TIMESTAMP, DURATION], TIMESTAMP, (_, t, d) => later(t, d.nanos)),
+    fn("+", [DURATION, TIMESTAMP], TIMESTAMP, (_, d, t) => later(t, d.nanos)),
+    fn("-", [DURATION, DURATION], DURATION, (_, a, b) => durationOf(a.nanos - b.nanos)),
+    fn("-", [TIMESTAMP, DURATION], TIMESTAMP, (_, t, d) => later(t, -d.nanos)),
+    fn("-", [TIMESTAMP, TIMESTAMP], DURATION, (_, a, b) => durationOf(a.epochNanos - b.epochNanos)),
+  ].map(chargedAsArithmetic),
 
   ...clockField("getFullYear", (clock) => clock.getUTCFullYear()),
   ...clockField("getMonth", (clock) => clock.getUTCMonth()),

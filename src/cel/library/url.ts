@@ -4,23 +4,27 @@ import { Failure } from "../faults";
 import { BOOL, listOf, mapOf, opaque, STRING } from "../types";
 import { type CelMap, Opaque, type Value } from "../values";
 import { fn, method, type Overload } from "./declare";
+import { shortIdentity } from "./hash";
 import { cutAt, isRequestUri, parseUrl, unescapeBytes, type UrlParts } from "./url-syntax";
 
 const URL_TYPE = opaque<Url>("kubernetes.URL");
 const CALL_COST = 60;
-const BYTE_COST = 6;
+const BYTE_COST = 8;
 /** Go reads nothing of a query that has more. */
 const MAX_PARAMETERS = 10_000;
 
 class Url extends Opaque {
   readonly typeName = URL_TYPE.name;
 
+  private readonly identity: string;
+
   constructor(readonly parts: UrlParts) {
     super();
+    this.identity = shortIdentity(parts.identity);
   }
 
   equals(other: Value): boolean {
-    return other instanceof Url && this.parts.identity === other.parts.identity;
+    return other instanceof Url && this.identity === other.identity;
   }
 }
 

@@ -1,0 +1,67 @@
+/** What has to be known about a pattern before re2js sees it. */
+
+const MAX_REPEAT = 1000;
+
+/** Quoted text, an escape, a class, a counted repeat, the start of a named group, or any one character. */
+const TOKEN =
+  /\\Q.*?(?:\\E|$)|\\[pP](?:\{\^?[\w -]*\}|\w)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]?|\{(\d+)(?:,(\d*))?\}|\(\?P?<\w+>|./gs;
+
+/** About how many instructions a pattern becomes. A counted repeat copies what it repeats, up to a thousand times. */
+export function estimateSize(source: string): number {
+  const groupStarts: number[] = [];
+  let size = 0;
+  let lastStart = 0;
+  for (const [token, least, most] of source.matchAll(TOKEN)) {
+    if (least !== undefined) {
+      size += (size - lastStart + 1) * Math.min(Number(most || least), MAX_REPEAT);
+      if (size > Number.MAX_SAFE_INTEGER) break;
+      continue;
+    }
+    if (token.startsWith("(")) groupStarts.push(size);
+    if (!"*+?".includes(token)) lastStart = token === ")" ? (groupStarts.pop() ?? 0) : size;
+    size += weigh(token);
+  }
+  return size;
+}
+
+/** Each copy of a class costs by its ranges. */
+function weigh(token: string): number {
+  if (token.startsWith("\\Q")) return token.length;
+  return 1 + (token.length >> 3) + 30 * countUnicodeClasses(token);
+}
+
+function countUnicodeClasses(text: string): number {
+  return text.match(/\\p/gi)?.length ?? 0;
+}
+
+/** A Unicode class has hundreds of ranges, and ignoring case in a range visits each of its characters. */
+export function classCost(source: string): number {
+  const wideRanges = /\(\?[a-zA-Z]*i/.test(source) ? (source.match(/-(?:\\x\{|[\u0100-\uffff])/g)?.length ?? 0) : 0;
+  return countUnicodeClasses(source) * 20_000 + wideRanges * 400_000;
+}
+
+/** Unicode's long names for its general categories. */
+const CATEGORIES = new Map(
+  `casedletter=LC closepunctuation=Pe combiningmark=M connectorpunctuation=Pc control=Cc currencysymbol=Sc
+  dashpunctuation=Pd decimalnumber=Nd enclosingmark=Me finalpunctuation=Pf format=Cf initialpunctuation=Pi letter=L
+  letternumber=Nl lineseparator=Zl lowercaseletter=Ll mark=M mathsymbol=Sm modifierletter=Lm modifiersymbol=Sk
+  nonspacingmark=Mn number=N openpunctuation=Ps other=C otherletter=Lo othernumber=No otherpunctuation=Po
+  othersymbol=So paragraphseparator=Zp privateuse=Co punctuation=P separator=Z spaceseparator=Zs spacingmark=Mc
+  surrogate=Cs symbol=S titlecaseletter=Lt unassigned=Cn uppercaseletter=Lu cntrl=Cc digit=Nd punct=P`
+    .split(/\s+/)
+    .map((pair) => pair.split("=") as [string, string]),
+);
+
+/** Go takes two things that re2js refuses: a group name used twice, and a Unicode class by any of its spellings. */
+export function respell(source: string): string {
+  return source
+    .replace(TOKEN, (token) => (token.startsWith("(") ? "(" : token))
+    .replace(/\\Q.*?(?:\\E|$)|(\\[pP]\{\^?)([\w -]+)|\\./gs, (token, start?: string, name?: string) =>
+      name === undefined ? token : start + className(name),
+    );
+}
+
+function className(name: string): string {
+  const folded = name.replace(/[_ -]/g, "").toLowerCase();
+  return CATEGORIES.get(folded) ?? (name.includes("_") ? name : folded.charAt(0).toUpperCase() + folded.slice(1));
+}
