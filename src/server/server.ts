@@ -1,4 +1,4 @@
-import { ServerCredentials, type Server as GrpcServer } from "@grpc/grpc-js";
+import { ServerCredentials } from "@grpc/grpc-js";
 import type { Server as HttpServer } from "node:http";
 import { createServer, type ListenOptions, type Server, type Socket } from "node:net";
 import type { Logger } from "pino";
@@ -34,13 +34,15 @@ export async function startServer(options: ServerOptions, log: Logger): Promise<
 
   // TLS ends in our listener, so to grpc-js every connection is plain.
   const injector = grpc.server.createConnectionInjector(ServerCredentials.createInsecure());
+  const connected = new Set<Socket>();
+  const served = new Set<Socket>();
   const accept = (socket: Socket): void => {
-    if (listener.listening) injector.injectConnection(socket);
+    if (listener.listening) injector.injectConnection(keepWhileOpen(served, socket));
     else socket.destroy();
   };
   const listener: Server =
     security === "insecure" ? createServer(accept) : createMtlsListener(security.certsDirectory, log, accept);
-  const sockets = trackSockets(listener);
+  listener.on("connection", (socket) => keepWhileOpen(connected, socket));
 
   const address = await listen(listener, options.address).catch((error: unknown) => {
     throw new StartError("Cannot listen for gRPC", error);
@@ -57,27 +59,25 @@ export async function startServer(options: ServerOptions, log: Logger): Promise<
     async drain() {
       listener.close();
       grpc.markDraining();
-      if (!(await finishCalls(grpc.server))) log.warn("Calls were still open when the time to drain ran out");
-      for (const socket of sockets) socket.destroy();
+      // This tells clients to leave. Its callback is no guide: on recent Node releases it comes before their calls end.
+      grpc.server.tryShutdown(() => {});
+      if (!(await closeInTime(served))) log.warn("Calls were still open when the time to drain ran out");
+      for (const socket of connected) socket.destroy();
       http?.server.close().closeAllConnections();
     },
   };
 }
 
-/** Every open connection, those in mid-handshake included, which grpc-js does not know of. */
-function trackSockets(listener: Server): ReadonlySet<Socket> {
-  const sockets = new Set<Socket>();
-  listener.on("connection", (socket) => {
-    sockets.add(socket);
-    socket.once("close", () => sockets.delete(socket));
-  });
-  return sockets;
+function keepWhileOpen(sockets: Set<Socket>, socket: Socket): Socket {
+  sockets.add(socket);
+  return socket.once("close", () => sockets.delete(socket));
 }
 
-function finishCalls(server: GrpcServer): Promise<boolean> {
+function closeInTime(sockets: ReadonlySet<Socket>): Promise<boolean> {
+  const closings = [...sockets].map((socket) => new Promise((resolve) => socket.once("close", resolve)));
   return new Promise((resolve) => {
     const deadline = setTimeout(resolve, DRAIN_TIMEOUT_MS, false);
-    server.tryShutdown(() => {
+    void Promise.all(closings).then(() => {
       clearTimeout(deadline);
       resolve(true);
     });
