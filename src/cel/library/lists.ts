@@ -26,7 +26,8 @@ const ZEROS = [
 /** Values that have no order between them, such as NaN and 1.0, count as equal. */
 function order(budget: Budget, a: Value, b: Value): number {
   budget.spend(typeof a === "object" ? 5 : 1);
-  if (typeof a === "string" || a instanceof Uint8Array) budget.spend(1 + textCost(a.length));
+  if (typeof a === "string") budget.spend(1 + textCost(a.length));
+  else if (a instanceof Uint8Array) budget.spend(5 + textCost(a.length));
   return compare(a, b) ?? 0;
 }
 

@@ -1,0 +1,19 @@
+import { Budget } from "../../../src/cel/budget";
+import { compileExpression } from "../../../src/cel/expression";
+import { Failure, Missing } from "../../../src/cel/faults";
+import type { Json } from "../../../src/cel/json";
+import type { Value } from "../../../src/cel/values";
+import { writeValue } from "../../../src/cel/write";
+
+export type Answer = { value: Json | undefined } | { waiting: true } | { refused: string } | { failed: string };
+
+/** Compiles and runs an expression that reads no variables, and writes its result as a resource would hold it. */
+export function evaluate(source: string, units = 20_000_000): Answer {
+  const compiled = compileExpression(source, { variable: () => undefined, names: () => [] });
+  if (compiled.kind === "invalid") return { refused: compiled.problems.map((problem) => problem.message).join(" ") };
+  const budget = new Budget(units);
+  const result = compiled.run(undefined, budget);
+  if (result instanceof Missing) return { waiting: true };
+  const written = result instanceof Failure ? result : writeValue(result as Value, budget);
+  return written instanceof Failure ? { failed: written.cause } : { value: written };
+}
