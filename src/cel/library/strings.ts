@@ -71,7 +71,7 @@ function cut(budget: Budget, text: string, separator: string, cuts: number): str
   while (pieces.length < cuts) {
     const end = separator === "" ? start + widthAt(text, start) : text.indexOf(separator, start);
     if (end < 0 || end >= text.length) break;
-    budget.spend(ELEMENT_COST);
+    budget.spend(ELEMENT_COST + 1);
     pieces.push(text.slice(start, end));
     start = end + separator.length;
   }

@@ -4,8 +4,8 @@ import { kindName } from "../type-of";
 import { CelMap, Duration, isList, Timestamp, Uint, type Value } from "../values";
 import { textCost } from "./costs";
 
-const LOOKUP_COST = 4;
-const INSERT_COST = 10;
+const LOOKUP_COST = 7;
+const INSERT_COST = 14;
 /** How much of a string decides its bucket. V8 does not hash the content of very long ones. */
 const SAMPLE_LENGTH = 1024;
 
@@ -32,7 +32,7 @@ export class ValueSet {
 
   private holds(bucket: readonly Value[] | undefined, value: Value): boolean {
     if (!bucket) return false;
-    this.budget.spend(2 * bucket.length);
+    this.budget.spend(3 * bucket.length);
     return bucket.some((member) => equals(value, member, this.budget));
   }
 
