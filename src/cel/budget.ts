@@ -15,4 +15,9 @@ export class Budget {
   spendOnText(length: number): void {
     if (length >= 16) this.spend(Math.floor(length / 16));
   }
+
+  /** Pays for hashing and sorting a new key. V8 hashes a very long one by its length alone, so those all collide. */
+  spendOnKey(length: number): void {
+    this.spend(length > 16_383 ? 12 * length : length >> 2);
+  }
 }

@@ -1,9 +1,10 @@
 import type { Relation } from "./ast";
+import type { BuiltMap } from "./built-map";
 import type { Overload } from "./library/declare";
 import type { Range } from "./problem";
 import type { Variable } from "./scope";
 import type { Type } from "./types";
-import type { Value } from "./values";
+import type { List, Value } from "./values";
 
 /** An expression whose names, macros and overloads are resolved. The checker makes it, and the compiler reads it. */
 export type Checked =
@@ -68,10 +69,14 @@ export interface Item {
 
 export interface ListBuild extends Node<"list"> {
   readonly items: readonly Item[];
+  /** The list itself, when it holds only constants. No value is ever changed, so all runs can share it. */
+  readonly value: List | undefined;
 }
 
 export interface MapBuild extends Node<"map"> {
   readonly items: readonly (Item & { readonly key: Checked })[];
+  /** When the keys are fixed, the position of each one's item. */
+  readonly positions: BuiltMap | undefined;
 }
 
 export interface Comparison extends Node<"comparison"> {

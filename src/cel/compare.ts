@@ -24,12 +24,13 @@ export function equals(a: Value, b: Value, budget: Budget): boolean {
 
 /** What `==` gives. Numbers are equal across int, uint and double; other values of different types never are. */
 export function equality(a: Value, b: Value, budget: Budget, depth: number): boolean | Failure {
-  if (typeof b === "object" && b instanceof Flawed) return new Failure(b.cause);
+  if (b instanceof Flawed) return new Failure(b.cause);
   if (typeof a === "string") {
     budget.spendOnText(a.length);
     return a === b;
   }
-  if (typeof a === "bigint" || typeof a === "number") return a === b || compareNumbers(a, b) === 0;
+  if (typeof a === "bigint" && typeof b === "bigint") return a === b;
+  if (typeof a === "bigint" || typeof a === "number") return compareNumbers(a, b) === 0;
   if (typeof a === "boolean" || a === null) return a === b;
   if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
   if (isList(a)) return isList(b) && a.length === b.length && listEquality(a, b, budget, depth + 1);
@@ -63,6 +64,7 @@ function listEquality(a: List, b: List, budget: Budget, depth: number): boolean 
 function mapEquality(a: CelMap, b: CelMap, budget: Budget, depth: number): boolean | Failure {
   if (sizeOf(a, budget) !== sizeOf(b, budget)) return false;
   for (const key of keysOf(a, budget)) {
+    budget.spend(3);
     const same = entryEquality(a.get(key), b.get(key), budget, depth);
     if (same !== true) return same;
   }
@@ -87,8 +89,10 @@ export function keysOf(map: CelMap, budget: Budget): readonly MapKey[] {
 
 /** Text that two elements of a Kubernetes set or map list share when they are the same member. */
 export function identityOf(element: Value, listType: NonNullable<List["listType"]>, budget: Budget): string {
-  if (listType.kind === "set" || !(element instanceof CelMap)) return fingerprint(element, budget, 0);
-  return listType.keys.map((key) => fingerprint(element.get(key) ?? null, budget, 0)).join();
+  const isKeyed = listType.kind === "map" && element instanceof CelMap;
+  const identity = fingerprint(isKeyed ? listType.keys.map((key) => element.get(key) ?? null) : element, budget, 0);
+  budget.spendOnKey(identity.length);
+  return identity;
 }
 
 function fingerprint(value: Value, budget: Budget, depth: number): string {

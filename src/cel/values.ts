@@ -23,6 +23,13 @@ export const MIN_INT = -(2n ** 63n);
 export const MAX_INT = 2n ** 63n - 1n;
 export const MAX_UINT = 2n ** 64n - 1n;
 
+const SMALL_INTS = Array.from({ length: 1024 }, (_, value) => BigInt(value));
+
+/** A whole number as an int. `BigInt()` leaves compiled code and allocates, so the common ones are kept. */
+export function intOf(value: number): bigint {
+  return value >= 0 && value < SMALL_INTS.length ? (SMALL_INTS[value] as bigint) : BigInt(value);
+}
+
 export class Uint {
   constructor(readonly value: bigint) {}
 }

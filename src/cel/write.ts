@@ -44,7 +44,8 @@ export function marshalValue(value: Value, budget: Budget): ExactJson | Failure 
 export function embedText(value: Value): string | Failure {
   if (typeof value === "string") return value;
   if (typeof value === "bigint" || typeof value === "boolean") return String(value);
-  if (typeof value === "number") return Number.isInteger(value) ? String(BigInt(value)) : formatDouble(value);
+  if (typeof value === "number" && !Number.isFinite(value)) return formatDouble(value);
+  if (typeof value === "number") return String(Number.isInteger(value) ? BigInt(value) : value);
   if (value instanceof Uint) return String(value.value);
   return new Failure(`only a string, a number or a bool can be embedded in text, not ${kindName(value)}`);
 }
@@ -82,7 +83,7 @@ function write(value: Value, writer: Writer, depth: number): Written {
 }
 
 function writeAsText(value: Value, budget: Budget): Written {
-  budget.spend(32);
+  budget.spend(48);
   if (value instanceof Uint8Array) {
     budget.spend(value.length / 8);
     return Buffer.from(value.buffer, value.byteOffset, value.length).toString("base64");
@@ -94,7 +95,7 @@ function writeAsText(value: Value, budget: Budget): Written {
 }
 
 function writeList(list: List, writer: Writer, depth: number): Written {
-  writer.budget.spend(12 + 2 * list.length);
+  writer.budget.spend(20 + 2 * list.length);
   const elements: ExactJson[] = [];
   for (const element of list) {
     const written = write(element, writer, depth);

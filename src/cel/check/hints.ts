@@ -24,7 +24,10 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
 }
 
 export function nameHint(name: string, known: readonly string[]): string | undefined {
-  return didYouMean(name, [...known, "true", "false", "null"]) ?? `If it is text, put it in quotes.`;
+  return (
+    didYouMean(name, [...known, "true", "false", "null"]) ??
+    'Text needs quotes, and so does a key with "-" or "/" in it, as in labels["a/b"].'
+  );
 }
 
 const MAX_FIELDS_LISTED = 8;
@@ -72,6 +75,8 @@ export function mismatchHint(operator: string, types: readonly Type[]): string |
   if (kinds.includes("null")) return "To test whether a field is set, use has(a.b).";
   if (operator === "+" && left === "map" && right === "map") return "To join maps, use a.merge(b).";
   if (left === right && (left === "list" || left === "object")) return "If the mix is meant, wrap one in dyn().";
+  if (kinds.includes("timestamp") && kinds.includes("int"))
+    return 'Time is counted in durations, as in duration("1h").';
   const isText = operator === "+" || operator === "==" || operator === "!=";
   return isText && kinds.includes("string") ? "Convert the other side with string(x)." : undefined;
 }

@@ -1,5 +1,6 @@
 import type { Element, ListExpr, Literal, MapExpr } from "../ast";
-import type { Checked, Item } from "../checked";
+import { BuiltMap, RecordMap, isMapKey } from "../built-map";
+import type { Checked, Item, MapBuild } from "../checked";
 import { BOOL, BYTES, DOUBLE, DYN, INT, NULL, STRING, type Type, UINT, listOf, mapOf, typeName } from "../types";
 import { Uint, type Value } from "../values";
 import type { Checker } from "./checker";
@@ -26,7 +27,7 @@ export function checkList(checker: Checker, { elements, range }: ListExpr): Chec
     element = join(typeOfItem(item), element) ?? DYN;
     items.push(item);
   }
-  return { kind: "list", type: bounded(listOf(element)), range, items };
+  return { kind: "list", type: bounded(listOf(element)), range, items, value: constantsOf(items) };
 }
 
 export function checkMap(checker: Checker, { entries, range }: MapExpr): Checked {
@@ -39,7 +40,31 @@ export function checkMap(checker: Checker, { entries, range }: MapExpr): Checked
     value = join(typeOfItem(item), value) ?? DYN;
     items.push(item);
   }
-  return { kind: "map", type: bounded(mapOf(key, value)), range, items };
+  const type = bounded(mapOf(key, value));
+  const positions = positionsOf(items);
+  const values = positions && constantsOf(items);
+  if (values) return { kind: "constant", type, range, value: new RecordMap(positions, values) };
+  return { kind: "map", type, range, items, positions };
+}
+
+export function constantOf(node: Checked): Value | undefined {
+  return node.kind === "constant" || node.kind === "list" ? node.value : undefined;
+}
+
+function constantsOf(items: readonly Item[]): Value[] | undefined {
+  for (const { value, optional } of items) if (optional || constantOf(value) === undefined) return undefined;
+  return items.map(({ value }) => constantOf(value) as Value);
+}
+
+/** Of a repeated key the last one counts. */
+function positionsOf(items: MapBuild["items"]): BuiltMap | undefined {
+  const positions = new BuiltMap();
+  let position = 0;
+  for (const { key, optional } of items) {
+    if (optional || key.kind !== "constant" || !isMapKey(key.value)) return undefined;
+    positions.set(key.value, position++);
+  }
+  return positions;
 }
 
 function checkItem(checker: Checker, { value, optional }: Element): Checked {

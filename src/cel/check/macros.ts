@@ -17,8 +17,8 @@ interface Form {
 }
 
 function form(variables: "x" | "key, value", ...rest: readonly string[]): Form {
-  const usage = [variables, ...rest].join(", ");
   const hasBody = rest.at(-1) !== "filter";
+  const usage = [variables, ...rest].join(", ").replace("filter", "condition");
   return { usage, variables: variables === "x" ? 1 : 2, hasFilter: rest[0] === "filter", hasBody };
 }
 

@@ -2,10 +2,10 @@ import type { Binary, Conditional, Logical, Relation, Unary } from "../ast";
 import type { Checked } from "../checked";
 import { FUNCTIONS } from "../library";
 import type { Range } from "../problem";
-import { BOOL, DYN, type Type, typeName } from "../types";
+import { BOOL, DOUBLE, DYN, INT, STRING, type Type, typeName } from "../types";
 import type { Checker } from "./checker";
 import { mismatchHint } from "./hints";
-import { resolve } from "./overloads";
+import { type Selection, resolve, select } from "./overloads";
 import { isOrdered, isUnknown, join } from "./type-rules";
 
 export function checkUnary(checker: Checker, { operator, operand, range }: Unary): Checked {
@@ -19,10 +19,30 @@ export function checkBinary(checker: Checker, expr: Binary): Checked {
   const right = checker.check(expr.right);
   if (operator === "+" || operator === "-" || operator === "*" || operator === "/" || operator === "%") {
     const args = [left, right];
-    return resolve(checker, FUNCTIONS.get(operator) ?? [], args, range) ?? misapplied(checker, operator, args, range);
+    const selection = selectArithmetic(operator, left.type, right.type);
+    if (!selection) return misapplied(checker, operator, args, range);
+    const { type, candidates, family } = selection;
+    return { kind: "call", type, range, candidates, family, args };
   }
   if (!relates(operator, left.type, right.type)) misapplied(checker, operator, [left, right], range);
   return { kind: "comparison", type: BOOL, range, operator, left, right };
+}
+
+const USUAL_OPERANDS: readonly Type[] = [STRING, DYN, INT, DOUBLE];
+
+/** Worked out once, since every `+` would otherwise try all that can be added. Indexed by both operands' places. */
+const USUAL_SELECTIONS = new Map(
+  ["+", "-", "*", "/", "%"].map((operator) => {
+    const family = FUNCTIONS.get(operator) ?? [];
+    return [operator, USUAL_OPERANDS.map((left) => USUAL_OPERANDS.map((right) => select(family, [left, right])))];
+  }),
+);
+
+function selectArithmetic(operator: string, left: Type, right: Type): Selection | undefined {
+  const row = USUAL_OPERANDS.indexOf(left);
+  const column = USUAL_OPERANDS.indexOf(right);
+  if (row >= 0 && column >= 0) return USUAL_SELECTIONS.get(operator)?.[row]?.[column];
+  return select(FUNCTIONS.get(operator) ?? [], [left, right]);
 }
 
 function relates(operator: Relation, left: Type, right: Type): boolean {
@@ -30,7 +50,9 @@ function relates(operator: Relation, left: Type, right: Type): boolean {
     const member = right.kind === "list" ? right.element : right.kind === "map" ? right.key : undefined;
     return member ? join(left, member) !== undefined : isUnknown(right);
   }
-  return join(left, right) !== undefined && (operator === "==" || operator === "!=" || [left, right].every(isOrdered));
+  return (
+    join(left, right) !== undefined && (operator === "==" || operator === "!=" || (isOrdered(left) && isOrdered(right)))
+  );
 }
 
 function misapplied(checker: Checker, operator: string, args: readonly Checked[], range: Range): Checked {

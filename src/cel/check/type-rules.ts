@@ -51,15 +51,17 @@ export function join(a: Type, b: Type): Type | undefined {
 type Bindings = { readonly name: string; type: Type }[];
 
 /** The type that an overload gives for these arguments, or undefined when they do not fit it. */
-export function resultOf(overload: Overload, args: readonly { readonly type: Type }[]): Type | undefined {
+export function resultOf(overload: Overload, args: readonly Type[]): Type | undefined {
   const { params } = overload;
   if (overload.variadic ? args.length < params.length : args.length !== params.length) return undefined;
   const bindings: Bindings = [];
-  let index = 0;
-  for (const { type } of args) {
-    if (!bind(params[Math.min(index++, params.length - 1)] as Type, type, bindings)) return undefined;
+  for (let index = 0; index < args.length; index++) {
+    const param = params[Math.min(index, params.length - 1)] as Type;
+    const arg = args[index] as Type;
+    if ((param !== arg || param.kind === "parameter") && !bind(param, arg, bindings)) return undefined;
   }
-  return bounded(substitute(overload.result, bindings, OPEN));
+  const result = substitute(overload.result, bindings, OPEN);
+  return bindings.length === 0 ? result : bounded(result);
 }
 
 function bind(param: Type, arg: Type, bindings: Bindings): boolean {
@@ -96,9 +98,11 @@ function substitute(type: Type, bindings: Bindings, unbound: Type): Type {
   }
 }
 
+const NO_BINDINGS: Bindings = [];
+
 /** A type as hosts see it, with dyn for whatever is still open. */
 export function settled(type: Type): Type {
-  return substitute(type, [], DYN);
+  return substitute(type, NO_BINDINGS, DYN);
 }
 
 export function sameType(a: Type, b: Type): boolean {

@@ -29,8 +29,9 @@ function isZero(value: Value, budget: Budget): boolean {
   return value instanceof Timestamp && value.epochNanos === ZERO_TIME_NANOS;
 }
 
-function optionalElement(element: Value | undefined): Result {
-  return element instanceof Flawed ? new Failure(element.cause) : new Optional(element);
+function wrap(budget: Budget, value: Value | undefined): Result {
+  budget.spend(3);
+  return value instanceof Flawed ? new Failure(value.cause) : new Optional(value);
 }
 
 function unwrap(budget: Budget, list: List): Result {
@@ -45,12 +46,9 @@ function unwrap(budget: Budget, list: List): Result {
 
 /** `or`, `orValue`, `optMap` and `optFlatMap` may leave their argument unevaluated, so they are macros. */
 export const OPTIONALS: readonly Overload[] = [
-  fn("optional.of", [T], OPTIONAL, (_, value) => new Optional(value)),
-  fn(
-    "optional.ofNonZeroValue",
-    [T],
-    OPTIONAL,
-    (budget, value) => new Optional(isZero(value, budget) ? undefined : value),
+  fn("optional.of", [T], OPTIONAL, wrap),
+  fn("optional.ofNonZeroValue", [T], OPTIONAL, (budget, value) =>
+    wrap(budget, isZero(value, budget) ? undefined : value),
   ),
   fn("optional.none", [], OPTIONAL, () => Optional.NONE),
   fn("optional.unwrap", [listOf(OPTIONAL)], listOf(T), unwrap),
@@ -59,6 +57,6 @@ export const OPTIONALS: readonly Overload[] = [
   method("value", [OPTIONAL], T, (_, { value }) =>
     value === undefined ? new Failure("the optional is empty") : value,
   ),
-  method("first", [listOf(T)], OPTIONAL, (_, list) => optionalElement(list[0])),
-  method("last", [listOf(T)], OPTIONAL, (_, list) => optionalElement(list.at(-1))),
+  method("first", [listOf(T)], OPTIONAL, (budget, list) => wrap(budget, list[0])),
+  method("last", [listOf(T)], OPTIONAL, (budget, list) => wrap(budget, list.at(-1))),
 ];

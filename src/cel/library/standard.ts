@@ -1,14 +1,14 @@
 import type { Budget } from "../budget";
 import { sizeOf } from "../compare";
 import { BOOL, BYTES, DYN, INT, STRING, listOf, mapOf, parameter } from "../types";
-import { Omitted } from "../values";
+import { Omitted, intOf } from "../values";
 import { type Overload, fn, method } from "./declare";
 
 function countCodePoints(budget: Budget, text: string): bigint {
   budget.spendOnText(text.length);
   let count = text.length;
   for (let index = 0; index < text.length; index++) if ((text.charCodeAt(index) & 0xfc00) === 0xdc00) count--;
-  return BigInt(count);
+  return intOf(count);
 }
 
 function contains(budget: Budget, text: string, part: string): boolean {
@@ -27,10 +27,10 @@ function affixTest(name: string, test: (text: string, affix: string) => boolean)
 
 export const STANDARD: readonly Overload[] = [
   ...[fn, method].flatMap((declare) => [
-    declare("size", [listOf(parameter("T"))], INT, (_, list) => BigInt(list.length)),
+    declare("size", [listOf(parameter("T"))], INT, (_, list) => intOf(list.length)),
     declare("size", [STRING], INT, countCodePoints),
-    declare("size", [mapOf(parameter("K"), parameter("V"))], INT, (budget, map) => BigInt(sizeOf(map, budget))),
-    declare("size", [BYTES], INT, (_, bytes) => BigInt(bytes.length)),
+    declare("size", [mapOf(parameter("K"), parameter("V"))], INT, (budget, map) => intOf(sizeOf(map, budget))),
+    declare("size", [BYTES], INT, (_, bytes) => intOf(bytes.length)),
   ]),
   method("contains", [STRING, STRING], BOOL, contains),
   affixTest("startsWith", (text, prefix) => text.startsWith(prefix)),

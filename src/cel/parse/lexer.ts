@@ -1,6 +1,6 @@
 import type { Binary } from "../ast";
 import { syntaxError } from "../refusal";
-import { MAX_UINT, Uint, type Value } from "../values";
+import { MAX_UINT, Uint, type Value, intOf } from "../values";
 import { type Quoting, readQuoted } from "./quoted";
 
 type Punctuation = "(" | ")" | "[" | "]" | "{" | "}" | "." | "," | ":" | "?" | "!" | "&&" | "||";
@@ -10,7 +10,6 @@ export type Token = Punctuation | Binary["operator"] | "name" | "quoted-name" | 
 
 const SINGLES: readonly Token[] = ["(", ")", "[", "]", "{", "}", ".", ",", ":", "?", "+", "-", "*", "/", "%"];
 const SINGLE_BY_UNIT = Array.from({ length: 128 }, (_, unit) => SINGLES.find((token) => token.charCodeAt(0) === unit));
-const PAIRS: readonly Token[] = ["==", "&&", "||", "!=", "<=", ">=", "!", "<", ">"];
 
 const PLAIN: Quoting = { isRaw: false, isBytes: false };
 const NUMBER = /0x[\da-fA-F]+[uU]?|\d*\.\d+(?:[eE][+-]?\d+)?|\d+(?:[eE][+-]?\d+|[uU])?/y;
@@ -20,6 +19,21 @@ const isDigit = (unit: number): boolean => unit >= 0x30 && unit <= 0x39;
 const isLetter = (unit: number): boolean => ((unit | 0x20) >= 0x61 && (unit | 0x20) <= 0x7a) || unit === 0x5f;
 const isQuote = (unit: number): boolean => unit === 0x22 || unit === 0x27;
 const isSpace = (unit: number): boolean => unit === 0x20 || (unit >= 0x09 && unit <= 0x0d && unit !== 0x0b);
+
+const asciiTable = (test: (unit: number) => boolean): Uint8Array => new Uint8Array(128).map((_, unit) => +test(unit));
+const IN_WORD = asciiTable((unit) => isLetter(unit) || isDigit(unit));
+const STARTS_KEYWORD = asciiTable((unit) => "itfn".includes(String.fromCharCode(unit)));
+
+/** The operators that take a second character to tell apart. */
+function operatorOf(unit: number, next: number): Token | undefined {
+  const isEqualsNext = next === 0x3d;
+  if (unit === 0x3d) return isEqualsNext ? "==" : undefined;
+  if (unit === 0x21) return isEqualsNext ? "!=" : "!";
+  if (unit === 0x3c) return isEqualsNext ? "<=" : "<";
+  if (unit === 0x3e) return isEqualsNext ? ">=" : ">";
+  if (unit !== next) return undefined;
+  return unit === 0x26 ? "&&" : unit === 0x7c ? "||" : undefined;
+}
 
 /** A cursor over the tokens of a source. It holds the current token itself, so reading one allocates nothing. */
 export class Lexer {
@@ -70,16 +84,16 @@ export class Lexer {
   }
 
   private readWord(start: number): Token {
+    const { source } = this;
     let end = start + 1;
-    let unit = this.unitAt(end);
-    while (isLetter(unit) || isDigit(unit)) unit = this.unitAt(++end);
-    const word = this.source.slice(start, end);
-    if (isQuote(unit) && /^b?r?$/i.test(word)) {
+    while (end < source.length && IN_WORD[source.charCodeAt(end)] === 1) end++;
+    const word = source.slice(start, end);
+    if (word.length <= 2 && isQuote(this.unitAt(end)) && /^b?r?$/i.test(word)) {
       return this.readString(end, { isRaw: /r/i.test(word), isBytes: /b/i.test(word) });
     }
     this.end = end;
     this.name = word;
-    if (word.length > 5) return "name";
+    if (word.length > 5 || STARTS_KEYWORD[source.charCodeAt(start)] !== 1) return "name";
     if (word === "in") return "in";
     if (word !== "true" && word !== "false" && word !== "null") return "name";
     this.value = word === "null" ? null : word === "true";
@@ -98,7 +112,7 @@ export class Lexer {
     let unit = this.unitAt(end);
     for (; isDigit(unit); unit = this.unitAt(++end)) small = small * 10 + unit - 0x30;
     if (end - start > 15 || unit === 0x2e || isLetter(unit)) return this.readAnyNumber(start);
-    this.value = BigInt(small);
+    this.value = intOf(small);
     return this.endAt(end, "number");
   }
 
@@ -120,10 +134,8 @@ export class Lexer {
     const single = SINGLE_BY_UNIT[unit];
     if (single) return this.endAt(start + 1, single);
     const next = this.unitAt(start + 1);
-    for (const token of PAIRS) {
-      const isHere = token.charCodeAt(0) === unit && (token.length === 1 || token.charCodeAt(1) === next);
-      if (isHere) return this.endAt(start + token.length, token);
-    }
+    const operator = operatorOf(unit, next);
+    if (operator) return this.endAt(start + operator.length, operator);
     const quoted = this.match(QUOTED_NAME, start);
     if (quoted === "") return this.endAt(start + (unit >= 0xd800 && unit < 0xdc00 && next >= 0 ? 2 : 1), "other");
     this.name = quoted.slice(1, -1);

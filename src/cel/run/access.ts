@@ -22,12 +22,21 @@ interface Site {
   readonly yields: Yield;
 }
 
-export function accessField(operand: Evaluate, field: string, { range, root, yields }: Access): Evaluate {
-  const site: Site = { range, root, yields };
+export interface Step extends Site {
+  readonly field: string;
+  readonly next: Step | undefined;
+}
+
+/** A run of fields such as `a.b.c`, the commonest expression of all, as one closure. */
+export function accessFields(operand: Evaluate, first: Step): Evaluate {
   return (frame) => {
-    const holder = operand(frame);
-    if (holder instanceof CelMap) return outcome(holder.get(field), holder, field, site, yields);
-    return holder instanceof Fault ? holder : access(holder, field, site, frame.budget);
+    let holder = operand(frame);
+    for (let step: Step | undefined = first; step; step = step.next) {
+      if (holder instanceof CelMap) holder = outcome(holder.get(step.field), holder, step.field, step, step.yields);
+      else if (holder instanceof Fault) break;
+      else holder = access(holder, step.field, step, frame.budget);
+    }
+    return holder;
   };
 }
 

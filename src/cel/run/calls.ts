@@ -4,7 +4,7 @@ import { Fault, type Result } from "../faults";
 import type { Overload } from "../library/declare";
 import type { Range } from "../problem";
 import { kindName } from "../type-of";
-import type { Type } from "../types";
+import { INT, STRING, type Type } from "../types";
 import { CelMap, type Value, isList } from "../values";
 import { type Evaluate, failAt, located } from "./frame";
 
@@ -43,11 +43,24 @@ function callWithOne(first: Evaluate, site: Site): Evaluate {
   };
 }
 
+function overloadFor(type: Type, { candidates }: Site): Overload["run"] | undefined {
+  for (const { params, run } of candidates) if (params[0] === type && params[1] === type) return run;
+  return undefined;
+}
+
 function callWithTwo(first: Evaluate, second: Evaluate, site: Site): Evaluate {
+  // Two strings and two ints are nearly all that operators ever get, so those need no search.
+  const onStrings = overloadFor(STRING, site);
+  const onInts = overloadFor(INT, site);
   return (frame) => {
     const a = first(frame);
     if (a instanceof Fault) return a;
     const b = second(frame);
+    if (onStrings && typeof a === "string" && typeof b === "string") {
+      return located(onStrings(frame.budget, a, b), site.range);
+    }
+    if (onInts && typeof a === "bigint" && typeof b === "bigint")
+      return located(onInts(frame.budget, a, b), site.range);
     if (b instanceof Fault) return b;
     for (const { params, run } of site.candidates) {
       if (fits(params[0] as Type, a) && fits(params[1] as Type, b)) return located(run(frame.budget, a, b), site.range);

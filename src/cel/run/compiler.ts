@@ -1,11 +1,9 @@
-import { RecordMap, isMapKey } from "../built-map";
-import type { Checked, Item, ListBuild, Loop, MapBuild } from "../checked";
+import type { Access, Checked, Item, ListBuild, Loop, MapBuild } from "../checked";
 import type { Result } from "../faults";
-import type { MapKey, Value } from "../values";
-import { accessField, accessIndex, readVariable } from "./access";
+import { type Step, accessFields, accessIndex, readVariable } from "./access";
 import { call } from "./calls";
 import { type Evaluate, failAt } from "./frame";
-import { type Element, buildList, buildMap, buildRecord, positionsOf } from "./literals";
+import { type Element, buildList, buildMap, buildRecord } from "./literals";
 import { loop } from "./loops";
 import { binding, choice, comparison, fallback, junction } from "./operators";
 
@@ -29,9 +27,7 @@ export class Compiler {
       case "local":
         return readLocal(node.slot);
       case "access":
-        this.cost += 1;
-        if (typeof node.key === "string") return accessField(this.compile(node.operand), node.key, node);
-        return accessIndex(this.compile(node.operand), this.compile(node.key), node);
+        return this.compileAccess(node);
       case "call":
         this.cost += node.args.length > 2 || node.candidates.length > 4 ? 3 : 1;
         return call(this.compileAll(node.args), node);
@@ -49,7 +45,7 @@ export class Compiler {
       case "fallback":
         return fallback(this.compile(node.optional), this.compile(node.otherwise), node);
       case "binding":
-        this.cost += 1;
+        this.cost += 2;
         return binding(this.compile(node.value), this.compile(node.body), node);
       case "list":
         return this.compileList(node);
@@ -66,26 +62,34 @@ export class Compiler {
     return nodes.map((node) => this.compile(node));
   }
 
+  private compileAccess(node: Access): Evaluate {
+    let operand: Checked = node;
+    let next: Step | undefined;
+    for (; operand.kind === "access" && typeof operand.key === "string"; operand = operand.operand) {
+      next = { range: operand.range, root: operand.root, yields: operand.yields, field: operand.key, next };
+      this.cost += 2;
+    }
+    if (node.type.kind === "optional" || node.yields === "optional") this.cost += 3;
+    if (next) return accessFields(this.compile(operand), next);
+    return accessIndex(this.compile(node.operand), this.compile(node.key as Checked), node);
+  }
+
   private compileItem({ value, optional }: Item): Element {
     return { value: this.compile(value), optional };
   }
 
   private compileList(node: ListBuild): Evaluate {
-    const folded = fold(node);
-    if (folded !== undefined) return constant(folded);
-    this.cost += 3;
+    if (node.value) return constant(node.value);
+    this.cost += 7;
     const elements = node.items.map((item) => this.compileItem(item));
     return buildList(elements, node.range);
   }
 
   private compileMap(node: MapBuild): Evaluate {
-    const folded = fold(node);
-    if (folded !== undefined) return constant(folded);
-    const keys = fixedKeys(node);
-    this.cost += keys ? 6 : 20 + 3 * node.items.length;
-    if (keys) {
+    this.cost += node.positions ? 12 : 20 + 3 * node.items.length;
+    if (node.positions) {
       const elements = node.items.map((item) => this.compileItem(item));
-      return buildRecord(positionsOf(keys), elements, node.range);
+      return buildRecord(node.positions, elements, node.range);
     }
     const entries = node.items.map(({ key, value, optional }) => {
       return { key: this.compile(key), value: this.compile(value), optional };
@@ -96,11 +100,12 @@ export class Compiler {
   private compileLoop(node: Loop): Evaluate {
     const source = this.compile(node.source);
     const outside = this.cost;
-    this.cost = node.hasTwoVariables ? 3 : 1;
+    const builds = node.type.kind !== "bool";
+    this.cost = (builds ? 2 : 1) + (node.hasTwoVariables ? 2 : 0);
     const filter = node.filter && this.compile(node.filter);
     const body = this.compile(node.body);
     const { cost } = this;
-    this.cost = outside + (node.type.kind === "bool" ? 1 : 16);
+    this.cost = outside + (builds ? 16 : 1);
     return loop({ source, filter, body, cost }, node);
   }
 }
@@ -111,28 +116,4 @@ function constant(value: Result): Evaluate {
 
 function readLocal(slot: number): Evaluate {
   return (frame) => frame.slots[slot] as Result;
-}
-
-/** The value of a literal that holds only literals. No value is ever changed, so all runs can share it. */
-function fold(node: Checked): Value | undefined {
-  if (node.kind === "constant") return node.value;
-  if (node.kind !== "list" && node.kind !== "map") return undefined;
-  const values: Value[] = [];
-  for (const item of node.items) {
-    const value = item.optional ? undefined : fold(item.value);
-    if (value === undefined) return undefined;
-    values.push(value);
-  }
-  if (node.kind === "list") return values;
-  const keys = fixedKeys(node);
-  return keys && new RecordMap(positionsOf(keys), values);
-}
-
-function fixedKeys({ items }: MapBuild): MapKey[] | undefined {
-  const keys: MapKey[] = [];
-  for (const { key, optional } of items) {
-    if (optional || key.kind !== "constant" || !isMapKey(key.value)) return undefined;
-    keys.push(key.value);
-  }
-  return keys;
 }

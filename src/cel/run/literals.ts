@@ -1,7 +1,7 @@
 import { BuiltMap, RecordMap, isMapKey } from "../built-map";
 import { Fault, type Result } from "../faults";
 import type { Range } from "../problem";
-import { type MapKey, Optional, type Value } from "../values";
+import { Optional, type Value } from "../values";
 import { type Evaluate, type Frame, unfit } from "./frame";
 
 export interface Element {
@@ -41,13 +41,6 @@ export function buildList(elements: readonly Element[], range: Range): Evaluate 
   return (frame) => gather(elements, frame, range);
 }
 
-/** Where each key's value stands. Of a repeated key the last one counts. */
-export function positionsOf(keys: readonly MapKey[]): BuiltMap {
-  const positions = new BuiltMap();
-  keys.forEach((key, position) => positions.set(key, position));
-  return positions;
-}
-
 export function buildRecord(positions: BuiltMap, elements: readonly Element[], range: Range): Evaluate {
   return (frame) => {
     const values = gather(elements, frame, range);
@@ -61,7 +54,7 @@ export function buildMap(entries: readonly Entry[], range: Range): Evaluate {
     for (const entry of entries) {
       const key = entry.key(frame);
       if (key instanceof Fault || !isMapKey(key)) return unfit(key, range, KEY_RULE);
-      if (typeof key === "string") frame.budget.spendOnText(key.length);
+      if (typeof key === "string") frame.budget.spendOnKey(key.length);
       const value = contentOf(entry, frame, range);
       if (value instanceof Fault) return value;
       if (value !== undefined) map.set(key, value);

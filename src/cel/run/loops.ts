@@ -5,7 +5,7 @@ import { keysOf } from "../compare";
 import { Fault, type Result } from "../faults";
 import { sortByKeys } from "../library/lists";
 import type { Range } from "../problem";
-import { CelMap, Flawed, type List, type MapKey, type Value, isList } from "../values";
+import { CelMap, Flawed, type List, type MapKey, type Value, intOf, isList } from "../values";
 import { type Evaluate, type Frame, failAt, located, unfit } from "./frame";
 import { KEY_RULE } from "./literals";
 
@@ -41,7 +41,7 @@ function enter(site: Site, frame: Frame, items: List, map: CelMap | undefined, i
   frame.budget.spend(site.cost);
   const item = items[index] as Value;
   if (site.hasTwoVariables) {
-    frame.slots[site.slot] = map ? item : BigInt(index);
+    frame.slots[site.slot] = map ? item : intOf(index);
     frame.slots[site.slot + 1] = readable(map ? (map.get(item as MapKey) ?? null) : item, site.range);
   } else {
     frame.slots[site.slot] = readable(item, site.range);
@@ -117,6 +117,7 @@ const ENTRY_COST = 8;
 const addEntry: Add<BuiltMap> = (map, value, key, site, budget) => {
   if (!isMapKey(key)) return unfit(key, site.range, KEY_RULE);
   budget.spend(ENTRY_COST);
+  if (typeof key === "string") budget.spendOnKey(key.length);
   if (map.get(key) !== undefined) return failAt(site.range, `${site.name}() gives the same key twice`);
   map.set(key, value);
   return undefined;

@@ -9,24 +9,20 @@ import { CelMap, Flawed, Optional, type Value, isList } from "../values";
 import { lookUp } from "./access";
 import { type Evaluate, located, unfit } from "./frame";
 
-type Relate = (a: Value, b: Value, budget: Budget) => boolean | Failure;
-
-const RELATIONS: Readonly<Record<Relation, Relate>> = {
-  "==": (a, b, budget) => equality(a, b, budget, 0),
-  "!=": (a, b, budget) => equality(a, b, budget, 0) !== true,
-  "<": (a, b, budget) => isOrderedAs(a, b, budget, -1, -1),
-  "<=": (a, b, budget) => isOrderedAs(a, b, budget, -1, 0),
-  ">": (a, b, budget) => isOrderedAs(a, b, budget, 1, 1),
-  ">=": (a, b, budget) => isOrderedAs(a, b, budget, 1, 0),
-  in: isMember,
-};
-
-function isOrderedAs(a: Value, b: Value, budget: Budget, one: number, other: number): boolean | Failure {
+function relate(operator: Relation, a: Value, b: Value, budget: Budget): boolean | Failure {
+  if (operator === "==") return equality(a, b, budget, 0);
+  if (operator === "!=") return equality(a, b, budget, 0) !== true;
+  if (operator === "in") return isMember(a, b, budget);
+  if (typeof a === "bigint" && typeof b === "bigint") {
+    return operator === ">" ? a > b : operator === "<" ? a < b : operator === ">=" ? a >= b : a <= b;
+  }
   if (typeof a === "string" || a instanceof Uint8Array) budget.spendOnText(2 * a.length);
   const order = compare(a, b);
-  if (order !== undefined) return order === one || order === other;
-  const isNaN = Number.isNaN(a) || Number.isNaN(b);
-  return new Failure(isNaN ? "NaN has no order" : `${kindName(a)} and ${kindName(b)} have no order`);
+  if (order === undefined) {
+    const isNaN = Number.isNaN(a) || Number.isNaN(b);
+    return new Failure(isNaN ? "NaN has no order" : `${kindName(a)} and ${kindName(b)} have no order`);
+  }
+  return operator === ">" ? order > 0 : operator === "<" ? order < 0 : operator === ">=" ? order >= 0 : order <= 0;
 }
 
 function isMember(value: Value, collection: Value, budget: Budget): boolean | Failure {
@@ -46,13 +42,12 @@ function isMember(value: Value, collection: Value, budget: Budget): boolean | Fa
 }
 
 export function comparison(left: Evaluate, right: Evaluate, { operator, range }: Comparison): Evaluate {
-  const relate = RELATIONS[operator];
   return (frame) => {
     const a = left(frame);
     if (a instanceof Fault) return a;
     const b = right(frame);
     if (b instanceof Fault) return b;
-    const result = relate(a, b, frame.budget);
+    const result = relate(operator, a, b, frame.budget);
     return typeof result === "boolean" ? result : located(result, range);
   };
 }
