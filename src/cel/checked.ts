@@ -29,7 +29,7 @@ interface Node<Kind extends string> {
   readonly range: Range;
 }
 
-export interface Constant extends Node<"constant"> {
+interface Constant extends Node<"constant"> {
   readonly value: Value;
 }
 
@@ -42,7 +42,7 @@ export interface HostRead extends Node<"variable"> {
   readonly yields: Yield;
 }
 
-export interface LocalRead extends Node<"local"> {
+interface LocalRead extends Node<"local"> {
   readonly slot: number;
 }
 
@@ -90,7 +90,7 @@ export interface Junction extends Node<"junction"> {
   readonly operands: readonly Checked[];
 }
 
-export interface Choice extends Node<"choice"> {
+interface Choice extends Node<"choice"> {
   readonly condition: Checked;
   readonly whenTrue: Checked;
   readonly whenFalse: Checked;
@@ -123,6 +123,6 @@ export interface Loop extends Node<"loop"> {
 }
 
 /** Stands in for a part that the checker refused. */
-export interface Mistake extends Node<"mistake"> {
+interface Mistake extends Node<"mistake"> {
   readonly message: string;
 }

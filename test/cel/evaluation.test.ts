@@ -121,6 +121,7 @@ describe("static types", () => {
     ["a default types an open optional", "any.nums.first().orValue(false)", "bool"],
     ["an optional spreads down a chain", "optional.of(db).port", "optional(int)"],
     ["an optional index into dyn is dyn", 'any[?"a"]', "dyn"],
+    ["sorting dyn by dyn gives dyn", "any.nums.sortBy(x, x)", "dyn"],
     ["transformMap over a list is keyed by index", "zones.transformMap(i, z, on)", "map(int, bool)"],
   ])("%s", (_, source, want) => expect(typeName(compiled(source).type)).toBe(want));
 });

@@ -133,7 +133,9 @@ function loop(gathers: Loop["gathers"], forms: readonly Form[]): Macro {
       ? checkBody(checker, gathers, args[args.length - 1] as Expr)
       : { kind: "local", type: first, range, slot };
     checker.locals.length = slot;
-    const type = bounded(gatheredType(checker, gathers, first, body));
+    // With neither type known, cel-go cannot choose among its sorts and calls the result dyn.
+    const isVague = gathers === "sorted" && isUnknown(source.type) && isUnknown(body.type);
+    const type = isVague ? DYN : bounded(gatheredType(checker, gathers, first, body));
     return { kind: "loop", type, range, name, gathers, source, slot, hasTwoVariables: !!second, filter, body };
   };
 }

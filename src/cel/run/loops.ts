@@ -9,7 +9,7 @@ import { CelMap, Flawed, type List, type MapKey, type Value, intOf, isList } fro
 import { type Evaluate, type Frame, failAt, located, unfit } from "./frame";
 import { KEY_RULE } from "./literals";
 
-export interface LoopParts {
+interface LoopParts {
   readonly source: Evaluate;
   readonly filter: Evaluate | undefined;
   readonly body: Evaluate;
