@@ -6,9 +6,10 @@ RUN npm ci --ignore-scripts
 COPY tsconfig.json LICENSE ./
 COPY proto proto
 COPY src src
+# TypeScript is an optional peer of valibot, so omitting dev alone would keep it.
 # Crossplane runs the image as uid 2000, and kustomize and kpt as nobody, whatever umask the checkout had.
 RUN npm run build \
-  && npm prune --omit=dev --ignore-scripts \
+  && npm prune --omit=dev --omit=optional --ignore-scripts \
   && mkdir /runtime \
   && mv LICENSE package.json dist proto node_modules /runtime \
   && chmod -R a+rX /runtime
