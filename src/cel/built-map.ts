@@ -26,6 +26,12 @@ export class BuiltMap extends CelMap {
     this.sortedKeys = undefined;
   }
 
+  /** As for `set`. */
+  delete(key: MapKey): void {
+    this.entries.delete(typeof key === "object" ? key.value : key);
+    this.sortedKeys = undefined;
+  }
+
   keys(): readonly MapKey[] {
     return (this.sortedKeys ??= [...this.entries.keys()]
       .map((key) => (typeof key === "bigint" && this.unsignedKeys?.has(key) ? new Uint(key) : key))

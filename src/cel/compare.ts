@@ -63,7 +63,9 @@ function listEquality(a: List, b: List, budget: Budget, depth: number): boolean 
 
 function mapEquality(a: CelMap, b: CelMap, budget: Budget, depth: number): boolean | Failure {
   if (sizeOf(a, budget) !== sizeOf(b, budget)) return false;
-  for (const key of keysOf(a, budget)) {
+  const keys = keysOf(a, budget);
+  // An object lists its keys with escapes, which another map does not know.
+  for (const key of a.raw ? Object.keys(a.raw).sort() : keys) {
     budget.spend(3);
     const same = entryEquality(a.get(key), b.get(key), budget, depth);
     if (same !== true) return same;

@@ -11,6 +11,9 @@ export abstract class Fault {
 
 /** Data that is not there yet: an absent field, key or index. Hosts extend it for a variable that has no value. */
 export class Missing extends Fault {
+  /** The faults of the other operands of an `||`. Any of those might have been true, had it been known. */
+  alternatives: Set<Fault> | undefined = undefined;
+
   constructor(
     /** The value that lacks the key; null or a scalar when one was selected into. */
     readonly container?: Value,
@@ -29,3 +32,17 @@ export class Failure extends Fault {
     super();
   }
 }
+
+/** The first fault of an `||` stands, and remembers the later ones. */
+export function withAlternative(first: Fault | undefined, next: Fault): Fault {
+  if (first instanceof Missing && first !== next) {
+    const alternatives = (first.alternatives ??= new Set());
+    for (const other of [next, ...((next instanceof Missing && next.alternatives) || [])]) {
+      if (alternatives.size <= MAX_ALTERNATIVES) alternatives.add(other);
+    }
+  }
+  return first ?? next;
+}
+
+/** With more than this, some have been forgotten. */
+export const MAX_ALTERNATIVES = 32;

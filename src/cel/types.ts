@@ -17,6 +17,8 @@ export interface MapType {
   readonly kind: "map";
   readonly key: Type;
   readonly value: Type;
+  /** The type of each entry, when the keys are known. Selecting any other is a mistake. */
+  readonly fields?: ReadonlyMap<string, Type>;
 }
 
 export interface OptionalType {

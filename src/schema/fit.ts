@@ -1,7 +1,7 @@
 /** Whether what a template writes fits its field. Each check gives undefined when it does, and else the cause. */
 import { isJsonList, isJsonObject, type Json, listAt, textAt } from "../cel/json";
 import { nearest } from "../cel/nearest";
-import { type MapType, type ObjectType, STRING, type Type } from "../cel/types";
+import { objectOf, type MapType, type ObjectType, STRING, type Type } from "../cel/types";
 import { isSpellable } from "./field-names";
 import { isInt64 } from "./numbers";
 import { type Form, SchemaObjectType, type Shape } from "./shape";
@@ -96,6 +96,7 @@ class Comparison {
     if (actual.kind === "optional") return this.misfit(actual.value, shape, at);
     if (isUnknown(actual) || shape.type.kind === "dyn" || !this.isNew(actual, shape)) return undefined;
     if (actual instanceof SchemaObjectType && actual.shape.node === shape.node) return undefined;
+    if (actual.kind === "map" && actual.fields) return this.misfit(objectOf("a map", actual.fields), shape, at);
     switch (shape.form) {
       case "list":
         return this.listMisfit(actual, shape, at);

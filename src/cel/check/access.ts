@@ -73,10 +73,15 @@ function checkField(checker: Checker, expr: Select, yields: Yield): Checked {
   const operand = checker.check(expr.operand);
   const isChained = operand.type.kind === "optional";
   const holder = isChained ? operand.type.value : operand.type;
-  const fieldType = typeOfField(holder, field);
+  const fieldType = typeOfField(holder, field, yields);
   if (!fieldType) {
     const at = { start: Math.max(expr.operand.range.end, range.end - field.length), end: range.end };
-    const owner = holder.kind === "object" ? holder.name : `A value of type ${typeName(holder)}`;
+    const owner =
+      holder.kind === "object"
+        ? holder.name
+        : holder.kind === "map"
+          ? "This map"
+          : `A value of type ${typeName(holder)}`;
     return checker.report("unknown-field", at, `${owner} has no field ${quote(field)}.`, () =>
       fieldHint(holder, field),
     );
@@ -85,9 +90,10 @@ function checkField(checker: Checker, expr: Select, yields: Yield): Checked {
   return { kind: "access", type, range, operand, key: field, root: rootOf(operand), yields };
 }
 
-function typeOfField(holder: Type, field: string): Type | undefined {
+function typeOfField(holder: Type, field: string, yields: Yield): Type | undefined {
   if (holder.kind === "object") return holder.field(field);
-  if (holder.kind === "map") return holder.value;
+  if (holder.kind === "map")
+    return holder.fields?.get(field) ?? (holder.fields && yields === "value" ? undefined : holder.value);
   return isUnknown(holder) ? DYN : undefined;
 }
 

@@ -33,8 +33,11 @@ export function nameHint(name: string, known: readonly string[]): string | undef
 const MAX_FIELDS_LISTED = 8;
 
 export function fieldHint(holder: Type, field: string): string | undefined {
-  if (holder.kind === "object") {
-    const fields = holder.fieldNames();
+  const fields =
+    holder.kind === "object"
+      ? holder.fieldNames()
+      : holder.kind === "map" && holder.fields && [...holder.fields.keys()];
+  if (fields) {
     const isShort = fields.length > 0 && fields.length <= MAX_FIELDS_LISTED;
     return didYouMean(field, fields) ?? (isShort ? `Its fields are ${fields.toSorted().join(", ")}.` : undefined);
   }

@@ -35,6 +35,7 @@ export function join(a: Type, b: Type): Type | undefined {
     }
     case "map": {
       if (b.kind !== "map") return undefined;
+      if (a.fields || b.fields) return mapOf(join(a.key, b.key) ?? DYN, join(a.value, b.value) ?? DYN);
       const key = join(a.key, b.key);
       const value = join(a.value, b.value);
       return key && value && mapOf(key, value);
@@ -92,6 +93,7 @@ function substitute(type: Type, bindings: Bindings, unbound: Type): Type {
     case "optional":
       return optionalOf(substitute(type.value, bindings, unbound));
     case "map":
+      if (type.fields) return type;
       return mapOf(substitute(type.key, bindings, unbound), substitute(type.value, bindings, unbound));
     default:
       return type;

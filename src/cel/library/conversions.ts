@@ -51,7 +51,7 @@ function doubleFromText(budget: Budget, text: string): Result {
 function readFinite(text: string): number | undefined {
   if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text)) return Number(text);
   const [, sign, whole = "", fraction = "", exponent] =
-    /^([+-]?)0x([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/i.exec(text) ?? [];
+    /^([+-]?)0x([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/i.exec(text.replace(/(?<=[\da-fx])_(?=[\da-f])/gi, "")) ?? [];
   if (whole + fraction === "") return undefined;
   return (sign === "-" ? -1 : 1) * parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
 }

@@ -61,6 +61,7 @@ function access(operand: Value, key: Value, site: Site, budget: Budget): Result 
   const yields = isChained && site.yields === "value" ? "optional" : site.yields;
   if (holder instanceof CelMap) return outcome(lookUp(holder, key, budget), holder, key, site, yields);
   if (!isList(holder)) return outcome(undefined, holder, key, site, yields);
+  if (key instanceof Uint && key.value >= 2n ** 63n) return failAt(site.range, "the index is too large for an int");
   const position = positionOf(key);
   if (position !== undefined) return outcome(holder[position], holder, key, site, yields);
   const given = typeof key === "number" ? "a fraction" : kindName(key);

@@ -57,7 +57,8 @@ export function buildMap(entries: readonly Entry[], range: Range): Evaluate {
       if (typeof key === "string") frame.budget.spendOnKey(key.length);
       const value = contentOf(entry, frame, range);
       if (value instanceof Fault) return value;
-      if (value !== undefined) map.set(key, value);
+      if (value === undefined) map.delete(key);
+      else map.set(key, value);
     }
     return map;
   };

@@ -2,7 +2,7 @@ import type { Budget } from "../budget";
 import { BuiltMap, isMapKey } from "../built-map";
 import type { Loop } from "../checked";
 import { keysOf } from "../compare";
-import { Fault, type Result } from "../faults";
+import { Fault, type Result, withAlternative } from "../faults";
 import { sortByKeys } from "../library/lists";
 import type { Range } from "../problem";
 import { CelMap, Flawed, type List, type MapKey, type Value, intOf, isList } from "../values";
@@ -64,7 +64,8 @@ function quantify(decisive: boolean): Gather {
       enter(site, frame, items, map, index);
       const value = site.body(frame);
       if (value === decisive) return decisive;
-      if (typeof value !== "boolean") fault ??= notBool(value, site);
+      if (typeof value === "boolean") continue;
+      fault = decisive ? withAlternative(fault, notBool(value, site)) : (fault ?? notBool(value, site));
     }
     return fault ?? !decisive;
   };

@@ -2,7 +2,7 @@ import type { Relation } from "../ast";
 import type { Budget } from "../budget";
 import type { Binding, Comparison, Fallback, Junction } from "../checked";
 import { compare, equality } from "../compare";
-import { Failure, Fault, type Result } from "../faults";
+import { Failure, Fault, type Result, withAlternative } from "../faults";
 import type { Range } from "../problem";
 import { kindName } from "../type-of";
 import { CelMap, Flawed, Optional, type Value, isList } from "../values";
@@ -60,7 +60,9 @@ export function junction(operands: readonly Evaluate[], { operator, range }: Jun
     for (const operand of operands) {
       const value = operand(frame);
       if (value === decisive) return decisive;
-      if (typeof value !== "boolean") fault ??= unfit(value, range, `"${operator}" needs bools`);
+      if (typeof value === "boolean") continue;
+      const next = unfit(value, range, `"${operator}" needs bools`);
+      fault = decisive ? withAlternative(fault, next) : (fault ?? next);
     }
     return fault ?? !decisive;
   };
