@@ -1,0 +1,106 @@
+import type { Result } from "../cel/faults";
+import type { Overload } from "../cel/library/declare";
+import { DYN, type Type } from "../cel/types";
+import type { Diagnostic, Place } from "./diagnostic";
+import { MAX_FORWARD_CHAIN, type Limits } from "./limits";
+import type { Frame, Needs, Node, Source } from "./plan";
+
+/** What a name means to the checker and to the engine. */
+export interface Binding {
+  readonly type: Type;
+  readonly source: Source;
+  read(frame: Frame): Result;
+}
+
+export function bind(source: Source, type: Type): Binding {
+  return { type, source, read: (frame) => frame.read(source) };
+}
+
+/** A node as other nodes see it. */
+export interface Declared {
+  readonly kind: "template" | "ref" | "def" | "broken";
+  readonly index: number;
+  readonly many: boolean;
+  /** A def is compiled when its type is first asked for. */
+  type(): Type;
+  /** Of a def without `forEach`. */
+  readonly fields?: ReadonlyMap<string, Declared>;
+}
+
+/** The state of one run of the compiler. None of it outlives the run. */
+export class Compilation {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly declared = new Map<string, Declared>();
+  readonly functions = new Map<string, () => Overload>();
+  /** By index. There is a hole where a node is too broken to compile. */
+  readonly nodes: (Node | undefined)[] = [];
+  private readonly inProgress: string[] = [];
+
+  constructor(readonly limits: Limits) {}
+
+  report(diagnostic: Diagnostic): undefined {
+    this.diagnostics.push(diagnostic);
+    return undefined;
+  }
+
+  /** `labels` starts and ends with the same node. */
+  reportCycle(labels: readonly string[], place: Place): void {
+    const shown = labels.length > 20 ? [...labels.slice(0, 10), "...", ...labels.slice(-10)] : labels;
+    const [message, hint] =
+      labels.length === 2
+        ? [`"${labels[0]}" depends on itself.`, "To read a resource's own live state, use runtime.optional(id)."]
+        : [
+            `These depend on each other: ${shown.join(" -> ")}.`,
+            "runtime.optional(id) reads one without depending on it.",
+          ];
+    this.report({ code: "cycle", place, message, hint });
+  }
+
+  reserveIndex(): number {
+    return this.nodes.push(undefined) - 1;
+  }
+
+  /** What must come before a node: all that it reads, and its `dependsOn`. */
+  predecessors(index: number): Needs {
+    const node = this.nodes[index];
+    return node?.kind === "template" ? [...node.needs, ...node.dependsOn] : (node?.needs ?? []);
+  }
+
+  /**
+   * Puts off compiling something until its type is needed. If it turns out to need its own type, `onCycle` gets the
+   * names along the way.
+   */
+  inferred(name: string, place: Place, compile: () => Type, onCycle?: (names: string[]) => void): () => Type {
+    let type: Type | undefined;
+    return () => {
+      if (type !== undefined) return type;
+      const position = this.inProgress.indexOf(name);
+      if (position >= 0) {
+        onCycle?.([...this.inProgress.slice(position), name]);
+        return (type = DYN);
+      }
+      if (this.inProgress.length === MAX_FORWARD_CHAIN) {
+        const message = `More than ${MAX_FORWARD_CHAIN} defs or functions each need one that is written later.`;
+        this.report({
+          code: "graph-too-large",
+          place,
+          message,
+          hint: "Write them in the order in which they are needed.",
+        });
+        return DYN;
+      }
+      this.inProgress.push(name);
+      type = compile();
+      this.inProgress.pop();
+      return type;
+    };
+  }
+}
+
+export const NO_NEEDS: Needs = [];
+
+export function needsOfAll(parts: readonly ({ readonly needs: Needs } | string | undefined)[]): Needs {
+  const some: Needs[] = [];
+  for (const part of parts) if (typeof part === "object" && part.needs.length > 0) some.push(part.needs);
+  return some.length > 1 ? [...new Set(some.flat())] : (some[0] ?? NO_NEEDS);
+}

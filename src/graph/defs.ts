@@ -1,0 +1,114 @@
+import { getOwn, type JsonObject } from "../cel/json";
+import { BOOL, listOf, type Type } from "../cel/types";
+import { bind, needsOfAll, type Binding, type Declared } from "./compilation";
+import { within, type Place } from "./diagnostic";
+import { compileConditions } from "./expressions";
+import { recordOf, typeOfForm } from "./form-types";
+import { compileForm } from "./forms";
+import type { ResourceInput } from "./input-schema";
+import { compileDimensions, writtenDimensions } from "./iterators";
+import type { DefListNode, Entry, Expression, Form } from "./plan";
+import { withLocals, type Scope } from "./scope";
+
+/** Declares a def. It is compiled when its type is first needed, since that is inferred from what it reads. */
+export function declareDef(scope: Scope, input: ResourceInput, place: Place): Declared {
+  return writtenDimensions(input).length > 0 ? declareList(scope, input, place) : declareFields(scope, input, place);
+}
+
+function writtenFields(scope: Scope, input: ResourceInput, place: Place): [string, (scope: Scope) => Form][] {
+  const def = input.def as JsonObject;
+  return Object.keys(def)
+    .sort()
+    .map((name) => {
+      const fieldPlace = within(place, "def", name);
+      if (name.includes("${")) {
+        const [message, hint] = ["The name of a def's field cannot be computed.", "Put the map one level down."];
+        scope.compilation.report({ code: "invalid-name", place: { ...fieldPlace, inKey: true }, message, hint });
+      }
+      return [name, (inner) => compileForm(inner, getOwn(def, name) ?? null, fieldPlace)];
+    });
+}
+
+function declareFields(scope: Scope, input: ResourceInput, place: Place): Declared {
+  const { compilation } = scope;
+  const { id } = input;
+  const includeWhen: Expression[] = [];
+  const compileIncludeWhen = compilation.inferred(
+    `${id}'s includeWhen`,
+    place,
+    () => {
+      includeWhen.push(...compileConditions(scope, input.includeWhen, within(place, "includeWhen")));
+      return BOOL;
+    },
+    (labels) => compilation.reportCycle(labels, place),
+  );
+  const declare = (label: string, compile: () => Form): Declared => {
+    const index = compilation.reserveIndex();
+    const type = compilation.inferred(label, place, () => {
+      compileIncludeWhen();
+      const value = compile();
+      const needs = needsOfAll([...includeWhen, value]);
+      compilation.nodes[index] = { kind: "def", index, id, label, place, needs, includeWhen, value };
+      return typeOfForm(value);
+    });
+    return { kind: "def", index, many: false, type };
+  };
+  const fields = new Map(
+    writtenFields(scope, input, place).map(([name, compile]) => [name, declare(`${id}.${name}`, () => compile(scope))]),
+  );
+  const whole = declare(id, () => {
+    const entries = [...fields].map(([key, field]): Entry => ({
+      key,
+      value: readingOf(field, within(place, "def", key)),
+    }));
+    return { kind: "map", entries, place, needs: [...fields.values()].map(({ index }) => index) };
+  });
+  return { ...whole, fields };
+}
+
+function readingOf({ index, type }: Declared, place: Place): Form {
+  const { source, read } = bind({ kind: "node", index }, type());
+  const expression = { place, source: "", start: 0, type: type(), needs: [index], reads: [source], run: read };
+  return { kind: "expression", expression, place, needs: expression.needs };
+}
+
+function declareList(scope: Scope, input: ResourceInput, place: Place): Declared {
+  const index = scope.compilation.reserveIndex();
+  const type = scope.compilation.inferred(input.id, place, () => compileList(scope, input, place, index));
+  return { kind: "def", index, many: true, type };
+}
+
+function compileList(scope: Scope, input: ResourceInput, place: Place, index: number): Type {
+  const { compilation } = scope;
+  const { id } = input;
+  const includeWhen = compileConditions(scope, input.includeWhen, within(place, "includeWhen"));
+  const dimensions = compileDimensions(scope, input, place);
+  const fields: DefListNode["fields"][number][] = [];
+  const siblings = new Map<string, () => Binding>();
+  const inner = withLocals(
+    { ...scope, siblings: { id, fields: siblings } },
+    dimensions.map(({ name, element }) => [name, element]),
+  );
+  for (const [name, compile] of writtenFields(scope, input, place)) {
+    let slot = 0;
+    const type = compilation.inferred(
+      `${id}.${name}`,
+      place,
+      () => {
+        const value = compile(inner);
+        slot = dimensions.length + fields.push({ name, value }) - 1;
+        return typeOfForm(value);
+      },
+      (labels) => compilation.reportCycle(labels, place),
+    );
+    siblings.set(name, () => {
+      const known = type();
+      return bind({ kind: "local", slot }, known);
+    });
+  }
+  const type = recordOf([...siblings].map(([name, binding]) => [name, binding().type]));
+  const forEach = dimensions.map(({ list }) => list);
+  const needs = needsOfAll([...includeWhen, ...forEach, ...fields.map(({ value }) => value)]);
+  compilation.nodes[index] = { kind: "def-list", index, id, label: id, place, needs, includeWhen, forEach, fields };
+  return listOf(type);
+}

@@ -1,0 +1,128 @@
+import { nearest } from "../cel/nearest";
+import type { ProblemCode, Range } from "../cel/problem";
+
+export type Path = readonly (string | number)[];
+
+/** Somewhere in the input. */
+export interface Place {
+  /** The id of the node that holds it, if one does. */
+  readonly id?: string;
+  /** From the root of the ResourceGraph. */
+  readonly path: Path;
+  /** The last key of the path itself, and not its value. */
+  readonly inKey?: boolean;
+}
+
+export type Code =
+  | ProblemCode
+  | "graph-too-large"
+  | "unknown-key"
+  | "missing-key"
+  | "wrong-shape"
+  | "invalid-name"
+  | "duplicate-name"
+  | "invalid-node"
+  | "not-standalone"
+  | "misplaced-omit"
+  | "unused-iterator"
+  | "too-many-dimensions"
+  | "cycle"
+  | "invalid-path"
+  | "invalid-target"
+  | "unfixable-rule"
+  | "evaluation-failed"
+  | "collection-too-large"
+  | "invalid-key"
+  | "invalid-condition"
+  | "rule-failed"
+  | "no-match"
+  | "budget-exceeded";
+
+/** A mistake in a graph, found when compiling or evaluating it. It quotes the graph, never the data. */
+export interface Diagnostic {
+  readonly code: Code;
+  readonly place: Place;
+  /** The expression at fault, without its `${}`. */
+  readonly expression?: string;
+  /** Where the fault is within the text at `place`. */
+  readonly range?: Range;
+  /** The resource that a patch or a rule was running on. Its key may come from a secret, so print `shown`. */
+  readonly resource?: { readonly key: string; readonly shown: string };
+  readonly message: string;
+  readonly hint?: string;
+}
+
+/** Stands in a message for anything that was read from a Secret or from connection details. */
+export const MASK = "***";
+
+const MAX_REPORTED = 20;
+const MAX_QUOTED = 120;
+const SECTIONS = ["options", "functions", "validations", "resources", "patches", "status", "context"];
+
+export function within(place: Place, ...steps: Path): Place {
+  return { id: place.id, path: [...place.path, ...steps] };
+}
+
+export function didYouMean(word: string, candidates: readonly string[]): string | undefined {
+  const near = nearest(word, candidates);
+  return near === undefined ? undefined : `Did you mean "${near}"?`;
+}
+
+/** The author's text on one line, cut to a length that a condition can carry. */
+export function excerpt(source: string): string {
+  const line = source
+    .slice(0, MAX_QUOTED * 8)
+    .replace(/\s+/g, " ")
+    .trim();
+  return line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED).toWellFormed()}...` : line;
+}
+
+export function sentence(cause: string): string {
+  return `${cause.charAt(0).toUpperCase()}${cause.slice(1)}.`;
+}
+
+export function pathText(path: Path): string {
+  return path
+    .map((step, index) => {
+      if (typeof step === "number") return `[${step}]`;
+      if (!/^[\w-]+$/.test(step)) return `[${JSON.stringify(excerpt(step))}]`;
+      return index === 0 ? excerpt(step) : `.${excerpt(step)}`;
+    })
+    .join("");
+}
+
+export function placeText({ id, path }: Place): string {
+  if (id === undefined) return path.length === 0 ? "the graph" : pathText(path);
+  return [`resource "${excerpt(id)}"`, pathText(path.slice(2))].filter(Boolean).join(", ");
+}
+
+export function describe({ code, place, expression, resource, message, hint }: Diagnostic): string {
+  const where = [placeText(place), resource && `on ${resource.shown}`, expression && `in \${${excerpt(expression)}}`];
+  return `${where.filter(Boolean).join(", ")}: ${[message, hint].filter(Boolean).join(" ")} [${code}]`;
+}
+
+export function describeAll(diagnostics: readonly Diagnostic[]): string {
+  const lines = diagnostics.slice(0, MAX_REPORTED).map(describe);
+  if (diagnostics.length > MAX_REPORTED) lines.push(`And ${diagnostics.length - MAX_REPORTED} more.`);
+  return lines.join("\n");
+}
+
+/** Crossplane does not keep the order of a map's keys, so this is written order for lists, and by key for maps. */
+export function inSourceOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const section = ({ place }: Diagnostic): number => SECTIONS.indexOf(String(place.path[0]));
+  return diagnostics.toSorted(
+    (a, b) =>
+      section(a) - section(b) ||
+      comparePaths(a.place.path, b.place.path) ||
+      (a.range?.start ?? 0) - (b.range?.start ?? 0),
+  );
+}
+
+function comparePaths(a: Path, b: Path): number {
+  for (const [index, step] of a.entries()) {
+    const other = b[index];
+    if (other === undefined) return 1;
+    if (step !== other) return step < other ? -1 : 1;
+  }
+  return a.length - b.length;
+}

@@ -1,0 +1,105 @@
+import { getOwn, isJsonList, isJsonObject, type Json, type JsonObject } from "../cel/json";
+import { literalMisfit, textMisfit, typeMisfit } from "../schema/fit";
+import { UNTYPED, type Shape } from "../schema/shape";
+import { needsOfAll, NO_NEEDS } from "./compilation";
+import { didYouMean, excerpt, sentence, within, type Place } from "./diagnostic";
+import { checkEmbedded, compileParts, compileText, reportAt } from "./expressions";
+import type { Entry, Expression, Form, TextPart } from "./plan";
+import type { Scope } from "./scope";
+
+/** Compiles every expression in a value, and checks the whole against the schema of the field that it fills. */
+export function compileForm(scope: Scope, value: Json, place: Place, shape: Shape = UNTYPED): Form {
+  if (typeof value === "string" && value.includes("${")) return compileString(scope, value, place, shape);
+  const misfit = literalMisfit(value, shape);
+  reportMisfit(scope, place, misfit);
+  const inner = misfit === undefined ? shape : UNTYPED;
+  if (isJsonList(value)) return compileList(scope, value, place, inner);
+  return isJsonObject(value) ? compileMap(scope, value, place, inner) : literal(value, place, []);
+}
+
+/** A string whose result is text, whatever its expressions give. */
+export function compileTextForm(scope: Scope, text: string, place: Place): Form {
+  const parts = compileText(scope, text, place);
+  return { kind: "text", parts, place, needs: needsOfAll(parts) };
+}
+
+export function formAt(form: Form | undefined, key: string): Form | undefined {
+  if (form?.kind === "map") return form.entries.find((entry) => entry.key === key)?.value;
+  const value = form?.kind === "literal" && isJsonObject(form.value) ? getOwn(form.value, key) : undefined;
+  return form && value !== undefined ? literal(value, within(form.place, key), []) : undefined;
+}
+
+export function expressionsIn(form: Form | undefined): Expression[] {
+  const inText = (parts: string | readonly TextPart[]): Expression[] =>
+    typeof parts === "string" ? [] : parts.filter((part) => typeof part !== "string");
+  switch (form?.kind) {
+    case "expression":
+      return [form.expression];
+    case "text":
+      return inText(form.parts);
+    case "list":
+      return form.items.flatMap(expressionsIn);
+    case "map":
+      return form.entries.flatMap(({ key, value }) => [...inText(key), ...expressionsIn(value)]);
+    default:
+      return [];
+  }
+}
+
+function compileString(scope: Scope, text: string, place: Place, shape: Shape): Form {
+  const parts = compileParts(scope, text, place);
+  const [first] = parts;
+  if (parts.length > 1) {
+    reportMisfit(scope, place, textMisfit(shape));
+    return { kind: "text", parts: checkEmbedded(scope, parts), place, needs: needsOfAll(parts) };
+  }
+  if (typeof first !== "object") {
+    reportMisfit(scope, place, literalMisfit(text, shape));
+    return literal(text, place, []);
+  }
+  const misfit = typeMisfit(first.type, shape);
+  if (misfit !== undefined) reportAt(scope, first, "type-mismatch", sentence(misfit));
+  return { kind: "expression", expression: first, place, needs: first.needs };
+}
+
+function compileList(scope: Scope, list: readonly Json[], place: Place, shape: Shape): Form {
+  const items = list.map((item, index) => compileForm(scope, item, within(place, index), shape.element));
+  if (items.every(({ kind }) => kind === "literal")) return literal(list, place, items);
+  return { kind: "list", items, place, needs: needsOfAll(items) };
+}
+
+function compileMap(scope: Scope, map: JsonObject, place: Place, shape: Shape): Form {
+  // Sorted, so that which field is found to wait first does not depend on the order in which keys arrive.
+  const entries = Object.keys(map)
+    .sort()
+    .map((key) => compileEntry(scope, key, getOwn(map, key) ?? null, within(place, key), shape));
+  const values = entries.map(({ value }) => value);
+  const computed = entries.flatMap(({ key }) => (typeof key === "string" ? [] : key));
+  if (computed.length === 0 && values.every(({ kind }) => kind === "literal")) return literal(map, place, values);
+  return { kind: "map", entries, place, needs: needsOfAll([...values, ...computed]) };
+}
+
+function compileEntry(scope: Scope, key: string, value: Json, place: Place, parent: Shape): Entry {
+  const parts = key.includes("${") ? compileText(scope, key, { ...place, inKey: true }) : [];
+  if (parts.some((part) => typeof part !== "string")) {
+    return { key: parts, value: compileForm(scope, value, place, parent.anyChild) };
+  }
+  const shape = parent.child(key);
+  if (shape === undefined) {
+    const message = `The schema has no field "${excerpt(key)}" here.`;
+    const hint = didYouMean(key, parent.propertyNames());
+    scope.compilation.report({ code: "unknown-field", place: { ...place, inKey: true }, message, hint });
+  }
+  return { key, value: compileForm(scope, value, place, shape) };
+}
+
+/** A part with no expression in it is shared by every resource that is rendered from it, at the cost of its size. */
+function literal(value: Json, place: Place, inner: readonly Form[]): Form {
+  const ownText = typeof value === "string" ? value : isJsonObject(value) ? Object.keys(value).join("") : "";
+  const cost = inner.reduce((sum, form) => sum + (form.kind === "literal" ? form.cost : 0), 2 + ownText.length / 16);
+  return { kind: "literal", value, cost, place, needs: NO_NEEDS };
+}
+
+function reportMisfit(scope: Scope, place: Place, misfit: string | undefined): void {
+  if (misfit !== undefined) scope.compilation.report({ code: "type-mismatch", place, message: sentence(misfit) });
+}

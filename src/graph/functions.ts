@@ -1,0 +1,100 @@
+import type { Budget } from "../cel/budget";
+import { isBuiltInName } from "../cel/expression";
+import { Failure, Fault, Missing, type Result } from "../cel/faults";
+import type { Json } from "../cel/json";
+import type { Overload } from "../cel/library/declare";
+import { DYN } from "../cel/types";
+import type { Value } from "../cel/values";
+import { excerpt, within, type Place } from "./diagnostic";
+import { typeOfForm } from "./form-types";
+import { valueOf } from "./form-values";
+import { compileForm } from "./forms";
+import type { FunctionInput } from "./input-schema";
+import { checkName, reportDuplicate } from "./names";
+import type { Expression, Form, Frame, Source } from "./plan";
+import { withLocals, type Scope } from "./scope";
+
+const CALL_COST = 16;
+
+/** Data that a function's body found absent. The call is all that the calling expression can point at. */
+export class MissingInFunction extends Missing {
+  constructor(
+    missing: Missing,
+    /** The part of the body that read it. */
+    readonly text: string,
+  ) {
+    super(missing.container, missing.key);
+    this.alternatives = missing.alternatives;
+  }
+}
+
+export function compileFunctions(scope: Scope, inputs: readonly (readonly [FunctionInput, Place])[]): void {
+  const { compilation } = scope;
+  for (const [input, place] of inputs) {
+    const namePlace = within(place, "name");
+    checkName(compilation, input.name, namePlace);
+    if (isBuiltInName(input.name)) reportDuplicate(compilation, input.name, namePlace, "a built-in function");
+    else if (compilation.functions.has(input.name)) reportDuplicate(compilation, input.name, namePlace, "a function");
+    else compilation.functions.set(input.name, declareFunction(scope, input, place));
+  }
+  for (const compile of compilation.functions.values()) compile();
+}
+
+function declareFunction(scope: Scope, { name, params, body }: FunctionInput, place: Place): () => Overload {
+  const { compilation } = scope;
+  const names = params ?? [];
+  names.forEach((param, index) => {
+    checkName(compilation, param, within(place, "params", index));
+    if (names.indexOf(param) < index)
+      reportDuplicate(compilation, param, within(place, "params", index), "a parameter");
+  });
+  const inner = withLocals(
+    { ...scope, sealed: "a function sees only its parameters and other functions" },
+    names.map((param) => [param, DYN]),
+  );
+  let run: Overload["run"] = () => null;
+  const result = compilation.inferred(
+    `${name}()`,
+    place,
+    () => {
+      const form = compileForm(inner, body as Json, within(place, "body"));
+      run = runner(name, form);
+      return typeOfForm(form);
+    },
+    (calls) =>
+      compilation.report({ code: "cycle", place, message: `A function cannot call itself: ${calls.join(" -> ")}.` }),
+  );
+  return () => ({ name, style: "function", params: names.map(() => DYN), result: result(), run });
+}
+
+function runner(name: string, body: Form): Overload["run"] {
+  return (budget, ...args) => {
+    budget.spend(CALL_COST);
+    return valueOf(body, new Call(name, args, budget));
+  };
+}
+
+class Call implements Frame {
+  constructor(
+    private readonly name: string,
+    private readonly args: readonly Value[],
+    readonly budget: Budget,
+  ) {}
+
+  read(source: Source): Result {
+    return source.kind === "local" ? (this.args[source.slot] ?? null) : null;
+  }
+
+  evaluate<T>(expression: Expression, finish: (value: Value) => T | Fault): T | Fault {
+    const value = expression.run(this, this.budget);
+    const result = value instanceof Fault ? value : finish(value);
+    if (!(result instanceof Fault)) return result;
+    const text = expression.source.slice(result.at?.start, result.at?.end);
+    if (result instanceof Failure) return this.fail(expression.place, `${result.cause}, at ${excerpt(text)}`);
+    return new MissingInFunction(result as Missing, result instanceof MissingInFunction ? result.text : text);
+  }
+
+  fail(_place: Place, message: string): Fault {
+    return new Failure(`in ${this.name}(): ${message}`);
+  }
+}

@@ -1,0 +1,108 @@
+import * as v from "valibot";
+import { getOwn, isJsonList, isJsonObject, listAt, objectAt, textAt, type Json, type JsonObject } from "../cel/json";
+import { kindKey, type Kind } from "../schema/kinds";
+import { didYouMean, type Diagnostic, type Path, type Place } from "./diagnostic";
+import { inputSchema, type Input } from "./input-schema";
+import { MAX_GRAPH_DEPTH, MAX_GRAPH_SIZE } from "./limits";
+
+/** A ResourceGraph whose shape has been checked. */
+export interface Graph {
+  readonly written: JsonObject;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The parts that have the wrong shape, as `status` or `resources/2`. The others can still be compiled. */
+  readonly broken: ReadonlySet<string>;
+}
+
+type ListSection = "functions" | "validations" | "resources" | "patches";
+type MapSection = "options" | "status" | "context" | "connectionDetails" | "writeConnectionSecretToRef";
+type Entry<Section extends ListSection> = NonNullable<Input[Section]>[number];
+
+export function readGraph(written: JsonObject): Graph {
+  const excess = excessOf(written);
+  if (excess !== undefined) return { written: {}, diagnostics: [excess], broken: new Set() };
+  const diagnostics = (v.safeParse(inputSchema, written).issues ?? []).map((issue) => diagnose(issue, written));
+  const broken = diagnostics
+    .filter(({ code }) => code !== "unknown-key")
+    .map(({ place: { path } }) => path.slice(0, typeof path[1] === "number" ? 2 : 1).join("/"));
+  return { written, diagnostics, broken: new Set(broken) };
+}
+
+/** The well-formed entries of a list, each with its place. */
+export function entriesOf<Section extends ListSection>(graph: Graph, section: Section): [Entry<Section>, Place][] {
+  return listAt(graph.written, section).flatMap((entry, index): [Entry<Section>, Place][] =>
+    graph.broken.has(`${section}/${index}`)
+      ? []
+      : [[entry as Entry<Section>, placeIn(graph.written, [section, index])]],
+  );
+}
+
+/** A top-level map, if it is there and well formed. */
+export function sectionOf(graph: Graph, section: MapSection): JsonObject | undefined {
+  return graph.broken.has(section) ? undefined : objectAt(graph.written, section);
+}
+
+export function isApiVersion(text: string): boolean {
+  return /^([a-z0-9][a-z0-9.-]*\/)?[a-zA-Z0-9][\w.-]*$/.test(text);
+}
+
+export function isKindName(text: string): boolean {
+  return /^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$/i.test(text);
+}
+
+/** The kind that an object declares, if it is one that an API server could be asked about. */
+export function kindOf(object: Json | undefined): Kind | undefined {
+  const [apiVersion = "", kind = ""] = [textAt(object, "apiVersion"), textAt(object, "kind")];
+  return isApiVersion(apiVersion) && isKindName(kind) ? { apiVersion, kind } : undefined;
+}
+
+/** Each kind that the graph composes or reads, once. */
+export function kindsIn(graph: Graph): Kind[] {
+  const kinds = listAt(graph.written, "resources").flatMap(
+    (entry) => kindOf(objectAt(entry, "template") ?? objectAt(entry, "externalRef")) ?? [],
+  );
+  return [...new Map(kinds.map((kind) => [kindKey(kind), kind])).values()];
+}
+
+function placeIn(written: JsonObject, path: Path): Place {
+  const [section, index] = path;
+  const isNode = section === "resources" && typeof index === "number";
+  return { id: isNode ? textAt(listAt(written, section)[index], "id") || undefined : undefined, path };
+}
+
+function diagnose(issue: v.BaseIssue<unknown>, written: JsonObject): Diagnostic {
+  const path = (issue.path ?? []).map(({ key }) => key as string | number);
+  const key = String(path.at(-1));
+  if (issue.type === "never") {
+    const known = issue.message.split(" ");
+    const hint =
+      path.length === 1 && key === "spec"
+        ? "A ResourceGraph has no spec: write resources and status at the top level."
+        : (didYouMean(key, known) ?? `The keys here are ${known.join(", ")}.`);
+    const place = { ...placeIn(written, path), inKey: true };
+    return { code: "unknown-key", place, message: "This key is not known.", hint };
+  }
+  if (issue.input === undefined) {
+    return { code: "missing-key", place: placeIn(written, path.slice(0, -1)), message: `"${key}" is required.` };
+  }
+  const needsQuotes = issue.type === "string" && typeof issue.input !== "object";
+  const hint = needsQuotes ? "Put it in quotes." : undefined;
+  return { code: "wrong-shape", place: placeIn(written, path), message: issue.message, hint };
+}
+
+/** The limit that the input passes, if any. */
+export function excessOf(written: JsonObject): Diagnostic | undefined {
+  let size = 0;
+  const fits = (value: Json | undefined, depth: number): boolean => {
+    size += typeof value === "string" ? value.length + 2 : 4;
+    if (depth > MAX_GRAPH_DEPTH || size > MAX_GRAPH_SIZE) return false;
+    if (isJsonList(value)) return value.every((item) => fits(item, depth + 1));
+    if (!isJsonObject(value)) return true;
+    return Object.keys(value).every((key) => fits(key, depth) && fits(getOwn(value, key), depth + 1));
+  };
+  if (fits(written, 0)) return undefined;
+  const message =
+    size > MAX_GRAPH_SIZE
+      ? `It is larger than ${MAX_GRAPH_SIZE / 1024 / 1024} MiB. Split it into several steps.`
+      : `Its maps and lists nest more than ${MAX_GRAPH_DEPTH} deep.`;
+  return { code: "graph-too-large", place: { path: [] }, message };
+}

@@ -1,0 +1,21 @@
+/** The limits that an operator may change. */
+export interface Limits {
+  /** The most items in one collection. */
+  readonly collectionSize: number;
+  /** The most iterators in one `forEach`. */
+  readonly collectionDimensions: number;
+}
+
+export const DEFAULT_LIMITS: Limits = { collectionSize: 1000, collectionDimensions: 10 };
+
+/** Characters in a graph. etcd stores no Composition over 1.5 MiB. */
+export const MAX_GRAPH_SIZE = 2 * 1024 * 1024;
+
+/** Levels of maps and lists in a graph. */
+export const MAX_GRAPH_DEPTH = 100;
+
+/** Defs or functions that each read one written later. */
+export const MAX_FORWARD_CHAIN = 100;
+
+/** What one evaluation may spend: about a second of CPU at worst. */
+export const BUDGET = 10_000_000;

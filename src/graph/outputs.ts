@@ -1,0 +1,81 @@
+import { getOwn, isJsonList, valueAt, type Json, type JsonObject } from "../cel/json";
+import { typeName } from "../cel/types";
+import { CONDITION } from "./conditions";
+import { within, type Place } from "./diagnostic";
+import { compileStandalone, reportAt } from "./expressions";
+import { compileForm } from "./forms";
+import { sectionOf, type Graph } from "./input";
+import type { Expression, Form, Plan } from "./plan";
+import type { Scope } from "./scope";
+import { compileSelector } from "./selectors";
+
+type Outputs = Pick<Plan, "status" | "conditions" | "context" | "connectionDetails" | "connectionSecret">;
+
+const DETAIL_KINDS = new Set(["string", "bytes", "int", "uint", "double", "bool", "dyn"]);
+
+/** Everything that a graph gives besides its resources. */
+export function compileOutputs(scope: Scope, graph: Graph): Outputs {
+  const connectionDetails = compileEach(scope, sectionOf(graph, "connectionDetails"), { path: ["connectionDetails"] });
+  for (const form of connectionDetails.values()) if (form.kind === "expression") checkDetail(scope, form.expression);
+  const secret = sectionOf(graph, "writeConnectionSecretToRef");
+  return {
+    ...compileStatus({ ...scope, withoutOmit: "status" }, sectionOf(graph, "status"), { path: ["status"] }),
+    context: compileEach(scope, sectionOf(graph, "context"), { path: ["context"] }),
+    connectionDetails,
+    connectionSecret: secret && compileSelector(scope, secret, { path: ["writeConnectionSecretToRef"] }),
+  };
+}
+
+function compileEach(scope: Scope, map: JsonObject = {}, place: Place): Map<string, Form> {
+  return new Map(
+    Object.keys(map)
+      .sort()
+      .map((key) => {
+        if (key.includes("${")) {
+          const keyPlace = { ...within(place, key), inKey: true };
+          scope.compilation.report({ code: "invalid-name", place: keyPlace, message: "This key cannot be computed." });
+        }
+        return [key, compileForm(scope, getOwn(map, key) ?? null, within(place, key))];
+      }),
+  );
+}
+
+function checkDetail(scope: Scope, expression: Expression): void {
+  const { type } = expression;
+  if (DETAIL_KINDS.has((type.kind === "optional" ? type.value : type).kind)) return;
+  reportAt(scope, expression, "type-mismatch", `A connection detail is text or bytes, and this is ${typeName(type)}.`);
+}
+
+function compileStatus(
+  scope: Scope,
+  status: JsonObject | undefined,
+  place: Place,
+): Pick<Plan, "status" | "conditions"> {
+  if (status === undefined) return { status: undefined, conditions: [] };
+  const conditions = valueAt(status, "conditions") ?? null;
+  const entries = isJsonList(conditions) ? conditions : [conditions];
+  if (!entries.some((entry) => typeof entry === "string" && /\bruntime\s*\.\s*newCondition\s*\(/.test(entry))) {
+    return { status: compileForm(scope, status, place), conditions: [] };
+  }
+  const fields = Object.fromEntries(Object.entries(status).filter(([key]) => key !== "conditions"));
+  const placeOf = (index: number): Place => within(place, "conditions", ...(isJsonList(conditions) ? [index] : []));
+  return {
+    status: compileForm(scope, fields, place),
+    conditions: entries.map((entry, index) => compileConditionEntry(scope, entry, placeOf(index))),
+  };
+}
+
+function compileConditionEntry(scope: Scope, entry: Json, place: Place): Expression {
+  const expression = compileStandalone(
+    { ...scope, makesConditions: true },
+    typeof entry === "string" ? entry : "",
+    place,
+  );
+  const { type } = expression;
+  const element = type.kind === "list" ? type.element : type.kind === "optional" ? type.value : type;
+  if (element !== CONDITION && element.kind !== "dyn") {
+    const message = `This must give a condition or a list of them, and it gives ${typeName(type)}.`;
+    reportAt(scope, expression, "type-mismatch", message, "Make one with runtime.newCondition({...}).");
+  }
+  return expression;
+}

@@ -1,0 +1,170 @@
+import type { Budget } from "../cel/budget";
+import type { Fault, Result } from "../cel/faults";
+import type { Json, JsonObject } from "../cel/json";
+import type { Type } from "../cel/types";
+import type { Value } from "../cel/values";
+import type { Kind } from "../schema/kinds";
+import type { Shape } from "../schema/shape";
+import type { Place } from "./diagnostic";
+import type { Step } from "./field-path";
+import type { Limits } from "./limits";
+
+/** A compiled graph. It holds nothing of any one request, so one plan serves them all. */
+export interface Plan {
+  /** Every node comes after those that it needs; otherwise they are in written order. */
+  readonly order: readonly Node[];
+  /** By `Node.index`. */
+  readonly nodes: readonly Node[];
+  readonly composite: Shape;
+  readonly rules: readonly Rule[];
+  readonly patches: readonly Patch[];
+  readonly status: Form | undefined;
+  /** The entries of `status.conditions`, when they make conditions and not a plain field. */
+  readonly conditions: readonly Expression[];
+  readonly context: ReadonlyMap<string, Form>;
+  readonly connectionDetails: ReadonlyMap<string, Form>;
+  /** The `metadata` of the Secret that holds the connection details. */
+  readonly connectionSecret: Form | undefined;
+  readonly autoReady: boolean;
+  readonly orderedDeletion: boolean;
+  /** The kinds that are read by JSON shape. */
+  readonly untyped: readonly Kind[];
+  /** The most refs that must be fetched one after another. */
+  readonly refDepth: number;
+  readonly limits: Limits;
+}
+
+/** The indexes of the nodes that something reads, in any branch. */
+export type Needs = readonly number[];
+
+export type Node = TemplateNode | RefNode | DefNode | DefListNode;
+
+interface NodeBase {
+  readonly index: number;
+  readonly id: string;
+  /** The id, or `id.field` for one field of a def. */
+  readonly label: string;
+  readonly place: Place;
+  readonly needs: Needs;
+  readonly includeWhen: readonly Expression[];
+}
+
+/** A node that stands for Kubernetes objects. */
+interface ObjectNode extends NodeBase {
+  readonly type: Kind;
+  readonly shape: Shape;
+  /** Whether the id is a list. */
+  readonly many: boolean;
+  /** Local 0 is one object. For a ref by selector, local 1 is the whole list. */
+  readonly readyWhen: readonly Expression[];
+}
+
+export interface TemplateNode extends ObjectNode {
+  readonly kind: "template";
+  /** The template as the author wrote it. */
+  readonly written: JsonObject;
+  /** Its locals, and those of `key`, `name` and `namespace`, are the iterators. */
+  readonly body: Form;
+  readonly forEach: readonly Expression[];
+  readonly key: Form | undefined;
+  readonly name: Form | undefined;
+  readonly namespace: Form | undefined;
+  readonly dependsOn: Needs;
+  /** `lifecycle.deletePolicy: hold` */
+  readonly retain: boolean;
+}
+
+export interface RefNode extends ObjectNode {
+  readonly kind: "ref";
+  readonly metadata: Form;
+}
+
+/** One field of a def, or the whole def, which reads all of its fields. */
+export interface DefNode extends NodeBase {
+  readonly kind: "def";
+  readonly value: Form;
+}
+
+/** A def with `forEach`. Its fields are in the order in which they read each other, and become locals after the iterators. */
+export interface DefListNode extends NodeBase {
+  readonly kind: "def-list";
+  readonly forEach: readonly Expression[];
+  readonly fields: readonly { readonly name: string; readonly value: Form }[];
+}
+
+/** In a target and what it guards, local 0 is `self`. */
+export interface Target {
+  readonly place: Place;
+  readonly ids: ReadonlySet<string> | undefined;
+  readonly apiVersion: Form | undefined;
+  readonly kind: Form | undefined;
+  readonly metadata: Form | undefined;
+  readonly where: Expression | undefined;
+  readonly needs: Needs;
+}
+
+export interface Patch {
+  readonly place: Place;
+  readonly target: Target;
+  readonly body: Form | undefined;
+  /** In a value, local 1 is `each`. */
+  readonly set: readonly { readonly path: readonly Step[]; readonly value: Form }[];
+  readonly needs: Needs;
+  /** The ids of the templates that it reads, directly or not. Patching one would make it wait for itself. */
+  readonly spares: ReadonlySet<string>;
+}
+
+export interface Rule {
+  readonly place: Place;
+  readonly fatal: boolean;
+  readonly test: Expression;
+  readonly message: readonly TextPart[];
+  readonly target: Target | undefined;
+}
+
+/** A value as written in a graph, with its expressions compiled. */
+export type Form = { readonly place: Place; readonly needs: Needs } & (
+  | { readonly kind: "literal"; readonly value: Json; readonly cost: number }
+  | { readonly kind: "expression"; readonly expression: Expression }
+  | { readonly kind: "text"; readonly parts: readonly TextPart[] }
+  | { readonly kind: "list"; readonly items: readonly Form[] }
+  | { readonly kind: "map"; readonly entries: readonly Entry[] }
+);
+
+export type TextPart = string | Expression;
+
+export interface Entry {
+  readonly key: string | readonly TextPart[];
+  readonly value: Form;
+}
+
+export interface Expression {
+  readonly place: Place;
+  /** Without its `${}`. */
+  readonly source: string;
+  /** Where `source` starts in the text at `place`. */
+  readonly start: number;
+  readonly type: Type;
+  readonly needs: Needs;
+  readonly reads: readonly Source[];
+  /** Whether it calls `omit()`. */
+  readonly omits?: boolean;
+  run(frame: Frame, budget: Budget): Result;
+}
+
+/** What a name in an expression stands for. */
+export type Source =
+  | { readonly kind: "local"; readonly slot: number }
+  | { readonly kind: "node" | "optional" | "connection-details"; readonly index: number }
+  | { readonly kind: "schema" | "composite" | "context" | "environment" | "observed" | "desired" }
+  /** These two bracket part of an expression, and the second says whether a secret has been read by its end. */
+  | { readonly kind: "watch-secrets" | "saw-secret" };
+
+/** What an expression runs against. */
+export interface Frame {
+  readonly budget: Budget;
+  read(source: Source): Result;
+  /** Runs an expression and passes its value through `finish`. A fault comes back tied to the expression. */
+  evaluate<T>(expression: Expression, finish: (value: Value) => T | Fault): T | Fault;
+  fail(place: Place, message: string): Fault;
+}

@@ -1,0 +1,28 @@
+import { needsOfAll } from "./compilation";
+import { within, type Place } from "./diagnostic";
+import { compileCondition, compileText } from "./expressions";
+import type { ValidationInput } from "./input-schema";
+import { reachable } from "./order";
+import { compileTarget, withSelf } from "./patches";
+import type { Rule } from "./plan";
+import type { Scope } from "./scope";
+
+export function compileRule(scope: Scope, input: ValidationInput, place: Place): Rule {
+  const { compilation } = scope;
+  const target = input.target ? compileTarget(scope, input.target, within(place, "target")) : undefined;
+  const inner = target ? withSelf(scope) : scope;
+  const test = compileCondition(inner, input.expression, within(place, "expression"));
+  const message = compileText(inner, input.message, within(place, "message"));
+  const fatal = input.severity !== "Warning";
+  const read = fatal ? reachable(needsOfAll([test, target]), (index) => compilation.predecessors(index)) : [];
+  const composed = [...read].map((index) => compilation.nodes[index]).find((node) => node?.kind === "template");
+  if (composed !== undefined) {
+    compilation.report({
+      code: "unfixable-rule",
+      place: test.place,
+      message: `A Fatal rule cannot read "${composed.id}": once it failed, no change could ever be applied to that resource.`,
+      hint: "Use severity: Warning, or check what is rendered with a target.",
+    });
+  }
+  return { place, fatal, test, message, target };
+}
