@@ -1,0 +1,35 @@
+import { isJsonList, textAt, type Json } from "../cel/json";
+import { writeValue } from "../cel/write";
+import { conditionMistake } from "../graph/conditions";
+import { excerpt, sentence } from "../graph/diagnostic";
+import { RunFrame } from "./frame";
+import { Failed, isHalt } from "./halt";
+import type { AuthoredCondition } from "./outcome";
+import type { Run } from "./run";
+
+/** The conditions of `status.conditions`. One that is pending is left out, so Crossplane keeps it as it was. */
+export function conditionsOf(run: Run): AuthoredCondition[] | Failed {
+  const conditions = new Map<string, AuthoredCondition>();
+  for (const expression of run.plan.conditions) {
+    const written = new RunFrame(run).evaluate<Json | undefined>(expression, (value) => writeValue(value, run.budget));
+    if (written instanceof Failed) return written;
+    if (isHalt(written) || written === undefined) continue;
+    for (const condition of (isJsonList(written) ? written : [written]).map(asCondition)) {
+      const { type, status } = condition;
+      const repeated = conditions.has(type) ? `two conditions have the type "${excerpt(type)}"` : undefined;
+      const mistake = conditionMistake("type", type) ?? conditionMistake("status", status) ?? repeated;
+      if (mistake !== undefined) {
+        const { place, source } = expression;
+        return new Failed({ code: "invalid-condition", place, expression: source, message: sentence(mistake) });
+      }
+      conditions.set(type, condition);
+    }
+  }
+  return [...conditions.values()];
+}
+
+function asCondition(json: Json): AuthoredCondition {
+  const field = (name: string): string => textAt(json, name) ?? "";
+  const status = field("status") as AuthoredCondition["status"];
+  return { type: field("type"), status, reason: field("reason"), message: field("message") };
+}

@@ -1,0 +1,85 @@
+import { Fault } from "../cel/faults";
+import { setOwn, type JsonDraft } from "../cel/json";
+import { Omitted, Optional, type Value } from "../cel/values";
+import { embedText } from "../cel/write";
+import { valueOf } from "../graph/form-values";
+import type { Form } from "../graph/plan";
+import { RunFrame } from "./frame";
+import { Excluded, Failed, Waiting, type Halt } from "./halt";
+import type { Ledger } from "./ledger";
+import { namespaceOf } from "./objects";
+import { gate } from "./readiness";
+import type { Run } from "./run";
+import { selectionOf } from "./selection";
+
+const KEY = "connection-secret";
+const SECRET = { apiVersion: "v1", kind: "Secret", type: "connection.crossplane.io/v1alpha1" };
+const TEMPLATE = { ...SECRET, metadata: { name: "", namespace: "" }, data: "" };
+
+/** Gives the connection details, merged over earlier steps', and records the Secret that holds them if there is one. */
+export function settleConnection(
+  run: Run,
+  ledger: Ledger,
+  blocker: Waiting | undefined,
+): Map<string, Uint8Array> | Failed {
+  const details = new Map(run.snapshot.earlier.connectionDetails);
+  let wait = blocker;
+  for (const [name, form] of run.plan.connectionDetails) {
+    const detail = gate(run, form.needs) ?? detailOf(form, new RunFrame(run));
+    if (detail instanceof Failed) return detail;
+    if (detail instanceof Waiting) wait ??= detail;
+    if (detail instanceof Uint8Array) details.set(name, detail);
+  }
+  const { connectionSecret } = run.plan;
+  return (connectionSecret && claimSecret(run, ledger, connectionSecret, details, wait)) ?? details;
+}
+
+function detailOf(form: Form, frame: RunFrame): Uint8Array | undefined | Halt {
+  const toBytes = (value: Value): Uint8Array | undefined | Fault => {
+    const inner = value instanceof Optional ? value.value : value;
+    if (inner === undefined || inner instanceof Omitted) return undefined;
+    const text = inner instanceof Uint8Array ? inner : embedText(inner);
+    if (text instanceof Fault) return text;
+    frame.budget.spendOnText(text.length * 4);
+    return Buffer.from(text);
+  };
+  if (form.kind === "expression") return frame.evaluate(form.expression, toBytes);
+  const text = valueOf(form, frame);
+  return (text instanceof Fault ? text : toBytes(text)) as Uint8Array | Halt;
+}
+
+function claimSecret(
+  run: Run,
+  ledger: Ledger,
+  form: Form,
+  details: ReadonlyMap<string, Uint8Array>,
+  pending: Waiting | undefined,
+): Failed | undefined {
+  const { place } = form;
+  const selection = gate(run, form.needs) ?? selectionOf(run, form);
+  if (selection instanceof Failed) return selection;
+  const hold = (wait: Waiting): Failed | undefined =>
+    ledger.claim(KEY, { kind: "waiting", id: undefined, wait, template: TEMPLATE, ready: true }, place);
+  if (selection instanceof Waiting) return hold(selection);
+  if (selection instanceof Excluded) {
+    const reason = { kind: "excluded", by: selection.by, condition: selection.condition } as const;
+    if (run.snapshot.live.has(KEY) && !ledger.outcomes.has(KEY))
+      ledger.set(KEY, { kind: "unwanted", id: undefined, reason });
+    return undefined;
+  }
+  const { name, namespace = namespaceOf(run.snapshot.composite) } = selection;
+  if (!name) return new Failed({ code: "evaluation-failed", place, message: "The Secret's name is empty." });
+  if (namespace === "") {
+    return new Failed({
+      code: "missing-key",
+      place,
+      message: "The Secret needs a namespace, as the composite resource has none.",
+    });
+  }
+  if (pending) return hold(pending);
+  const data: JsonDraft = {};
+  for (const [key, bytes] of details) setOwn(data, key, Buffer.from(bytes).toString("base64"));
+  const resource = { ...SECRET, metadata: { name, namespace }, data };
+  const secrets = selection.secret ? [["metadata"]] : [];
+  return ledger.claim(KEY, { kind: "rendered", id: undefined, resource, ready: true, secrets }, place);
+}

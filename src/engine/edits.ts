@@ -1,0 +1,82 @@
+import { getOwn, isJsonList, isJsonObject, setOwn, type Json, type JsonDraft, type JsonObject } from "../cel/json";
+import type { Step } from "../graph/field-path";
+import { isHalt, type Halt } from "./halt";
+import type { Run } from "./run";
+
+/** A JSON merge patch. Neither argument is changed, and what the patch leaves alone is shared. */
+export function mergePatch(run: Run, target: Json | undefined, patch: JsonObject): JsonObject {
+  const merged: JsonDraft = isJsonObject(target) ? { ...target } : {};
+  const sizeBefore = Object.keys(merged).length;
+  run.budget.spend(8 + sizeBefore);
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) delete merged[key];
+    else if (!isJsonObject(value)) setOwn(merged, key, value);
+    else if (!isBlank(run, value)) setOwn(merged, key, mergePatch(run, getOwn(merged, key), value));
+  }
+  const wasEmptied = sizeBefore > 0 || (isJsonObject(target) && run.emptied.has(target));
+  if (wasEmptied && Object.keys(merged).length === 0) run.emptied.add(merged);
+  return merged;
+}
+
+/** Whether all of this part of a patch was left out, so that it should not even create the maps on the way. */
+function isBlank(run: Run, patch: Json): boolean {
+  if (!isJsonObject(patch)) return false;
+  const values = Object.values(patch);
+  return values.length === 0 ? run.emptied.has(patch) : values.every((value) => isBlank(run, value));
+}
+
+/** The new value for a place, given what is there. Undefined leaves it alone. */
+export type Replacer = (current: Json | undefined) => Json | undefined | Halt;
+
+/** Replaces the values at a path. Undefined when nothing was replaced. */
+export function setAt(
+  run: Run,
+  current: Json | undefined,
+  path: readonly Step[],
+  replace: Replacer,
+): Json | undefined | Halt {
+  const [step, ...rest] = path;
+  if (step === undefined) return replace(current);
+  if (isJsonList(current)) return setInList(run, current, step, rest, replace);
+  const isAbsent = current === undefined || current === null;
+  // A list is never made up, so a list step below a missing key reaches nothing.
+  if (isAbsent ? step.kind !== "key" : !isJsonObject(current)) return undefined;
+  const object = isJsonObject(current) ? current : {};
+  let edited: JsonDraft | undefined;
+  for (const key of keysFor(step, object)) {
+    const value = setAt(run, getOwn(object, key), rest, replace);
+    if (isHalt(value)) return value;
+    if (value !== undefined) setOwn((edited ??= { ...object }), key, value);
+  }
+  run.budget.spend(4 + Object.keys(edited ?? {}).length);
+  return edited;
+}
+
+function keysFor(step: Step, object: JsonObject): readonly string[] {
+  if (step.kind === "every") return Object.keys(object).sort();
+  // A ConfigMap may well have a key such as "8080".
+  return step.kind === "key" ? [step.key] : step.kind === "index" ? [String(step.index)] : [];
+}
+
+function setInList(
+  run: Run,
+  list: readonly Json[],
+  step: Step,
+  rest: readonly Step[],
+  replace: Replacer,
+): Json | undefined | Halt {
+  run.budget.spend(4 + 2 * list.length);
+  let edited: Json[] | undefined;
+  for (const [index, element] of list.entries()) {
+    const value = picks(step, element, index) ? setAt(run, element, rest, replace) : undefined;
+    if (isHalt(value)) return value;
+    if (value !== undefined) (edited ??= [...list])[index] = value;
+  }
+  return edited;
+}
+
+function picks(step: Step, element: Json, index: number): boolean {
+  if (step.kind !== "match") return step.kind === "every" || (step.kind === "index" && step.index === index);
+  const value = step.key === "" ? element : isJsonObject(element) ? getOwn(element, step.key) : undefined;
+  return value !== undefined && typeof value !== "object" && String(value) === step.value;
+}

@@ -1,0 +1,72 @@
+import type { JsonObject } from "../cel/json";
+import { excerpt } from "../graph/diagnostic";
+import type { Needs, Node, RefNode, TemplateNode } from "../graph/plan";
+import { readValue } from "../schema/read";
+import { valueOfDef } from "./defs";
+import { RunFrame, type Local } from "./frame";
+import { Excluded, Failed, isHalt, Waiting, type Halt } from "./halt";
+import { isHealthy } from "./health";
+import { exclusionAmong, inclusionOf } from "./inclusion";
+import { isSecret } from "./objects";
+import { presenceOf } from "./presence";
+import { fact, type Run } from "./run";
+
+type ObjectNode = TemplateNode | RefNode;
+
+/** Why something that reads these nodes cannot be evaluated, or undefined when it can. */
+export function gate(run: Run, needs: Needs): Halt | undefined {
+  if (needs.length === 0) return undefined;
+  const excluded = exclusionAmong(run, needs);
+  if (excluded) return excluded;
+  for (const index of needs) {
+    const available = availabilityOf(run, run.node(index));
+    if (available !== true) return available;
+  }
+  return undefined;
+}
+
+/** Whether others may read a node: it exists and passes its `readyWhen`. A held resource may well do both. */
+const availabilityOf = fact((run, node: Node): true | Halt => {
+  if (node.kind === "def" || node.kind === "def-list") {
+    const value = valueOfDef(run, node);
+    return isHalt(value) ? value : true;
+  }
+  return presenceOf(run, node).gap ?? verdictsOf(run, node).find((verdict) => verdict !== true) ?? true;
+});
+
+/** `readyWhen` for each of the node's objects, in the order of its presence. */
+export const verdictsOf = fact((run, node: ObjectNode): readonly (true | Halt)[] => {
+  const { objects, value = [] } = presenceOf(run, node);
+  return objects.map((object) => judge(run, node, object, value));
+});
+
+export function judge(run: Run, node: ObjectNode, object: JsonObject, all: Local["value"] = []): true | Halt {
+  if (node.readyWhen.length === 0 || !run.snapshot.cluster) return true;
+  const secret = isSecret(node.type);
+  const frame = new RunFrame(run, [
+    { value: readValue(object, node.shape), secret },
+    { value: all, secret },
+  ]);
+  for (const entry of node.readyWhen) {
+    const holds = frame.test(entry);
+    if (holds instanceof Failed) return holds;
+    if (holds === true) continue;
+    return new Waiting(`"${node.id}" to pass readyWhen \${${excerpt(entry.source)}}`, { on: node.id });
+  }
+  return true;
+}
+
+/** Why a node is not healthy, or undefined when it is. An excluded node is nothing to wait for. */
+export function sicknessOf(run: Run, node: Node): Halt | undefined {
+  if (inclusionOf(run, node) instanceof Excluded) return undefined;
+  const available = availabilityOf(run, node);
+  if (available !== true) return available;
+  return node.kind === "def" || node.kind === "def-list" || allHealthy(run, node)
+    ? undefined
+    : new Waiting(`"${node.id}" to be healthy`, { on: node.id });
+}
+
+const allHealthy = fact(
+  (run, node: ObjectNode): boolean =>
+    node.readyWhen.length > 0 || presenceOf(run, node).objects.every((object) => isHealthy(object, node)),
+);

@@ -1,0 +1,49 @@
+import { compareText } from "../cel/compare";
+import type { JsonObject } from "../cel/json";
+import { excerpt, MASK } from "../graph/diagnostic";
+import type { RefNode } from "../graph/plan";
+import { Failed, isHalt, Waiting, type Halt } from "./halt";
+import { inclusionOf } from "./inclusion";
+import { nameOf, namespaceOf } from "./objects";
+import { gate } from "./readiness";
+import { fact, type Run } from "./run";
+import { matchesLabels, selectionOf, type Selection } from "./selection";
+
+export const objectsOfRef = fact((run, node: RefNode): readonly JsonObject[] | Halt => {
+  const inclusion = inclusionOf(run, node);
+  if (inclusion === true) return find(run, node);
+  // There are few rounds for fetching, so ask now for what may be included in the next.
+  if (inclusion instanceof Waiting && inclusion.detail.unfetched) find(run, node);
+  return inclusion;
+});
+
+function find(run: Run, node: RefNode): readonly JsonObject[] | Halt {
+  // As in function-kro, a name may be read from another ref before that one is ready.
+  const gated = node.many ? node.needs : node.metadata.needs.filter((index) => run.node(index).kind !== "ref");
+  const selection = gate(run, gated) ?? selectionOf(run, node.metadata);
+  if (isHalt(selection)) return selection;
+  const { name = "", namespace, labels } = selection;
+  const subject = `"${node.id}": ${describe(node, selection)}`;
+  if (!labels && name === "") return new Waiting(`${subject} needs a name or a selector`);
+
+  const found = run.snapshot.find({ ...node.type, namespace, match: labels ? { labels } : { name } });
+  if (found.kind === "unfetched") return new Waiting(`${subject} ${found.why}`, { unfetched: true });
+  run.budget.spend(
+    found.objects.length * (8 + selection.requirements.reduce((sum, { values }) => sum + 4 + values.length, 0)),
+  );
+  if (labels) return found.objects.filter((object) => matchesLabels(selection, object)).sort(byPath);
+  if (found.objects.length === 0) return new Waiting(`${subject} was not found`);
+  if (found.objects.length === 1) return found.objects;
+  const message = `${describe(node, selection)} matches ${found.objects.length} objects.`;
+  return new Failed({ code: "evaluation-failed", place: node.metadata.place, message, hint: "Give its namespace." });
+}
+
+function describe({ type, many }: RefNode, { name, namespace, secret }: Selection): string {
+  if (many) return `the list of ${type.kind}`;
+  return `${type.kind} ${secret ? MASK : excerpt([namespace, name].filter(Boolean).join("/"))}`.trim();
+}
+
+/** The order in which Crossplane 2 sends them. Older releases send any. */
+function byPath(a: JsonObject, b: JsonObject): number {
+  return compareText(`${namespaceOf(a)}/${nameOf(a)}`, `${namespaceOf(b)}/${nameOf(b)}`);
+}

@@ -1,0 +1,72 @@
+import { Fault } from "../cel/faults";
+import { setOwn, type Json, type JsonDraft } from "../cel/json";
+import type { Value } from "../cel/values";
+import { writeValue } from "../cel/write";
+import { REPEATED_KEY, textOf } from "../graph/form-values";
+import type { Entry, Form, TextPart } from "../graph/plan";
+import type { RunFrame } from "./frame";
+import type { Halt } from "./halt";
+import type { FieldPattern } from "./outcome";
+
+/** A form as JSON. Undefined is `omit()` or an empty optional, which leave out the entry or element that holds them. */
+export function render(form: Form, frame: RunFrame): Json | undefined | Halt {
+  switch (form.kind) {
+    case "literal":
+      frame.budget.spend(form.cost);
+      return form.value;
+    case "expression":
+      return frame.evaluate<Json | undefined>(form.expression, (value: Value) =>
+        writeValue(value, frame.budget, frame.run.emptied),
+      );
+    case "text":
+      return renderText(form.parts, frame);
+    case "list":
+      return renderList(form.items, frame);
+    case "map":
+      return renderMap(form.entries, frame);
+  }
+}
+
+export function renderText(parts: readonly TextPart[], frame: RunFrame): string | Halt {
+  return textOf(parts, frame) as string | Halt;
+}
+
+function renderList(items: readonly Form[], frame: RunFrame): Json | Halt {
+  frame.budget.spend(8 + 4 * items.length);
+  const list: Json[] = [];
+  for (const item of items) {
+    const value = render(item, frame);
+    if (value instanceof Fault) return value;
+    if (value !== undefined) list.push(value);
+  }
+  return list;
+}
+
+function renderMap(entries: readonly Entry[], frame: RunFrame): Json | Halt {
+  frame.budget.spend(8 + 4 * entries.length);
+  const object: JsonDraft = {};
+  let isEmptied = entries.length > 0;
+  for (const entry of entries) {
+    const key = typeof entry.key === "string" ? entry.key : renderText(entry.key, frame);
+    if (typeof key !== "string") return key;
+    frame.budget.spendOnText(key.length);
+    const value = render(entry.value, frame);
+    if (value instanceof Fault) return value;
+    if (value === undefined) continue;
+    if (Object.hasOwn(object, key)) return frame.fail(entry.value.place, REPEATED_KEY);
+    setOwn(object, key, value);
+    isEmptied = false;
+  }
+  if (isEmptied) frame.run.emptied.add(object);
+  return object;
+}
+
+/** Where, in what `form` rendered to, the values that were read from secrets are. */
+export function secretFields(form: Form, frame: RunFrame): FieldPattern[] {
+  return frame.secrets.map(({ place }) =>
+    // A secret key can only be hidden with the map that holds it.
+    place.path
+      .slice(form.place.path.length, place.inKey ? -1 : undefined)
+      .map((step) => (typeof step === "string" && !step.includes("${") ? step : undefined)),
+  );
+}

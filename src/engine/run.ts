@@ -1,0 +1,75 @@
+import { Budget } from "../cel/budget";
+import type { JsonObject } from "../cel/json";
+import type { Value } from "../cel/values";
+import type { Diagnostic, Place } from "../graph/diagnostic";
+import { BUDGET } from "../graph/limits";
+import type { Node, Plan, Source } from "../graph/plan";
+import type { Snapshot } from "./snapshot";
+
+/** Thrown when a fact is needed to work out that very fact. Only `runtime.optional` can bring this about. */
+export class Reentered {}
+
+const IN_PROGRESS = Symbol("in progress");
+
+/**
+ * The state of one evaluation. Facts about nodes are worked out on demand and remembered, since `runtime.optional` may
+ * ask about a node that comes later in the plan's order.
+ */
+export class Run {
+  readonly budget = new Budget(BUDGET);
+  readonly emptied = new Set<JsonObject>();
+  readonly warnings: Diagnostic[] = [];
+  /** The values of `schema`, `context` and the like. */
+  readonly globals = new Map<Source["kind"], Value>();
+  /** Whether the expression that is running has read a secret. */
+  sawSecret = false;
+  /** What ran last, to blame when the budget runs out. */
+  place: Place = { path: [] };
+  /** For each kind of fact, its value by node. */
+  readonly facts: unknown[][] = [];
+  /** With no cluster, what patches have made of objects. Expressions read those. */
+  readonly patched = new Map<JsonObject, JsonObject>();
+
+  constructor(
+    readonly plan: Plan,
+    readonly snapshot: Snapshot,
+  ) {}
+
+  current(object: JsonObject): JsonObject {
+    return this.patched.get(object) ?? object;
+  }
+
+  node(index: number): Node {
+    return this.plan.nodes[index] as Node;
+  }
+}
+
+export interface Fact<Subject extends Node, T> {
+  (run: Run, node: Subject): T;
+  /** Makes the next request for it work it out afresh. */
+  forget(run: Run): void;
+}
+
+let factCount = 0;
+
+/** Remembers what `find` gives for each node of a run. */
+export function fact<Subject extends Node, T extends NonNullable<unknown>>(
+  find: (run: Run, node: Subject) => T,
+): Fact<Subject, T> {
+  const slot = factCount++;
+  const get = (run: Run, node: Subject): T => {
+    const known = (run.facts[slot] ??= []);
+    const value = known[node.index];
+    if (value === IN_PROGRESS) throw new Reentered();
+    if (value !== undefined) return value as T;
+    run.budget.spend(8);
+    known[node.index] = IN_PROGRESS;
+    let found: T | undefined;
+    try {
+      return (found = find(run, node));
+    } finally {
+      known[node.index] = found;
+    }
+  };
+  return Object.assign(get, { forget: (run: Run): void => void (run.facts[slot] = []) });
+}

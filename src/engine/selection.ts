@@ -1,0 +1,62 @@
+import { listAt, objectAt, textAt, valueAt, type Json, type JsonObject } from "../cel/json";
+import type { Form } from "../graph/plan";
+import { OPERATORS } from "../graph/selectors";
+import { RunFrame } from "./frame";
+import { isHalt, type Halt } from "./halt";
+import { render } from "./render";
+import type { Run } from "./run";
+
+/** The evaluated `metadata` of a ref or a target. */
+export interface Selection {
+  readonly name: string | undefined;
+  readonly namespace: string | undefined;
+  /** Undefined when there is no selector. */
+  readonly labels: ReadonlyMap<string, string> | undefined;
+  readonly requirements: readonly Requirement[];
+  readonly secret: boolean;
+}
+
+interface Requirement {
+  readonly key: string;
+  readonly operator: string;
+  readonly values: readonly Json[];
+}
+
+export function selectionOf(run: Run, form: Form): Selection | Halt {
+  const frame = new RunFrame(run);
+  const metadata = render(form, frame);
+  if (isHalt(metadata)) return metadata;
+  const selector = objectAt(metadata, "selector");
+  const labels = Object.entries(objectAt(selector, "matchLabels") ?? {});
+  const requirements = listAt(selector, "matchExpressions").map((requirement) => ({
+    key: textAt(requirement, "key") ?? "",
+    operator: textAt(requirement, "operator") ?? "",
+    values: listAt(requirement, "values"),
+  }));
+  const texts = [
+    ...["name", "namespace"].map((key) => valueAt(metadata, key) ?? ""),
+    ...labels.map(([, value]) => value),
+    ...requirements.flatMap(({ values }) => values),
+  ];
+  if (texts.some((text) => typeof text !== "string")) return frame.fail(form.place, "Names and labels must be text.");
+  if (requirements.some(({ operator }) => !OPERATORS.includes(operator))) {
+    return frame.fail(form.place, `An operator must be one of: ${OPERATORS.join(", ")}.`);
+  }
+  return {
+    name: textAt(metadata, "name"),
+    namespace: textAt(metadata, "namespace") || undefined,
+    labels: selector && new Map(labels as [string, string][]),
+    requirements,
+    secret: frame.sawSecret,
+  };
+}
+
+export function matchesLabels({ labels, requirements }: Selection, object: JsonObject): boolean {
+  const labelOf = (key: string): string | undefined => textAt(object, "metadata", "labels", key);
+  for (const [key, value] of labels ?? []) if (labelOf(key) !== value) return false;
+  return requirements.every(({ key, operator, values }) => {
+    const value = labelOf(key);
+    const holds = value !== undefined && (operator.endsWith("In") ? values.includes(value) : true);
+    return holds === (operator === "In" || operator === "Exists");
+  });
+}

@@ -1,0 +1,46 @@
+import type { JsonObject } from "../cel/json";
+import type { Kind } from "../schema/kinds";
+
+/** Everything outside the graph that an evaluation may read. What differs between hosts is here. */
+export interface Snapshot {
+  /**
+   * False when the objects are files. A template's id then means the rendered object, nothing is waited for to become
+   * ready, and a target with a name must match.
+   */
+  readonly cluster: boolean;
+  /** What `schema` reads. Without one, reading it is an error. */
+  readonly composite: JsonObject | undefined;
+  readonly context: JsonObject;
+  /** The composed resources that exist, by key. */
+  readonly live: ReadonlyMap<string, Live>;
+  /** What earlier steps left. */
+  readonly earlier: {
+    readonly composite: JsonObject | undefined;
+    readonly connectionDetails: ReadonlyMap<string, Uint8Array>;
+    readonly resources: ReadonlyMap<string, Earlier>;
+  };
+  /** Finds objects that the graph does not manage. It may return too many: the engine applies labels again. */
+  find(query: Query): Found;
+}
+
+export interface Live {
+  readonly resource: JsonObject;
+  readonly connectionDetails?: ReadonlyMap<string, Uint8Array>;
+}
+
+export interface Earlier {
+  readonly resource: JsonObject;
+  /** Whether patches and rules may select it. By default they may. */
+  readonly targeted?: "never" | "by-name";
+}
+
+export interface Query extends Kind {
+  readonly match: { readonly name: string } | { readonly labels: ReadonlyMap<string, string> };
+  /** As the ref gives it. */
+  readonly namespace: string | undefined;
+}
+
+export type Found =
+  | { readonly kind: "found"; readonly objects: readonly JsonObject[] }
+  /** Nobody has looked, so nothing may be concluded. `why` completes the sentence "It ...". */
+  | { readonly kind: "unfetched"; readonly why: string };

@@ -1,0 +1,126 @@
+import { BuiltMap } from "../cel/built-map";
+import { compareText } from "../cel/compare";
+import { Failure, type Result } from "../cel/faults";
+import { objectAt, type JsonObject } from "../cel/json";
+import { CelMap, Optional, type MapKey, type Value } from "../cel/values";
+import type { RefNode, Source, TemplateNode } from "../graph/plan";
+import { readValue } from "../schema/read";
+import { UNTYPED } from "../schema/shape";
+import { valueOfDef } from "./defs";
+import { Excluded, isHalt, Waiting } from "./halt";
+import { inclusionOf } from "./inclusion";
+import { liveByName, presenceOf } from "./presence";
+import { isSecret } from "./objects";
+import { Reentered, type Run } from "./run";
+
+const ENVIRONMENT_KEY = "apiextensions.crossplane.io/environment";
+
+type Global = "schema" | "composite" | "context" | "environment" | "observed" | "desired";
+
+/** The value of a name that means the same in every expression. */
+export function readSource(run: Run, source: Source): Result {
+  if (!("index" in source)) return readGlobal(run, source.kind as Global);
+  const node = run.node(source.index);
+  if (node.kind === "def" || node.kind === "def-list") {
+    const known = valueOfDef(run, node);
+    if (isHalt(known)) return known;
+    run.sawSecret ||= known.secret;
+    return known.value;
+  }
+  run.sawSecret ||= isSecret(node.type) || source.kind === "connection-details";
+  if (source.kind === "optional") return readOptional(run, node);
+  const presence = presenceOf(run, node);
+  if (presence.value === undefined) return presence.gap ?? null;
+  run.sawSecret ||= presence.secret;
+  return source.kind === "node" ? presence.value : readDetails(run, presence.keys[0] ?? "");
+}
+
+function readOptional(run: Run, node: TemplateNode | RefNode): Result {
+  try {
+    if (inclusionOf(run, node) instanceof Excluded) return Optional.NONE;
+    const { value, gap, secret } = presenceOf(run, node);
+    run.sawSecret ||= secret;
+    // An object that nobody has looked for is not known to be absent.
+    if (gap instanceof Waiting && gap.detail.unfetched) return gap;
+    return value === undefined ? Optional.NONE : new Optional(value);
+  } catch (error) {
+    if (!(error instanceof Reentered)) throw error;
+    // The node's inclusion or key hangs on this very read, so go by what is live.
+    const values =
+      node.kind === "template" ? liveByName(run, node).map(([, object]) => readValue(object, node.shape)) : [];
+    return values[0] === undefined ? Optional.NONE : new Optional(node.many ? values : values[0]);
+  }
+}
+
+function readDetails({ snapshot, budget }: Run, key: string): CelMap {
+  const details = new BuiltMap();
+  for (const [name, bytes] of snapshot.live.get(key)?.connectionDetails ?? []) {
+    budget.spend(8 + bytes.length / 16);
+    details.set(name, Buffer.from(bytes).toString());
+  }
+  return details;
+}
+
+function readGlobal(run: Run, kind: Global): Result {
+  const known = run.globals.get(kind);
+  if (known !== undefined) return known;
+  const value = findGlobal(run, kind);
+  if (value === undefined)
+    return new Failure("there is no schema here: the function was given no object to read as one");
+  run.globals.set(kind, value);
+  return value;
+}
+
+function findGlobal(run: Run, kind: Global): Value | undefined {
+  const { composite, context, live, earlier } = run.snapshot;
+  switch (kind) {
+    case "schema":
+      return composite && readValue(composite, run.plan.composite, "schema");
+    case "composite":
+      return composite && readValue(composite, UNTYPED);
+    case "context":
+      return readValue(context, UNTYPED);
+    case "environment":
+      return readValue(objectAt(context, ENVIRONMENT_KEY) ?? {}, UNTYPED);
+    case "observed":
+      return stateOf(run, composite, live);
+    case "desired":
+      return stateOf(run, earlier.composite, earlier.resources);
+  }
+}
+
+type Resources = ReadonlyMap<string, { readonly resource: JsonObject }>;
+
+function stateOf(run: Run, composite: JsonObject | undefined, resources: Resources): CelMap {
+  const state = new BuiltMap();
+  state.set("composite", readValue(composite ?? {}, UNTYPED));
+  state.set("resources", new ResourcesView(run, resources));
+  return state;
+}
+
+/** Which of these is a Secret is known only once one is picked. */
+class ResourcesView extends CelMap {
+  private sortedKeys: string[] | undefined;
+
+  constructor(
+    private readonly run: Run,
+    private readonly resources: Resources,
+  ) {
+    super();
+  }
+
+  get size(): number {
+    return this.resources.size;
+  }
+
+  get(key: MapKey): Value | undefined {
+    const resource = typeof key === "string" ? this.resources.get(key)?.resource : undefined;
+    if (resource === undefined) return undefined;
+    this.run.sawSecret ||= isSecret(resource);
+    return readValue(resource, UNTYPED);
+  }
+
+  keys(): readonly string[] {
+    return (this.sortedKeys ??= [...this.resources.keys()].sort(compareText));
+  }
+}

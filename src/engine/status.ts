@@ -1,0 +1,121 @@
+import { isDeepStrictEqual } from "node:util";
+import { isJsonList, isJsonObject, setOwn, valueAt, type Json, type JsonDraft, type JsonObject } from "../cel/json";
+import { throughDefs } from "../graph/edges";
+import type { Entry, Form } from "../graph/plan";
+import { RunFrame } from "./frame";
+import { Failed, isHalt, Waiting } from "./halt";
+import { sicknessOf } from "./readiness";
+import { render, renderText } from "./render";
+import type { Run } from "./run";
+
+/** Status as evaluated, before the gaps are filled from the observed status. */
+type Draft =
+  | { readonly kind: "value"; readonly value: Json }
+  /** `omit`: an empty optional. `keep`: pending, and what it reads is not healthy. `drop`: otherwise pending. */
+  | { readonly kind: "omit" | "keep" | "drop" }
+  | { readonly kind: "list"; readonly items: readonly Draft[] }
+  | { readonly kind: "map"; readonly entries: readonly (readonly [string, Draft])[] };
+
+/** Each leaf is evaluated alone, against whatever exists, ready or not. */
+export function statusOf(run: Run): JsonObject | undefined | Failed {
+  const draft = run.plan.status && draftOf(run.plan.status, new RunFrame(run));
+  if (draft === undefined || draft instanceof Failed) return draft;
+  const status = settle(run, draft, valueAt(run.snapshot.composite, "status"));
+  return isJsonObject(status) && Object.keys(status).length > 0 ? status : undefined;
+}
+
+function draftOf(form: Form, frame: RunFrame): Draft | Failed {
+  if (form.kind === "map") return mapDraft(form.entries, frame);
+  if (form.kind === "list") {
+    const items = form.items.map((item) => draftOf(item, frame));
+    return items.find((item) => item instanceof Failed) ?? { kind: "list", items: items as Draft[] };
+  }
+  if (form.kind === "literal") {
+    const value = withoutEmpties(form.value);
+    return value === undefined ? { kind: "drop" } : { kind: "value", value };
+  }
+  const value = render(form, frame);
+  if (value instanceof Failed) return value;
+  if (!isHalt(value)) return value === undefined ? { kind: "omit" } : { kind: "value", value };
+  const { run } = frame;
+  const isUnfetched = value instanceof Waiting && value.detail.unfetched;
+  const isPassing = isUnfetched || throughDefs(run.plan, form.needs).some((index) => sicknessOf(run, run.node(index)));
+  return { kind: isPassing ? "keep" : "drop" };
+}
+
+function mapDraft(written: readonly Entry[], frame: RunFrame): Draft | Failed {
+  const entries: [string, Draft][] = [];
+  for (const entry of written) {
+    const key = typeof entry.key === "string" ? entry.key : renderText(entry.key, frame);
+    if (key instanceof Failed) return key;
+    if (isHalt(key)) continue;
+    const draft = draftOf(entry.value, frame);
+    if (draft instanceof Failed) return draft;
+    entries.push([key, draft]);
+  }
+  return { kind: "map", entries };
+}
+
+/** function-kro ignores the empty maps and lists that are written in `status`. */
+function withoutEmpties(value: Json): Json | undefined {
+  if (typeof value !== "object" || value === null) return value;
+  const entries = Object.entries(value).flatMap(([key, inner]): [string, Json][] => {
+    const kept = withoutEmpties(inner);
+    return kept === undefined ? [] : [[key, kept]];
+  });
+  if (entries.length === 0) return undefined;
+  return isJsonList(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
+}
+
+/** Whether it gives something even with no observed status. */
+function isResolved(draft: Draft): boolean {
+  if (draft.kind !== "list" && draft.kind !== "map") return draft.kind === "value";
+  const inner = draft.kind === "list" ? draft.items : draft.entries.map(([, entry]) => entry);
+  return inner.some(isResolved) || (inner.length > 0 && inner.every(({ kind }) => kind === "omit"));
+}
+
+function settle(run: Run, draft: Draft, observed: Json | undefined): Json | undefined {
+  switch (draft.kind) {
+    case "value":
+      return draft.value;
+    case "keep":
+      return observed ?? undefined;
+    case "omit":
+    case "drop":
+      return undefined;
+    case "list": {
+      const list = settleList(run, draft.items, isJsonList(observed) ? observed : []);
+      return list.length > 0 || isResolved(draft) ? list : undefined;
+    }
+    case "map": {
+      const object: JsonDraft = {};
+      for (const [key, entry] of draft.entries) {
+        const value = settle(run, entry, valueAt(observed, key));
+        if (value !== undefined) setOwn(object, key, value);
+      }
+      if (Object.keys(object).length > 0) return object;
+      run.emptied.add(object);
+      return isResolved(draft) ? object : undefined;
+    }
+  }
+}
+
+/** Elements that were left out last time have shifted the observed list, so position alone does not say which is whose. */
+function settleList(run: Run, items: readonly Draft[], observed: readonly Json[]): Json[] {
+  const isAligned = observed.length === items.length;
+  let spare = observed.length - items.filter(isResolved).length;
+  let cursor = 0;
+  return items.flatMap((item, index) => {
+    if (isAligned) return optionally(settle(run, item, observed[index]));
+    if (isResolved(item)) return optionally(settle(run, item, observed[cursor++]));
+    run.budget.spend(4 * items.length);
+    const isAnothers = items.some(
+      (other) => other.kind === "value" && isDeepStrictEqual(other.value, observed[cursor]),
+    );
+    const kept = spare > 0 && !isAnothers ? settle(run, item, observed[cursor]) : undefined;
+    if (kept !== undefined) [spare, cursor] = [spare - 1, cursor + 1];
+    return optionally(kept);
+  });
+}
+
+const optionally = (value: Json | undefined): Json[] => (value === undefined ? [] : [value]);

@@ -1,0 +1,97 @@
+import type { TemplateNode } from "../graph/plan";
+import { Excluded, Failed, isHalt, Waiting, type Halt } from "./halt";
+import { isHealthy } from "./health";
+import { inclusionOf } from "./inclusion";
+import type { Ledger } from "./ledger";
+import { membersOf } from "./members";
+import type { Outcome } from "./outcome";
+import { presenceOf } from "./presence";
+import { judge, sicknessOf, verdictsOf } from "./readiness";
+import { renderingOf, type RenderedMember } from "./rendering";
+import type { Run } from "./run";
+
+/** What became of a template as a whole. */
+export interface Settled {
+  readonly node: TemplateNode;
+  /** Undefined when it rendered. */
+  readonly halt: Waiting | Excluded | undefined;
+}
+
+/** Records the outcomes of the resources whose keys a template can tell. `blocker` makes it wait whatever else holds. */
+export function settleTemplate(
+  run: Run,
+  ledger: Ledger,
+  node: TemplateNode,
+  blocker: Waiting | undefined,
+): Settled | Failed {
+  const inclusion = inclusionOf(run, node);
+  if (inclusion instanceof Excluded) return { node, halt: inclusion };
+  const rendering = blocker ?? renderingOf(run, node);
+  if (rendering instanceof Failed) return rendering;
+  if (!isHalt(rendering)) return claimRendered(run, ledger, node, rendering) ?? { node, halt: undefined };
+  if (rendering instanceof Waiting) ledger.stall(node.id, rendering);
+  return { node, halt: rendering };
+}
+
+function claimRendered(
+  run: Run,
+  ledger: Ledger,
+  node: TemplateNode,
+  members: readonly RenderedMember[],
+): Failed | undefined {
+  const { id, place, written: template } = node;
+  const readiness = readinessByKey(run, node);
+  const { live, cluster } = run.snapshot;
+  const wait = cluster && members.some(({ key }) => !live.has(key)) ? creationGate(run, node) : undefined;
+  if (wait instanceof Failed) return wait;
+  for (const { key, secretKey, resource, secrets } of members) {
+    const ready = readiness(key);
+    const clash =
+      wait instanceof Waiting && !live.has(key)
+        ? ledger.claim(key, { kind: "waiting", id, secretKey, wait, template, ready }, place)
+        : ledger.claim(key, { kind: "rendered", id, secretKey, resource, ready, secrets }, node.key?.place ?? place);
+    if (clash) return clash;
+  }
+  return undefined;
+}
+
+function creationGate(run: Run, node: TemplateNode): Halt | undefined {
+  for (const index of node.dependsOn) {
+    const sickness = sicknessOf(run, run.node(index));
+    if (sickness) return sickness;
+  }
+  return undefined;
+}
+
+/**
+ * Records a waiting template's resources under the keys that it can tell. One that is taken is no error yet, since this
+ * template may turn out to be excluded.
+ */
+export function claimWaiting(run: Run, ledger: Ledger, node: TemplateNode, wait: Waiting): void {
+  const members = membersOf(run, node);
+  for (const { key, secretKey } of isHalt(members) ? [] : members) {
+    if (!ledger.outcomes.has(key)) ledger.set(key, heldOutcome(run, node, key, wait, secretKey));
+  }
+}
+
+export function heldOutcome(run: Run, node: TemplateNode, key: string, wait: Waiting, secretKey = false): Outcome {
+  const object = run.snapshot.live.get(key)?.resource;
+  const ready = readinessOf(run, node, key, object && judge(run, node, object));
+  return { kind: "waiting", id: node.id, secretKey, wait, template: node.written, ready };
+}
+
+function readinessByKey(run: Run, node: TemplateNode): (key: string) => boolean | undefined {
+  if (node.readyWhen.length === 0) return (key) => readinessOf(run, node, key, undefined);
+  const verdicts = verdictsOf(run, node);
+  const failure = verdicts.find((verdict) => verdict instanceof Failed);
+  if (failure) run.warnings.push(failure.diagnostic);
+  const byKey = new Map(presenceOf(run, node).keys.map((key, index) => [key, verdicts[index]]));
+  return (key) => readinessOf(run, node, key, byKey.get(key));
+}
+
+function readinessOf(run: Run, node: TemplateNode, key: string, verdict: true | Halt | undefined): boolean | undefined {
+  if (node.readyWhen.length > 0) return verdict === true;
+  if (!run.plan.autoReady) return undefined;
+  const live = run.snapshot.live.get(key);
+  return live !== undefined && isHealthy(live.resource, node);
+}
