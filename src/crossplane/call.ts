@@ -1,0 +1,22 @@
+import type { JsonObject } from "../cel/json";
+import type { Live } from "../engine/snapshot";
+import type { Kind } from "../schema/kinds";
+import type { ReceivedContext } from "./context";
+import type { Request } from "./messages";
+
+export type Service = "v1" | "v1beta1";
+
+/** One call of a requirements loop, with the parts that every call has. */
+export interface Call {
+  readonly request: Request;
+  readonly input: JsonObject;
+  /** The observed XR. */
+  readonly composite: JsonObject;
+  readonly compositeKind: Kind;
+  readonly live: ReadonlyMap<string, Live>;
+  /** Equal for two calls only if they have the same input, for the same kind of XR. */
+  readonly digest: string;
+  readonly context: ReceivedContext;
+  /** Crossplane 1.14 has no requirements loop, and its call looks like the first call of 1.15 and 1.16. */
+  readonly service: Service;
+}

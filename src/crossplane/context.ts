@@ -1,0 +1,47 @@
+import { getOwn, listAt, objectAt, textAt, type Json, type JsonObject } from "../cel/json";
+
+/** Where one of our steps tells a later one what it holds and waits for. */
+const NOTE_KEY = "kro.fn.crossplane.io/held";
+
+export interface Note {
+  /** The keys of the resources that are held. */
+  readonly held: readonly string[];
+  /** A sentence about each node that waits. */
+  readonly waiting: readonly string[];
+}
+
+export interface ReceivedContext extends Note {
+  /** As the previous step left it, note included. */
+  readonly whole: JsonObject | undefined;
+  /** What expressions read. */
+  readonly visible: JsonObject;
+}
+
+export function receivedContext(context: JsonObject | undefined, digest: string): ReceivedContext {
+  const undo = objectAt(context, NOTE_KEY, "undo");
+  const whole = undo && textAt(undo, "step") === digest ? objectAt(undo, "context") : context;
+  const texts = (field: string): string[] => listAt(whole, NOTE_KEY, field).filter((item) => typeof item === "string");
+  return { whole, visible: without(whole ?? {}, NOTE_KEY), held: texts("held"), waiting: texts("waiting") };
+}
+
+/**
+ * The context with this step's keys and note. Each call of a loop gets the context that the one before returned, so a
+ * call that cannot tell whether it is the last gives `undoFor`, and leaves the next a way back to what it received.
+ */
+export function writtenContext(
+  received: ReceivedContext,
+  keys: JsonObject,
+  note: Note,
+  undoFor?: string,
+): JsonObject | undefined {
+  const hasNote = note.held.length > 0 || note.waiting.length > 0;
+  if (!hasNote && Object.keys(keys).length === 0 && received.held.length === 0) return received.whole;
+  const undo: JsonObject = undoFor === undefined ? {} : { undo: { step: undoFor, context: received.whole ?? {} } };
+  const noted: Json = { ...(hasNote ? { held: note.held, waiting: note.waiting } : {}), ...undo };
+  return { ...received.visible, ...keys, ...(hasNote || undoFor !== undefined ? { [NOTE_KEY]: noted } : {}) };
+}
+
+function without(object: JsonObject, key: string): JsonObject {
+  if (getOwn(object, key) === undefined) return object;
+  return Object.fromEntries(Object.entries(object).filter(([name]) => name !== key));
+}

@@ -1,0 +1,66 @@
+import type { Live } from "../engine/snapshot";
+import { describe } from "../graph/diagnostic";
+import { excessOf, kindOf } from "../graph/input";
+import type { Limits } from "../graph/limits";
+import type { Call, Service } from "./call";
+import { receivedContext } from "./context";
+import { digestOf } from "./digest";
+import type { Request, Response } from "./messages";
+import { PlanCache } from "./plan-cache";
+import { fatalResponse, responseTo } from "./respond";
+import { decide, type Decision } from "./step";
+
+export interface FunctionOptions {
+  /** How long a compiled plan is used without asking for its schemas again. */
+  readonly schemaTtlMs: number;
+  readonly limits: Limits;
+  /** A clock in milliseconds. */
+  readonly now?: () => number;
+}
+
+export interface Answer {
+  readonly response: Response;
+  /** Absent when the request lacks what every call needs. */
+  readonly call?: Call;
+  readonly decision?: Decision;
+}
+
+export type RunFunction = (request: Request, service: Service) => Answer;
+
+/** One replica of the function. Its only state is its plan cache. */
+export function createFunction({ schemaTtlMs, limits, now = () => performance.now() }: FunctionOptions): RunFunction {
+  const cache = new PlanCache(schemaTtlMs, now);
+  return (request, service) => {
+    const call = callOf(request, service);
+    if (typeof call === "string") return { response: fatalResponse(request, call) };
+    const decision = decide(call, cache, limits);
+    return { response: responseTo(call, decision), call, decision };
+  };
+}
+
+/** The call, or what is wrong with the request. */
+function callOf(request: Request, service: Service): Call | string {
+  const { input, observed } = request;
+  if (input === undefined) return "This step has no input. Give it a ResourceGraph as its input in the Composition.";
+  const composite = observed.composite?.resource;
+  const compositeKind = kindOf(composite);
+  if (composite === undefined || compositeKind === undefined) {
+    return "The request has no observed composite resource. This function runs in Compositions, not in Operations.";
+  }
+  const excess = excessOf(input);
+  if (excess !== undefined) return describe(excess);
+  const live = new Map<string, Live>();
+  for (const [key, { resource = {}, connectionDetails }] of observed.resources)
+    live.set(key, { resource, connectionDetails });
+  const digest = digestOf([input, compositeKind.apiVersion, compositeKind.kind, request.answersSchemas]);
+  return {
+    request,
+    service,
+    input,
+    composite,
+    compositeKind,
+    live,
+    digest,
+    context: receivedContext(request.context, digest),
+  };
+}

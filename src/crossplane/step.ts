@@ -1,0 +1,74 @@
+import { evaluate, scoutRefs } from "../engine/evaluate";
+import type { Evaluated, Evaluation } from "../engine/outcome";
+import type { Earlier, Snapshot } from "../engine/snapshot";
+import type { Diagnostic } from "../graph/diagnostic";
+import type { Limits } from "../graph/limits";
+import type { Plan } from "../graph/plan";
+import type { Call } from "./call";
+import type { PlanCache } from "./plan-cache";
+import { Planning } from "./planning";
+import { Asking } from "./requirements";
+
+/** What one call comes to. */
+export type Decision = { readonly asking: Asking; readonly planCache: "hit" | "miss" } & (
+  | { readonly kind: "evaluated"; readonly plan: Plan; readonly evaluation: Evaluated }
+  | { readonly kind: "failed"; readonly diagnostics: readonly Diagnostic[] }
+  /** Nothing can be decided until the schemas come. */
+  | { readonly kind: "fetching" }
+);
+
+/** With refs chained this deep, a cold replica that joins the loop late would run out of rounds to fetch schemas in. */
+const DEEP_CHAIN = 3;
+
+export function decide(call: Call, cache: PlanCache, limits: Limits): Decision {
+  const asking = new Asking(call);
+  const cached = cache.take(call.digest);
+  // Once any replica has asked for schemas, every replica must do just what a cold one would, or the loop might not settle.
+  if (cached && !cached.refresh && !asking.carriesSchemas && cached.plan.refDepth < DEEP_CHAIN) {
+    const { plan } = cached;
+    const evaluation = evaluate(plan, snapshotOf(call, asking));
+    if (isHarmless(evaluation)) return { kind: "evaluated", plan, evaluation, asking, planCache: "hit" };
+  }
+  return decideAfresh(call, cache, limits, cached?.plan);
+}
+
+/** A cached plan may rest on a schema that has since changed, so it may neither fail the step nor delete anything. */
+function isHarmless(evaluation: Evaluation): evaluation is Evaluated {
+  if (evaluation.kind === "failed") return false;
+  for (const { kind } of evaluation.outcomes.values()) if (kind === "unwanted") return false;
+  return true;
+}
+
+function decideAfresh(call: Call, cache: PlanCache, limits: Limits, stale: Plan | undefined): Decision {
+  const asking = new Asking(call);
+  const base = { asking, planCache: "miss" } as const;
+  const planning = new Planning(call, asking, limits);
+  // 1.14 never sends a schema, so there is never a plan in the cache.
+  if (!planning.isComplete && (stale !== undefined || !asking.mayBeOnlyCall)) {
+    const rough = planning.hasRefs ? planning.compile() : undefined;
+    if (rough?.kind === "compiled") scoutRefs(rough.plan, snapshotOf(call, asking));
+    return { ...base, kind: "fetching" };
+  }
+  const compiled = planning.compile();
+  if (planning.isComplete) planning.remember(compiled, cache);
+  if (compiled.kind === "invalid") return { ...base, kind: "failed", diagnostics: compiled.diagnostics };
+  const evaluation = evaluate(compiled.plan, snapshotOf(call, asking));
+  return evaluation.kind === "failed"
+    ? { ...base, ...evaluation }
+    : { ...base, kind: "evaluated", plan: compiled.plan, evaluation };
+}
+
+export function snapshotOf({ request, composite, live, context }: Call, asking: Asking): Snapshot {
+  const held = new Set(context.held);
+  const resources = new Map<string, Earlier>();
+  // Sorted, since the order in which resources wait or fail must not depend on the order in which they arrive.
+  for (const key of [...request.desired.resources.keys()].sort()) {
+    resources.set(key, {
+      resource: request.desired.resources.get(key)?.resource ?? {},
+      targeted: held.has(key) ? "never" : undefined,
+    });
+  }
+  const { resource, connectionDetails = new Map() } = request.desired.composite ?? {};
+  const earlier = { composite: resource, connectionDetails, resources };
+  return { cluster: true, composite, context: context.visible, live, earlier, find: (query) => asking.find(query) };
+}
