@@ -53,3 +53,17 @@ export function listAt(root: Json | undefined, ...path: readonly string[]): read
   const value = valueAt(root, ...path);
   return isJsonList(value) ? value : [];
 }
+
+/** Whether two values are the same, whatever the order of their keys. */
+export function jsonEquals(a: Json | undefined, b: Json | undefined): boolean {
+  if (a === b) return true;
+  if (isJsonList(a))
+    return isJsonList(b) && a.length === b.length && a.every((item, index) => jsonEquals(item, b[index]));
+  if (!isJsonObject(a) || !isJsonObject(b)) return false;
+  let size = 0;
+  for (const key in a) {
+    size++;
+    if (!jsonEquals(a[key], getOwn(b, key))) return false;
+  }
+  return size === Object.keys(b).length;
+}

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
-import { isJsonObject, listAt, objectAt, textAt, valueAt, type Json, type JsonObject } from "../cel/json";
+import { isJsonObject, jsonEquals, listAt, objectAt, textAt, valueAt, type Json, type JsonObject } from "../cel/json";
 import { groupOf, nameOf } from "../engine/objects";
 
 const COMPOSED = "apiextensions.crossplane.io/composed";
@@ -56,7 +55,7 @@ export function itemFinder(fields: JsonObject): (element: Json) => ItemEntry | u
   );
   return (element) =>
     entries.find(({ name, wanted }) =>
-      name.startsWith("k:") ? hasKeys(element, wanted) : isDeepStrictEqual(element, wanted),
+      name.startsWith("k:") ? hasKeys(element, wanted) : jsonEquals(element, wanted),
     );
 }
 

@@ -1,9 +1,11 @@
 import { LRUCache } from "lru-cache";
+import { jsonEquals, type JsonObject } from "../cel/json";
 import type { Plan } from "../graph/plan";
+import { heapBytes } from "./heap-bytes";
 
 const MAX_PLANS = 500;
 /** By the estimate that `store` is given. */
-const MAX_BYTES = 48 * 1024 * 1024;
+const MAX_BYTES = 32 * 1024 * 1024;
 
 interface Entry {
   readonly plan: Plan;
@@ -21,6 +23,8 @@ export interface Cached {
 /** Compiled plans by the digest of their input. While a plan is here, its schemas need not be asked for. */
 export class PlanCache {
   private readonly entries = new LRUCache<string, Entry>({ max: MAX_PLANS, maxSize: MAX_BYTES });
+  /** The latest of each kind. */
+  private readonly schemas = new LRUCache<string, JsonObject>({ maxSize: MAX_BYTES / 2 });
 
   constructor(
     private readonly ttlMs: number,
@@ -40,9 +44,18 @@ export class PlanCache {
     return { plan: entry.plan, refresh };
   }
 
-  store(digest: string, plan: Plan, bytes: () => number): void {
-    if (this.ttlMs > 0)
-      this.entries.set(digest, { plan, compiledAt: this.now(), refreshing: false }, { size: Math.ceil(bytes()) });
+  /** A plan keeps its schemas, so plans that use the same kind get one copy. `addedBytes` is 0 for a copy that is kept already. */
+  share(kind: string, schema: JsonObject): { schema: JsonObject; addedBytes: number } {
+    if (this.ttlMs === 0) return { schema, addedBytes: 0 };
+    const known = this.schemas.get(kind);
+    if (known !== undefined && jsonEquals(known, schema)) return { schema: known, addedBytes: 0 };
+    const addedBytes = heapBytes(schema);
+    this.schemas.set(kind, schema, { size: addedBytes });
+    return { schema, addedBytes };
+  }
+
+  store(digest: string, plan: Plan, size: number): void {
+    if (this.ttlMs > 0) this.entries.set(digest, { plan, compiledAt: this.now(), refreshing: false }, { size });
   }
 
   drop(digest: string): void {

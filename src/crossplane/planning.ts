@@ -1,9 +1,10 @@
-import { listAt, objectAt, type Json, type JsonObject } from "../cel/json";
+import { listAt, objectAt, type JsonObject } from "../cel/json";
 import { compileGraph, kindsWithSchemas, type Compiled } from "../graph/compile";
 import { readGraph, type Graph } from "../graph/input";
 import type { Limits } from "../graph/limits";
 import { kindKey, type Kind } from "../schema/kinds";
 import type { Call } from "./call";
+import { heapBytes } from "./heap-bytes";
 import type { PlanCache } from "./plan-cache";
 import type { Asking, SchemaAnswer } from "./requirements";
 
@@ -32,37 +33,28 @@ export class Planning {
     return listAt(this.graph.written, "resources").some((node) => objectAt(node, "externalRef"));
   }
 
-  compile(): Compiled {
-    const schemaOf = (kind: Kind): JsonObject | undefined => {
-      const answer = this.answers.get(kindKey(kind));
-      return answer?.kind === "found" ? answer.schema : undefined;
-    };
-    return compileGraph(this.graph, { composite: this.call.compositeKind, schemaOf, limits: this.limits });
-  }
-
-  /** A schema that is missing now may be there at the next reconcile, so a plan without one is not kept. */
-  remember(compiled: Compiled, cache: PlanCache): void {
-    const answers = [...this.answers.values()];
-    if (compiled.kind === "invalid" || answers.some((answer) => answer.kind === "absent" && !answer.lasting)) {
-      cache.drop(this.call.digest);
-      return;
-    }
-    const schemas = answers.flatMap((answer) => (answer.kind === "found" ? answer.schema : []));
-    cache.store(
-      this.call.digest,
-      compiled.plan,
-      () => COMPILED_GROWTH * heapBytes(this.call.input) + heapBytes(schemas),
+  /** Compiles the graph. The plan is kept only if it has all that this release can supply: more may be there next time. */
+  compile(cache: PlanCache): Compiled {
+    const { digest, input, compositeKind: composite } = this.call;
+    const answers = [...this.answers];
+    const isWhole = answers.every(
+      ([, answer]) => answer.kind === "found" || (answer.kind === "absent" && answer.lasting),
     );
+    const schemas = new Map<string, JsonObject>();
+    let bytes = COMPILED_GROWTH * heapBytes(input);
+    for (const [kind, answer] of answers) {
+      if (answer.kind !== "found") continue;
+      const { schema, addedBytes } = cache.share(kind, answer.schema);
+      schemas.set(kind, schema);
+      bytes += addedBytes;
+    }
+    const schemaOf = (kind: Kind): JsonObject | undefined => schemas.get(kindKey(kind));
+    const compiled = compileGraph(this.graph, { composite, schemaOf, limits: this.limits });
+    if (isWhole && compiled.kind === "compiled") cache.store(digest, compiled.plan, bytes);
+    else if (this.isComplete) cache.drop(digest);
+    return compiled;
   }
 }
 
 /** How much more memory a plan takes than its input. */
-const COMPILED_GROWTH = 12;
-
-/** An estimate of the memory that a value takes. */
-function heapBytes(value: Json): number {
-  if (typeof value !== "object" || value === null) return typeof value === "string" ? 16 + value.length : 8;
-  let bytes = 48;
-  for (const key in value) bytes += 16 + heapBytes((value as JsonObject)[key] ?? null);
-  return bytes;
-}
+const COMPILED_GROWTH = 16;

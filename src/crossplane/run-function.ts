@@ -1,6 +1,5 @@
 import type { Live } from "../engine/snapshot";
-import { describe } from "../graph/diagnostic";
-import { excessOf, kindOf } from "../graph/input";
+import { kindOf } from "../graph/input";
 import type { Limits } from "../graph/limits";
 import type { Call, Service } from "./call";
 import { receivedContext } from "./context";
@@ -47,8 +46,6 @@ function callOf(request: Request, service: Service): Call | string {
   if (composite === undefined || compositeKind === undefined) {
     return "The request has no observed composite resource. This function runs in Compositions, not in Operations.";
   }
-  const excess = excessOf(input);
-  if (excess !== undefined) return describe(excess);
   const live = new Map<string, Live>();
   for (const [key, { resource = {}, connectionDetails }] of observed.resources)
     live.set(key, { resource, connectionDetails });

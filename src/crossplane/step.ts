@@ -45,12 +45,11 @@ function decideAfresh(call: Call, cache: PlanCache, limits: Limits, stale: Plan 
   const planning = new Planning(call, asking, limits);
   // 1.14 never sends a schema, so there is never a plan in the cache.
   if (!planning.isComplete && (stale !== undefined || !asking.mayBeOnlyCall)) {
-    const rough = planning.hasRefs ? planning.compile() : undefined;
+    const rough = planning.hasRefs ? planning.compile(cache) : undefined;
     if (rough?.kind === "compiled") scoutRefs(rough.plan, snapshotOf(call, asking));
     return { ...base, kind: "fetching" };
   }
-  const compiled = planning.compile();
-  if (planning.isComplete) planning.remember(compiled, cache);
+  const compiled = planning.compile(cache);
   if (compiled.kind === "invalid") return { ...base, kind: "failed", diagnostics: compiled.diagnostics };
   const evaluation = evaluate(compiled.plan, snapshotOf(call, asking));
   return evaluation.kind === "failed"

@@ -3,7 +3,7 @@ import { getOwn, isJsonList, isJsonObject, listAt, objectAt, textAt, type Json, 
 import { kindKey, type Kind } from "../schema/kinds";
 import { didYouMean, type Diagnostic, type Path, type Place } from "./diagnostic";
 import { inputSchema, type Input } from "./input-schema";
-import { MAX_GRAPH_DEPTH, MAX_GRAPH_SIZE } from "./limits";
+import { MAX_GRAPH_DEPTH, MAX_GRAPH_SIZE, MAX_MISTAKES } from "./limits";
 
 /** A ResourceGraph whose shape has been checked. */
 export interface Graph {
@@ -17,10 +17,17 @@ type ListSection = "functions" | "validations" | "resources" | "patches";
 type MapSection = "options" | "status" | "context" | "connectionDetails" | "writeConnectionSecretToRef";
 type Entry<Section extends ListSection> = NonNullable<Input[Section]>[number];
 
+/** valibot cannot stop at a given number of issues, and a graph larger than this could have too many to list. */
+const MAX_FULLY_CHECKED = 256 * 1024;
+
 export function readGraph(written: JsonObject): Graph {
-  const excess = excessOf(written);
+  const size = sizeOf(written);
+  const excess = excessAt(size);
   if (excess !== undefined) return { written: {}, diagnostics: [excess], broken: new Set() };
-  const diagnostics = (v.safeParse(inputSchema, written).issues ?? []).map((issue) => diagnose(issue, written));
+  const abortEarly = size > MAX_FULLY_CHECKED;
+  const { issues = [] } = v.safeParse(inputSchema, written, { abortEarly });
+  const diagnostics = issues.slice(0, MAX_MISTAKES).map((issue) => diagnose(issue, written));
+  if (diagnostics.length >= (abortEarly ? 1 : MAX_MISTAKES)) return { written: {}, diagnostics, broken: new Set() };
   const broken = diagnostics
     .filter(({ code }) => code !== "unknown-key")
     .map(({ place: { path } }) => path.slice(0, typeof path[1] === "number" ? 2 : 1).join("/"));
@@ -90,18 +97,22 @@ function diagnose(issue: v.BaseIssue<unknown>, written: JsonObject): Diagnostic 
 }
 
 /** The limit that the input passes, if any. */
-export function excessOf(written: JsonObject): Diagnostic | undefined {
+function excessOf(written: JsonObject): Diagnostic | undefined {
   let size = 0;
   const fits = (value: Json | undefined, depth: number): boolean => {
-    size += typeof value === "string" ? value.length + 2 : 4;
+    size += typeof value === "string" ? value.length + 2 : 8;
     if (depth > MAX_GRAPH_DEPTH || size > MAX_GRAPH_SIZE) return false;
     if (isJsonList(value)) return value.every((item) => fits(item, depth + 1));
     if (!isJsonObject(value)) return true;
     return Object.keys(value).every((key) => fits(key, depth) && fits(getOwn(value, key), depth + 1));
   };
-  if (fits(written, 0)) return undefined;
+  return fits(written, 0) || size > MAX_GRAPH_SIZE ? size : Infinity;
+}
+
+function excessAt(size: number): Diagnostic | undefined {
+  if (size <= MAX_GRAPH_SIZE) return undefined;
   const message =
-    size > MAX_GRAPH_SIZE
+    size < Infinity
       ? `It is larger than ${MAX_GRAPH_SIZE / 1024 / 1024} MiB. Split it into several steps.`
       : `Its maps and lists nest more than ${MAX_GRAPH_DEPTH} deep.`;
   return { code: "graph-too-large", place: { path: [] }, message };

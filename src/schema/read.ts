@@ -1,6 +1,6 @@
 import { compareText } from "../cel/compare";
 import { getOwn, isJsonList, isJsonObject, type Json, type JsonObject } from "../cel/json";
-import { CelMap, Flawed, type List, type MapKey, Uint, type Value } from "../cel/values";
+import { CelMap, Duration, Flawed, intOf, type List, type MapKey, Timestamp, Uint, type Value } from "../cel/values";
 import { escapedName, storedName } from "./field-names";
 import { readBytes, readDate, readDateTime, readDuration } from "./formats";
 import { isInt64 } from "./numbers";
@@ -8,6 +8,8 @@ import { type Shape, UNTYPED } from "./shape";
 import { describeJson, FORM_WORDS } from "./wording";
 
 const FORMAT_READERS = { byte: readBytes, date: readDate, "date-time": readDateTime, duration: readDuration };
+
+const VERBATIM = "verbatim";
 
 /**
  * JSON as the CEL value that its schema makes it. Maps and objects are read entry by entry, when asked.
@@ -39,8 +41,15 @@ function readPresent(json: NonNullable<Json>, shape: Shape, origin: string | und
     case "int-or-string":
       return typeof json === "string" ? json : readInteger(json);
     default:
-      return typeof json === "string" ? FORMAT_READERS[form](json) : undefined;
+      return typeof json === "string" ? readFormatted(json, form, origin) : undefined;
   }
+}
+
+function readFormatted(text: string, form: keyof typeof FORMAT_READERS, origin: string | undefined): Value | undefined {
+  const value = FORMAT_READERS[form](text);
+  if (origin !== VERBATIM) return value;
+  if (value instanceof Timestamp) return new Timestamp(value.epochNanos, value.offsetSeconds, text);
+  return value instanceof Duration ? new Duration(value.nanos, text) : value;
 }
 
 function readUntyped(json: NonNullable<Json>, origin: string | undefined): Value {
@@ -51,7 +60,7 @@ function readUntyped(json: NonNullable<Json>, origin: string | undefined): Value
 function readInteger(json: Json): bigint | undefined {
   if (typeof json !== "number" || !isInt64(json)) return undefined;
   // Past 2^53 the shortest digits, which function-kro reads, are likelier what was written than the double's exact value.
-  return BigInt(Number.isSafeInteger(json) ? json : String(json));
+  return Number.isSafeInteger(json) ? intOf(json) : BigInt(String(json));
 }
 
 function readList(json: readonly Json[], { element, listType }: Shape, origin: string | undefined): List {
@@ -89,9 +98,11 @@ export class JsonView extends CelMap {
     const { shape } = this;
     const name = typeof key === "string" ? key : this.textOf(key);
     if (name === undefined) return undefined;
+    const known = this.containers?.get(name);
+    if (known !== undefined) return known;
     if (!shape.hasProperties) return this.entry(name, getOwn(this.raw, name), shape.anyChild);
     const stored = storedName(name);
-    return this.entry(stored, getOwn(this.raw, stored) ?? undefined, shape.property(stored) ?? UNTYPED);
+    return this.entry(name, getOwn(this.raw, stored) ?? undefined, shape.property(stored) ?? UNTYPED);
   }
 
   /** As in function-kro, a null property is listed and counted, although `get` does not find it. */
@@ -101,6 +112,11 @@ export class JsonView extends CelMap {
     return (this.sortedKeys = (this.shape.hasProperties ? stored.map(escapedName) : stored).sort(compareText));
   }
 
+  /** The same object, whose dates and durations are written back as they are spelt in it. */
+  verbatim(): JsonView {
+    return new JsonView(this.raw, this.shape, VERBATIM);
+  }
+
   /** Whether the schema declares this property, spelled as in CEL. */
   declares(key: MapKey): boolean {
     return typeof key === "string" && this.shape.declares(storedName(key));
@@ -108,12 +124,8 @@ export class JsonView extends CelMap {
 
   private entry(key: string, json: Json | undefined, shape: Shape): Value | undefined {
     if (json === undefined) return undefined;
-    if (typeof json !== "object") return readValue(json, shape, this.origin);
-    let value = this.containers?.get(key);
-    if (value === undefined) {
-      value = readValue(json, shape, this.origin);
-      (this.containers ??= new Map()).set(key, value);
-    }
+    const value = readValue(json, shape, this.origin);
+    if (typeof json === "object") (this.containers ??= new Map()).set(key, value);
     return value;
   }
 

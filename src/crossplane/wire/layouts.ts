@@ -13,7 +13,8 @@ function layout(fields: Record<string, Layout | "lazy">): Layout {
 // Half of a live object's bytes, and needed only to hold it.
 const METADATA = layout({ managedFields: "lazy" });
 
-export const LIVE_OBJECT = layout({ metadata: METADATA });
+// Most graphs read only the status of what they compose.
+export const LIVE_OBJECT = layout({ metadata: METADATA, spec: "lazy" });
 
 const schemaFields = new Map<string, Layout | "prose">([["description", "prose"]]);
 

@@ -1,4 +1,4 @@
-import { setOwn, type Json, type JsonDraft, type JsonObject } from "../../cel/json";
+import type { Json, JsonObject } from "../../cel/json";
 import type { Layout } from "./layouts";
 import { Reader } from "./reader";
 import { TAG } from "./tags";
@@ -9,16 +9,17 @@ const MAX_DEPTH = 256;
 /** Reads a google.protobuf.Struct straight to plain values. */
 export function readStruct(reader: Reader, end: number, layout?: Layout, depth = 1): JsonObject {
   checkDepth(reader, depth);
-  const object: JsonDraft = {};
+  const { fields } = reader;
+  const first = fields.count;
   while (reader.at < end) {
     const tag = reader.tag(end);
-    if (tag === TAG.structField) readField(reader, reader.enter(end), object, layout, depth);
+    if (tag === TAG.structField) readField(reader, reader.enter(end), first, layout, depth);
     else reader.skip(tag, end);
   }
-  return object;
+  return fields.takeObject(first);
 }
 
-function readField(reader: Reader, end: number, object: JsonDraft, layout: Layout | undefined, depth: number): void {
+function readField(reader: Reader, end: number, first: number, layout: Layout | undefined, depth: number): void {
   let key = "";
   let valueStart = end;
   let valueEnd = end;
@@ -38,23 +39,18 @@ function readField(reader: Reader, end: number, object: JsonDraft, layout: Layou
   reader.at = valueStart;
   const inner = layout === undefined ? undefined : (layout.fields.get(key) ?? layout.others);
   if (typeof inner !== "string") {
-    setOwn(object, key, readValue(reader, valueEnd, inner, depth));
+    reader.fields.add(first, key, readValue(reader, valueEnd, inner, depth));
   } else if (inner === "lazy") {
-    defineLazily(object, key, new Reader(reader.bytes, valueStart), valueEnd, depth);
+    reader.fields.add(first, key, later(reader.bytes, valueStart, valueEnd, depth));
   } else if (valueStart === valueEnd || reader.bytes[valueStart] !== TAG.string) {
-    setOwn(object, key, readValue(reader, valueEnd, undefined, depth));
+    reader.fields.add(first, key, readValue(reader, valueEnd, undefined, depth));
   }
   reader.at = end;
 }
 
-function defineLazily(object: JsonDraft, key: string, { bytes, at }: Reader, end: number, depth: number): void {
+function later(bytes: Buffer, start: number, end: number, depth: number): () => Json {
   let value: Json | undefined;
-  Object.defineProperty(object, key, {
-    enumerable: true,
-    configurable: true,
-    get: () => (value === undefined ? (value = readValue(new Reader(bytes, at), end, undefined, depth)) : value),
-    set: (replacement: Json) => (value = replacement),
-  });
+  return () => (value === undefined ? (value = readValue(new Reader(bytes, start), end, undefined, depth)) : value);
 }
 
 function readValue(reader: Reader, end: number, layout: Layout | undefined, depth: number): Json {

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { FieldStack } from "./field-stack";
 import { MalformedMessage } from "./malformed";
 import { WIRE_TYPE } from "./tags";
 
@@ -13,6 +14,8 @@ const recentTexts = new Array<string>(SLOTS).fill("");
 
 /** A cursor over protobuf bytes. Each read takes the offset at which the enclosing message ends, and stays before it. */
 export class Reader {
+  readonly fields = new FieldStack();
+
   constructor(
     readonly bytes: Buffer,
     public at = 0,
