@@ -2,7 +2,14 @@ import { toJsonSchema } from "@valibot/to-json-schema";
 import { MAX_CODE_POINTS, MAX_DEPTH } from "../../src/cel/refusal";
 import { MAX_VALUE_DEPTH } from "../../src/cel/values";
 import { inputSchema } from "../../src/graph/input-schema";
-import { BUDGET, DEFAULT_LIMITS, MAX_FORWARD_CHAIN, MAX_GRAPH_DEPTH, MAX_GRAPH_SIZE } from "../../src/graph/limits";
+import {
+  BUDGET,
+  COMPILE_BUDGET,
+  DEFAULT_LIMITS,
+  MAX_FORWARD_CHAIN,
+  MAX_GRAPH_DEPTH,
+  MAX_GRAPH_SIZE,
+} from "../../src/graph/limits";
 import { codeIn, read, rowsIn } from "./pages";
 
 function keysIn(schema): string[] {
@@ -26,6 +33,7 @@ test.each([
   ["Code points in an expression", MAX_CODE_POINTS],
   ["Nesting of an expression", MAX_DEPTH],
   ["Nesting of a value", MAX_VALUE_DEPTH],
+  ["Budget of one compilation, about 50,000 short expressions", COMPILE_BUDGET],
   ["Budget of one evaluation", BUDGET],
 ])("graph.md states the limit: %s", (what, limit) => {
   expect(rowsIn(read("docs/graph.md"))).toContainEqual([what, limit.toLocaleString("en-US")]);
