@@ -16,6 +16,11 @@ export class Budget {
     if (length >= 16) this.spend(Math.floor(length / 16));
   }
 
+  /** Pays for text in a result, which the host has to hold and encode in full however much of it is shared. */
+  spendOnOutput(length: number): void {
+    this.spend(length >> 2);
+  }
+
   /** Pays for hashing and sorting a new key. V8 hashes a very long one by its length alone, so those all collide. */
   spendOnKey(length: number): void {
     this.spend(length > 16_383 ? 12 * length : length >> 2);

@@ -62,6 +62,8 @@ export class Timestamp {
   constructor(
     readonly epochNanos: bigint,
     readonly offsetSeconds = 0,
+    /** The text that it was read from, if it is to be written back as that. */
+    readonly verbatim?: string,
   ) {}
 }
 
@@ -69,7 +71,11 @@ export class Timestamp {
 export const ZERO_TIME_NANOS = -62_135_596_800_000_000_000n;
 
 export class Duration {
-  constructor(readonly nanos: bigint) {}
+  constructor(
+    readonly nanos: bigint,
+    /** As in `Timestamp`. */
+    readonly verbatim?: string,
+  ) {}
 }
 
 /** What `type(x)` gives. */

@@ -47,6 +47,7 @@ export function embedText(value: Value): string | Failure {
   if (typeof value === "number" && !Number.isFinite(value)) return formatDouble(value);
   if (typeof value === "number") return String(Number.isInteger(value) ? BigInt(value) : value);
   if (value instanceof Uint) return String(value.value);
+  if ((value instanceof Timestamp || value instanceof Duration) && value.verbatim) return value.verbatim;
   return new Failure(`only a string, a number or a bool can be embedded in text, not ${kindName(value)}`);
 }
 
@@ -60,7 +61,7 @@ type Written = ExactJson | undefined | Failure;
 
 function write(value: Value, writer: Writer, depth: number): Written {
   if (typeof value === "string") {
-    writer.budget.spendOnText(value.length);
+    writer.budget.spendOnOutput(value.length);
     return value;
   }
   if (typeof value === "bigint") return writer.marshals ? value : Number(value);
@@ -85,9 +86,10 @@ function write(value: Value, writer: Writer, depth: number): Written {
 function writeAsText(value: Value, budget: Budget): Written {
   budget.spend(48);
   if (value instanceof Uint8Array) {
-    budget.spend(value.length / 8);
+    budget.spendOnOutput(value.length);
     return Buffer.from(value.buffer, value.byteOffset, value.length).toString("base64");
   }
+  if ((value instanceof Timestamp || value instanceof Duration) && value.verbatim) return value.verbatim;
   // Kubernetes writes its zero time as null.
   if (value instanceof Timestamp) return value.epochNanos === ZERO_TIME_NANOS ? null : formatTimestampUtc(value);
   if (value instanceof Duration) return formatGoDuration(value);
@@ -116,6 +118,7 @@ function writeMap(map: CelMap, writer: Writer, depth: number): Written {
   let isEmptied = keys.length > 0;
   for (const key of keys) {
     if (typeof key !== "string") return new Failure(`a key in JSON must be a string, not ${kindName(key)}`);
+    writer.budget.spendOnOutput(key.length);
     const written = write(map.get(key) ?? null, writer, depth);
     if (written instanceof Failure) return written;
     if (written === undefined) continue;
@@ -130,12 +133,12 @@ function writeMap(map: CelMap, writer: Writer, depth: number): Written {
 function spendOnJson(json: Json, budget: Budget): void {
   budget.spend(2);
   if (typeof json === "string") {
-    budget.spendOnText(json.length);
+    budget.spendOnOutput(json.length);
   } else if (isJsonList(json)) {
     for (const element of json) spendOnJson(element, budget);
   } else if (typeof json === "object") {
     for (const key in json) {
-      budget.spend(2 + (key.length >> 4));
+      budget.spend(6 + (key.length >> 2));
       spendOnJson(json[key] as Json, budget);
     }
   }

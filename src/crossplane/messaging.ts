@@ -45,7 +45,11 @@ export function validatedCondition(verdicts: readonly Verdict[]): Condition {
 }
 
 export function warningsOf(plan: Plan, { outcomes, warnings }: Evaluated): StepResult[] {
-  const results = warnings.slice(0, MAX_LISTED).map((diagnostic) => warning("ReadinessFailed", describe(diagnostic)));
+  const results = warnings
+    .slice(0, MAX_LISTED)
+    .map((diagnostic) =>
+      warning(diagnostic.code === "type-mismatch" ? "LabelsDropped" : "ReadinessFailed", describe(diagnostic)),
+    );
   if (plan.untyped.length > 0) {
     const kinds = plan.untyped.map(({ apiVersion, kind }) => `${kind} (${apiVersion})`).join(", ");
     results.push(

@@ -46,26 +46,31 @@ export function fatalResponse(request: Request, message: string, conditions: rea
 
 function failedResponse(call: Call, asking: Asking, diagnostics: readonly Diagnostic[]): Response {
   const message = describeAll(diagnostics);
-  // What is still to come may cure the failure, or add to it.
-  if (!asking.isAnswered) return unchangedResponse(call, asking, message, [warning("GraphFailed", message)]);
+  // What is still to come may cure the failure, or add to it, but a runaway would only run again in each round.
+  const isRunaway = diagnostics.some(({ code }) => code === "budget-exceeded" || code === "graph-too-large");
+  if (!asking.isAnswered && !isRunaway)
+    return unchangedResponse(call, asking, message, [warning("GraphFailed", message)]);
   const broken = diagnostics.filter(({ code }) => code === "rule-failed");
   const conditions =
     broken.length > 0
       ? [validatedCondition(broken.map((diagnostic) => ({ kind: "failed", fatal: true, diagnostic })))]
       : [];
-  // 1.15 and 1.16 go on looping after a fatal result, until the requirements settle.
-  return { ...fatalResponse(call.request, message, conditions), requirements: asking.requirements };
+  // 1.15 and 1.16 go on looping after a fatal result, with its context, until the requirements settle.
+  const fatal = fatalResponse(call.request, message, conditions);
+  return { ...fatal, context: call.context.whole, requirements: asking.requirements };
 }
 
 /** For a call that should not be the last. An older Crossplane may apply it all the same, so it must change nothing. */
 function unchangedResponse(call: Call, asking: Asking, why: string, results: readonly StepResult[]): Response {
-  const { request, context } = call;
-  const conditions = [renderedCondition([...context.waiting, why])];
+  const { request, context, live, digest } = call;
+  const waiting = [...context.waiting, why];
+  const held = [...live.keys()].filter((key) => !request.desired.resources.has(key) || context.held.includes(key));
+  const conditions = [renderedCondition(waiting)];
   return {
     tag: request.tag,
     desired: unchangedState(call),
     results,
-    context: context.whole,
+    context: asking.mayBeOnlyCall ? writtenContext(context, {}, { held: held.sort(), waiting }, digest) : context.whole,
     requirements: asking.requirements,
     conditions,
   };

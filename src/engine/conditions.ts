@@ -1,6 +1,6 @@
 import { isJsonList, textAt, type Json } from "../cel/json";
 import { writeValue } from "../cel/write";
-import { conditionMistake } from "../graph/conditions";
+import { conditionMistake, givesConditions } from "../graph/conditions";
 import { excerpt, sentence } from "../graph/diagnostic";
 import { RunFrame } from "./frame";
 import { Failed, isHalt } from "./halt";
@@ -11,9 +11,15 @@ import type { Run } from "./run";
 export function conditionsOf(run: Run): AuthoredCondition[] | Failed {
   const conditions = new Map<string, AuthoredCondition>();
   for (const expression of run.plan.conditions) {
-    const written = new RunFrame(run).evaluate<Json | undefined>(expression, (value) => writeValue(value, run.budget));
+    const frame = new RunFrame(run);
+    const written = frame.evaluate<Json | undefined>(expression, (value) => writeValue(value, run.budget));
     if (written instanceof Failed) return written;
     if (isHalt(written) || written === undefined) continue;
+    if (frame.sawSecret && !givesConditions(expression.type)) {
+      const message = "This reads a secret, and only runtime.newCondition can mask one.";
+      const hint = "Make every condition here with it, and without dyn(...).";
+      return new Failed({ code: "invalid-condition", place: expression.place, message, hint });
+    }
     for (const condition of (isJsonList(written) ? written : [written]).map(asCondition)) {
       const { type, status } = condition;
       const repeated = conditions.has(type) ? `two conditions have the type "${excerpt(type)}"` : undefined;

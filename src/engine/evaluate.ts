@@ -1,6 +1,7 @@
-import { BudgetExceeded } from "../cel/budget";
+import { Budget, BudgetExceeded } from "../cel/budget";
 import { setOwn, type JsonDraft, type JsonObject } from "../cel/json";
 import type { Diagnostic } from "../graph/diagnostic";
+import { BUDGET } from "../graph/limits";
 import type { Node, Plan } from "../graph/plan";
 import { conditionsOf } from "./conditions";
 import { settleConnection } from "./connection";
@@ -30,7 +31,8 @@ export function evaluate(plan: Plan, snapshot: Snapshot): Evaluation {
 
 /** Looks up the refs and renders nothing, so that a host learns early what it has to fetch. */
 export function scoutRefs(plan: Plan, snapshot: Snapshot): void {
-  withinBudget(new Run(plan, snapshot), (run) =>
+  // It only saves a round, so a runaway graph gets little time here.
+  withinBudget(new Run(plan, snapshot, new Budget(BUDGET / 10)), (run) =>
     plan.order.forEach((node) => node.kind === "ref" && objectsOfRef(run, node)),
   );
 }

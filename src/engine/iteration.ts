@@ -1,12 +1,18 @@
+import type { Budget } from "../cel/budget";
+import { BuiltMap } from "../cel/built-map";
 import { Failure } from "../cel/faults";
 import { kindName } from "../cel/type-of";
-import { Flawed, isList, type List, type Value } from "../cel/values";
+import { CelMap, Flawed, isList, type List, type Value } from "../cel/values";
 import { within } from "../graph/diagnostic";
 import type { DefListNode, TemplateNode } from "../graph/plan";
+import { JsonView } from "../schema/read";
 import { RunFrame, type Local } from "./frame";
 import { Failed, isHalt, type Halt } from "./halt";
 import { gate } from "./readiness";
 import type { Run } from "./run";
+
+/** Naming, recording and sending one item, whatever it holds. */
+const ITEM_COST = 120;
 
 /** The iterators' values for each item. The first dimension is outermost. */
 export function combinationsOf(run: Run, node: TemplateNode | DefListNode): Local[][] | Halt {
@@ -19,18 +25,34 @@ export function combinationsOf(run: Run, node: TemplateNode | DefListNode): Loca
     if (isHalt(list)) return list;
     if (list.length === 0) return [];
     size *= list.length;
-    if (size <= limit) dimensions.push(list.map((value) => ({ value, secret: frame.sawSecret })));
+    if (size > limit) continue;
+    const values = node.kind === "template" ? list.map((value) => verbatim(value, run.budget)) : list;
+    dimensions.push(values.map((value) => ({ value, secret: frame.sawSecret })));
   }
   if (size > limit) {
     const message = `The collection has ${size} items, and the limit is ${limit}.`;
     const hint = "An operator can raise --rgd-max-collection-size.";
     return new Failed({ code: "collection-too-large", place: within(node.place, "forEach"), message, hint });
   }
-  run.budget.spend(size * (16 + 4 * dimensions.length));
+  run.budget.spend(size * (ITEM_COST + 4 * dimensions.length));
   return dimensions.reduce<Local[][]>(
     (rows, values) => rows.flatMap((row) => values.map((value) => [...row, value])),
     [[]],
   );
+}
+
+/** Through an iterator, function-kro copies an object's `90m` or `2030-01-02` as it stands. Another spelling would change the resource. */
+function verbatim(value: Value, budget: Budget): Value {
+  if (value instanceof JsonView) return value.verbatim();
+  if (isList(value)) {
+    budget.spend(8 + 2 * value.length);
+    return value.map((element) => verbatim(element, budget));
+  }
+  if (!(value instanceof CelMap)) return value;
+  budget.spend(20 + 8 * value.size);
+  const copy = new BuiltMap();
+  for (const key of value.keys()) copy.set(key, verbatim(value.get(key) ?? null, budget));
+  return copy;
 }
 
 function asList(value: Value): List | Failure {

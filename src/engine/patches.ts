@@ -44,6 +44,7 @@ function applyToAll(run: Run, ledger: Ledger, patch: Patch): Failed | undefined 
   // Among files, a name that matches nothing is a typo. In a cluster the resource may simply not be there yet.
   const mustMatch = matcher.named && !run.snapshot.cluster;
   let matched = false;
+  run.budget.spend(2 * ledger.outcomes.size);
   for (const [key, output] of ledger.rendered()) {
     const matches = output.id !== undefined && patch.spares.has(output.id) ? false : matcher.matches(key, output);
     if (matches === false) continue;
@@ -65,6 +66,7 @@ function noMatch(place: Place, message: string): Failed {
 }
 
 function apply(run: Run, patch: Patch, output: Rendered, mustMatch: boolean): Rendered | Halt {
+  run.budget.spend(24 + output.secrets.length);
   const self = selfOf(output);
   const secrets: FieldPattern[] = [...output.secrets];
   let { resource } = output;

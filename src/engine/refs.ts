@@ -7,7 +7,7 @@ import { inclusionOf } from "./inclusion";
 import { nameOf, namespaceOf } from "./objects";
 import { gate } from "./readiness";
 import { fact, type Run } from "./run";
-import { matchesLabels, selectionOf, type Selection } from "./selection";
+import { matchesLabels, matchingCost, selectionOf, type Selection } from "./selection";
 
 export const objectsOfRef = fact((run, node: RefNode): readonly JsonObject[] | Halt => {
   const inclusion = inclusionOf(run, node);
@@ -20,17 +20,15 @@ export const objectsOfRef = fact((run, node: RefNode): readonly JsonObject[] | H
 function find(run: Run, node: RefNode): readonly JsonObject[] | Halt {
   // As in function-kro, a name may be read from another ref before that one is ready.
   const gated = node.many ? node.needs : node.metadata.needs.filter((index) => run.node(index).kind !== "ref");
-  const selection = gate(run, gated) ?? selectionOf(run, node.metadata);
+  const selection = gate(run, gated) ?? selectionOf(run, node.metadata, !node.many);
   if (isHalt(selection)) return selection;
   const { name = "", namespace, labels } = selection;
   const subject = `"${node.id}": ${describe(node, selection)}`;
-  if (!labels && name === "") return new Waiting(`${subject} needs a name or a selector`);
+  if (!labels && name === "") return new Waiting(`${subject} needs a selector, or a name that is text`);
 
   const found = run.snapshot.find({ ...node.type, namespace, match: labels ? { labels } : { name } });
   if (found.kind === "unfetched") return new Waiting(`${subject} ${found.why}`, { unfetched: true });
-  run.budget.spend(
-    found.objects.length * (8 + selection.requirements.reduce((sum, { values }) => sum + 4 + values.length, 0)),
-  );
+  run.budget.spend(found.objects.length * (8 + matchingCost(selection)));
   if (labels) return found.objects.filter((object) => matchesLabels(selection, object)).sort(byPath);
   if (found.objects.length === 0) return new Waiting(`${subject} was not found`);
   if (found.objects.length === 1) return found.objects;

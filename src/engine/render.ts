@@ -12,7 +12,8 @@ import type { FieldPattern } from "./outcome";
 export function render(form: Form, frame: RunFrame): Json | undefined | Halt {
   switch (form.kind) {
     case "literal":
-      frame.budget.spend(form.cost);
+      // Whoever encodes it pays more than a reader does.
+      frame.budget.spend(4 * form.cost);
       return form.value;
     case "expression":
       return frame.evaluate<Json | undefined>(form.expression, (value: Value) =>
@@ -28,7 +29,9 @@ export function render(form: Form, frame: RunFrame): Json | undefined | Halt {
 }
 
 export function renderText(parts: readonly TextPart[], frame: RunFrame): string | Halt {
-  return textOf(parts, frame) as string | Halt;
+  const text = textOf(parts, frame) as string | Halt;
+  if (typeof text === "string") frame.budget.spendOnOutput(text.length);
+  return text;
 }
 
 function renderList(items: readonly Form[], frame: RunFrame): Json | Halt {
@@ -49,7 +52,7 @@ function renderMap(entries: readonly Entry[], frame: RunFrame): Json | Halt {
   for (const entry of entries) {
     const key = typeof entry.key === "string" ? entry.key : renderText(entry.key, frame);
     if (typeof key !== "string") return key;
-    frame.budget.spendOnText(key.length);
+    frame.budget.spendOnOutput(key.length);
     const value = render(entry.value, frame);
     if (value instanceof Fault) return value;
     if (value === undefined) continue;

@@ -1,4 +1,5 @@
-import type { JsonObject } from "../cel/json";
+import { objectAt, type JsonObject } from "../cel/json";
+import { within } from "../graph/diagnostic";
 import type { TemplateNode } from "../graph/plan";
 import { RunFrame } from "./frame";
 import { isHalt, type Halt } from "./halt";
@@ -8,7 +9,7 @@ import { withIndexLabel } from "./objects";
 import type { FieldPattern } from "./outcome";
 import { gate } from "./readiness";
 import { render, secretFields } from "./render";
-import { fact } from "./run";
+import { fact, type Run } from "./run";
 
 export interface RenderedMember extends Member {
   readonly resource: JsonObject;
@@ -25,8 +26,25 @@ export const renderingOf = fact((run, node: TemplateNode): readonly RenderedMemb
     const frame = new RunFrame(run, locals);
     const object = render(node.body, frame) as JsonObject | Halt;
     if (isHalt(object)) return object;
-    const resource = node.many ? withIndexLabel(object, String(index)) : object;
+    const resource = node.many ? withIndexLabel(withTextLabels(run, node, object), String(index)) : object;
     rendered.push({ key, secretKey, locals, resource, secrets: secretFields(node.body, frame) });
   }
   return rendered;
 });
+
+/** function-kro reads an item's labels as text to add its own: a null is empty, and any other value loses them all. */
+function withTextLabels(run: Run, node: TemplateNode, object: JsonObject): JsonObject {
+  const metadata = objectAt(object, "metadata");
+  const written = Object.entries(objectAt(metadata, "labels") ?? {});
+  if (written.every(([, value]) => typeof value === "string")) return object;
+  const labels = written.map(([key, value]) => [key, value ?? ""] as const);
+  if (labels.every(([, value]) => typeof value === "string")) {
+    return { ...object, metadata: { ...metadata, labels: Object.fromEntries(labels) } };
+  }
+  if (run.warnings.at(-1)?.place.id !== node.id) {
+    const place = within(node.place, "template", "metadata", "labels");
+    const message = "A label is not text, so the item gets none of its labels.";
+    run.warnings.push({ code: "type-mismatch", place, message, hint: "Convert it with string(...)." });
+  }
+  return { ...object, metadata: { ...metadata, labels: {} } };
+}

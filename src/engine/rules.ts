@@ -23,6 +23,7 @@ export function checkOutputs(run: Run, ledger: Ledger): Verdict[] {
     if (!rule.target || exclusionAmong(run, [...rule.target.needs, ...rule.test.needs])) return [];
     const matcher = matcherOf(run, rule.target);
     if (matcher instanceof Failed) return [verdictOn(rule, matcher)];
+    run.budget.spend(4 * ledger.outcomes.size);
     return ledger.rendered().flatMap(([key, output]) => {
       const matches = matcher.matches(key, output);
       if (matches === false || matches instanceof Excluded) return [];
@@ -37,9 +38,11 @@ export function checkOutputs(run: Run, ledger: Ledger): Verdict[] {
 function check(run: Run, rule: Rule, locals: readonly Local[]): Verdict | undefined {
   const holds = gate(run, rule.test.needs) ?? new RunFrame(run, locals).test(rule.test);
   if (holds === true || holds instanceof Excluded) return undefined;
+  run.budget.spend(64 + 8 * rule.message.length);
   const absent = holds instanceof Waiting ? unsetField(holds) : undefined;
   if (holds !== false && absent === undefined) return verdictOn(rule, holds);
   const text = rule.message.map((part) => messagePart(part, new RunFrame(run, locals))).join("");
+  run.budget.spendOnOutput(text.length);
   const message = text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE).toWellFormed()}...` : text;
   const diagnostic: Diagnostic = {
     code: "rule-failed",

@@ -9,6 +9,8 @@ import type { Snapshot } from "./snapshot";
 /** Thrown when a fact is needed to work out that very fact. Only `runtime.optional` can bring this about. */
 export class Reentered {}
 
+const THROW_COST = 100;
+
 const IN_PROGRESS = Symbol("in progress");
 
 /**
@@ -16,7 +18,6 @@ const IN_PROGRESS = Symbol("in progress");
  * ask about a node that comes later in the plan's order.
  */
 export class Run {
-  readonly budget = new Budget(BUDGET);
   readonly emptied = new Set<JsonObject>();
   readonly warnings: Diagnostic[] = [];
   /** The values of `schema`, `context` and the like. */
@@ -33,6 +34,7 @@ export class Run {
   constructor(
     readonly plan: Plan,
     readonly snapshot: Snapshot,
+    readonly budget = new Budget(BUDGET),
   ) {}
 
   current(object: JsonObject): JsonObject {
@@ -60,7 +62,10 @@ export function fact<Subject extends Node, T extends NonNullable<unknown>>(
   const get = (run: Run, node: Subject): T => {
     const known = (run.facts[slot] ??= []);
     const value = known[node.index];
-    if (value === IN_PROGRESS) throw new Reentered();
+    if (value === IN_PROGRESS) {
+      run.budget.spend(THROW_COST);
+      throw new Reentered();
+    }
     if (value !== undefined) return value as T;
     run.budget.spend(8);
     known[node.index] = IN_PROGRESS;

@@ -22,19 +22,22 @@ interface Requirement {
   readonly values: readonly Json[];
 }
 
-export function selectionOf(run: Run, form: Form): Selection | Halt {
+/** With `lenient`, a name or namespace that is not text counts as absent, as it does for function-kro's refs. */
+export function selectionOf(run: Run, form: Form, lenient = false): Selection | Halt {
   const frame = new RunFrame(run);
   const metadata = render(form, frame);
   if (isHalt(metadata)) return metadata;
   const selector = objectAt(metadata, "selector");
-  const labels = Object.entries(objectAt(selector, "matchLabels") ?? {});
+  const labels = Object.entries(objectAt(selector, "matchLabels") ?? {}).map(
+    ([key, value]) => [key, value ?? ""] as const,
+  );
   const requirements = listAt(selector, "matchExpressions").map((requirement) => ({
     key: textAt(requirement, "key") ?? "",
     operator: textAt(requirement, "operator") ?? "",
     values: listAt(requirement, "values"),
   }));
   const texts = [
-    ...["name", "namespace"].map((key) => valueAt(metadata, key) ?? ""),
+    ...(lenient ? [] : ["name", "namespace"]).map((key) => valueAt(metadata, key) ?? ""),
     ...labels.map(([, value]) => value),
     ...requirements.flatMap(({ values }) => values),
   ];
@@ -49,6 +52,11 @@ export function selectionOf(run: Run, form: Form): Selection | Halt {
     requirements,
     secret: frame.sawSecret,
   };
+}
+
+/** What matching one object takes. */
+export function matchingCost({ labels, requirements }: Selection): number {
+  return requirements.reduce((sum, { values }) => sum + 4 + values.length, 4 * (labels?.size ?? 0));
 }
 
 export function matchesLabels({ labels, requirements }: Selection, object: JsonObject): boolean {

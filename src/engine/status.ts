@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { isJsonList, isJsonObject, setOwn, valueAt, type Json, type JsonDraft, type JsonObject } from "../cel/json";
 import { throughDefs } from "../graph/edges";
 import type { Entry, Form } from "../graph/plan";
@@ -39,7 +38,8 @@ function draftOf(form: Form, frame: RunFrame): Draft | Failed {
   if (!isHalt(value)) return value === undefined ? { kind: "omit" } : { kind: "value", value };
   const { run } = frame;
   const isUnfetched = value instanceof Waiting && value.detail.unfetched;
-  const isPassing = isUnfetched || throughDefs(run.plan, form.needs).some((index) => sicknessOf(run, run.node(index)));
+  const isPassing =
+    isUnfetched || throughDefs(run.plan, form.needs, run.budget).some((index) => sicknessOf(run, run.node(index)));
   return { kind: isPassing ? "keep" : "drop" };
 }
 
@@ -105,17 +105,23 @@ function settleList(run: Run, items: readonly Draft[], observed: readonly Json[]
   const isAligned = observed.length === items.length;
   let spare = observed.length - items.filter(isResolved).length;
   let cursor = 0;
+  const known = new Set(items.flatMap((item) => (item.kind === "value" && !isAligned ? canonical(item.value) : [])));
+  const taken = observed.map((value) => known.size > 0 && known.has(canonical(value)));
   return items.flatMap((item, index) => {
     if (isAligned) return optionally(settle(run, item, observed[index]));
     if (isResolved(item)) return optionally(settle(run, item, observed[cursor++]));
-    run.budget.spend(4 * items.length);
-    const isAnothers = items.some(
-      (other) => other.kind === "value" && isDeepStrictEqual(other.value, observed[cursor]),
-    );
+    const isAnothers = taken[cursor] === true;
     const kept = spare > 0 && !isAnothers ? settle(run, item, observed[cursor]) : undefined;
     if (kept !== undefined) [spare, cursor] = [spare - 1, cursor + 1];
     return optionally(kept);
   });
+}
+
+/** Equal for equal values, whatever the order of their keys. */
+function canonical(value: Json): string {
+  return JSON.stringify(value, (_, inner: Json) =>
+    isJsonObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
+  );
 }
 
 const optionally = (value: Json | undefined): Json[] => (value === undefined ? [] : [value]);

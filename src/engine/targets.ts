@@ -11,7 +11,7 @@ import type { Rendered } from "./outcome";
 import { gate } from "./readiness";
 import { render } from "./render";
 import type { Run } from "./run";
-import { matchesLabels, selectionOf, type Selection } from "./selection";
+import { matchesLabels, matchingCost, selectionOf, type Selection } from "./selection";
 
 export interface Matcher {
   /** Whether the target gives a name. */
@@ -39,11 +39,12 @@ export function matcherOf(run: Run, target: Target): Matcher | Failed {
   if (failure) return failure;
   const known = isHalt(selection) ? undefined : selection;
   const named = known?.name !== undefined;
+  const cost = 4 + (known ? matchingCost(known) : 0);
   const differs = (wanted: unknown, actual: unknown): boolean => typeof wanted === "string" && wanted !== actual;
 
   const matches = (key: string, output: Rendered): boolean | Halt => {
     const { id, resource, passedOn } = output;
-    run.budget.spend(4);
+    run.budget.spend(cost);
     const targeted = passedOn ? run.snapshot.earlier.resources.get(key)?.targeted : undefined;
     if (targeted === "never" || (targeted === "by-name" && !named)) return false;
     if (target.ids && !target.ids.has(id ?? "")) return false;

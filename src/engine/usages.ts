@@ -29,9 +29,10 @@ interface End {
 /** Composes a Usage for each dependency between two live resources that no others imply. */
 export function claimUsages(run: Run, ledger: Ledger, guessed: ReadonlySet<string>): Failed | undefined {
   const ends = endsById(run, ledger, guessed);
-  for (const [by, of] of resourceEdges(run.plan)) {
+  for (const [by, of] of resourceEdges(run.plan, run.budget)) {
     if (by.many && of.many) continue;
     for (const user of ends.get(by.id) ?? []) {
+      run.budget.spend(16 * (ends.get(of.id)?.length ?? 0));
       user.uses.push(
         ...(ends.get(of.id) ?? []).filter(({ object }) => namespaceOf(object) === namespaceOf(user.object)),
       );
@@ -42,7 +43,10 @@ export function claimUsages(run: Run, ledger: Ledger, guessed: ReadonlySet<strin
       by.uses.length > 1
         ? reachable(
             by.uses.flatMap(({ uses }) => uses),
-            ({ uses }) => uses,
+            ({ uses }) => {
+              run.budget.spend(uses.length);
+              return uses;
+            },
           )
         : new Set();
     run.budget.spend(implied.size + 64 * by.uses.length);

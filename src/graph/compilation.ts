@@ -1,8 +1,10 @@
+import { Budget } from "../cel/budget";
 import type { Result } from "../cel/faults";
 import type { Overload } from "../cel/library/declare";
 import { DYN, type Type } from "../cel/types";
-import type { Diagnostic, Place } from "./diagnostic";
-import { MAX_FORWARD_CHAIN, type Limits } from "./limits";
+import { didYouMean, type Diagnostic, type Place } from "./diagnostic";
+import { COMPILE_BUDGET, MAX_FORWARD_CHAIN, MAX_MISTAKES, type Limits } from "./limits";
+import { reachable } from "./order";
 import type { Frame, Needs, Node, Source } from "./plan";
 
 /** What a name means to the checker and to the engine. */
@@ -27,6 +29,8 @@ export interface Declared {
   readonly fields?: ReadonlyMap<string, Declared>;
 }
 
+export class TooManyMistakes {}
+
 /** The state of one run of the compiler. None of it outlives the run. */
 export class Compilation {
   readonly diagnostics: Diagnostic[] = [];
@@ -34,13 +38,20 @@ export class Compilation {
   readonly functions = new Map<string, () => Overload>();
   /** By index. There is a hole where a node is too broken to compile. */
   readonly nodes: (Node | undefined)[] = [];
+  readonly budget = new Budget(COMPILE_BUDGET);
   private readonly inProgress: string[] = [];
+  private suggestions = 0;
 
   constructor(readonly limits: Limits) {}
 
   report(diagnostic: Diagnostic): undefined {
-    this.diagnostics.push(diagnostic);
+    if (this.diagnostics.push(diagnostic) >= MAX_MISTAKES) throw new TooManyMistakes();
     return undefined;
+  }
+
+  /** One expression may hold thousands of slips, and each search takes time. */
+  didYouMean(word: string, candidates: Iterable<string>): string | undefined {
+    return this.suggestions++ < MAX_MISTAKES ? didYouMean(word, candidates) : undefined;
   }
 
   /** `labels` starts and ends with the same node. */
@@ -64,6 +75,16 @@ export class Compilation {
   predecessors(index: number): Needs {
     const node = this.nodes[index];
     return node?.kind === "template" ? [...node.needs, ...node.dependsOn] : (node?.needs ?? []);
+  }
+
+  /** These nodes, and all that must come before them. */
+  ancestry(needs: Needs): Node[] {
+    const indexes = reachable(needs, (index) => {
+      const predecessors = this.predecessors(index);
+      this.budget.spend(16 + 2 * predecessors.length);
+      return predecessors;
+    });
+    return [...indexes].flatMap((index) => this.nodes[index] ?? []);
   }
 
   /**

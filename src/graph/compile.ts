@@ -1,6 +1,7 @@
+import { BudgetExceeded } from "../cel/budget";
 import { hasBuiltInShape, kindKey, shapeOfComposite, type Kind } from "../schema/kinds";
 import { UNTYPED } from "../schema/shape";
-import { Compilation } from "./compilation";
+import { Compilation, TooManyMistakes } from "./compilation";
 import { inSourceOrder, type Diagnostic } from "./diagnostic";
 import { compileFunctions } from "./functions";
 import { entriesOf, kindsIn, sectionOf, type Graph } from "./input";
@@ -25,8 +26,33 @@ export type Compiled =
   | { readonly kind: "invalid"; readonly diagnostics: readonly Diagnostic[] };
 
 /** Gives a plan, or every mistake in the graph. */
-export function compileGraph(graph: Graph, { composite: compositeKind, schemaOf, limits }: CompileOptions): Compiled {
-  const compilation = new Compilation(limits);
+export function compileGraph(graph: Graph, options: CompileOptions): Compiled {
+  const compilation = new Compilation(options.limits);
+  try {
+    const plan = planOf(graph, compilation, options);
+    if (graph.diagnostics.length + compilation.diagnostics.length === 0) return { kind: "compiled", plan };
+  } catch (error) {
+    // A RangeError is the stack reaching its limit.
+    if (error instanceof BudgetExceeded || (error as Error).name === "RangeError")
+      compilation.diagnostics.push(TOO_LARGE);
+    else if (!(error instanceof TooManyMistakes)) throw error;
+  }
+  return { kind: "invalid", diagnostics: inSourceOrder([...graph.diagnostics, ...compilation.diagnostics]) };
+}
+
+const TOO_LARGE: Diagnostic = {
+  code: "graph-too-large",
+  place: { path: [] },
+  message: "It has too many expressions, or they are too deeply linked, to be checked.",
+  hint: "Split it into several steps.",
+};
+
+/** The plan means nothing if a mistake was reported on the way. */
+function planOf(
+  graph: Graph,
+  compilation: Compilation,
+  { composite: compositeKind, schemaOf, limits }: CompileOptions,
+): Plan {
   const composite = compositeKind ? shapeOfComposite(compositeKind, schemaOf(compositeKind)) : UNTYPED;
   const scope: Scope = { compilation, composite: composite.type };
   compileFunctions(scope, entriesOf(graph, "functions"));
@@ -35,11 +61,8 @@ export function compileGraph(graph: Graph, { composite: compositeKind, schemaOf,
   const rules = entriesOf(graph, "validations").map(([input, place]) => compileRule(scope, input, place));
   const outputs = compileOutputs(scope, graph);
   const order = inOrder(compilation);
-  const diagnostics = [...graph.diagnostics, ...compilation.diagnostics];
-  if (diagnostics.length > 0) return { kind: "invalid", diagnostics: inSourceOrder(diagnostics) };
-
   const options = sectionOf(graph, "options");
-  const plan: Plan = {
+  return {
     order,
     nodes: order.toSorted((a, b) => a.index - b.index),
     composite,
@@ -52,7 +75,6 @@ export function compileGraph(graph: Graph, { composite: compositeKind, schemaOf,
     refDepth: refDepthOf(order),
     limits,
   };
-  return { kind: "compiled", plan };
 }
 
 /** The kinds whose schemas the compiler will look up, in an order that does not vary. */

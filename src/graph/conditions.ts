@@ -2,7 +2,7 @@ import type { Expr } from "../cel/ast";
 import { BuiltMap } from "../cel/built-map";
 import { Failure, type Result } from "../cel/faults";
 import { fn, type Overload } from "../cel/library/declare";
-import { BOOL, DYN, objectOf, STRING } from "../cel/types";
+import { BOOL, DYN, objectOf, STRING, type Type } from "../cel/types";
 import { CelMap, isList, type Value } from "../cel/values";
 import { didYouMean, MASK } from "./diagnostic";
 import type { Interception } from "./scope";
@@ -13,7 +13,16 @@ const STATUSES = ["True", "False", "Unknown"];
 /** Crossplane drops the first five without a word, and the others are ours. */
 const RESERVED_TYPES = ["Ready", "Synced", "Healthy", "Responsive", "UpToDate", "ResourcesRendered", "Validated"];
 
-export const CONDITION = objectOf("condition", new Map(FIELDS.map((field) => [field, STRING])));
+const CONDITION = objectOf("condition", new Map(FIELDS.map((field) => [field, STRING])));
+
+/** The type of each condition that an entry of `status.conditions` gives. */
+export function elementOf(type: Type): Type {
+  return type.kind === "list" ? type.element : type.kind === "optional" ? type.value : type;
+}
+
+export function givesConditions(type: Type): boolean {
+  return elementOf(type) === CONDITION;
+}
 
 /** Why a condition cannot have this type or status. */
 export function conditionMistake(field: string, value: string): string | undefined {

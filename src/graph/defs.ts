@@ -48,8 +48,9 @@ function declareFields(scope: Scope, input: ResourceInput, place: Place): Declar
       compileIncludeWhen();
       const value = compile();
       const needs = needsOfAll([...includeWhen, value]);
+      compilation.budget.spend(64 + 8 * includeWhen.length + 4 * needs.length);
       compilation.nodes[index] = { kind: "def", index, id, label, place, needs, includeWhen, value };
-      return typeOfForm(value);
+      return typeOfForm(value, compilation.budget);
     });
     return { kind: "def", index, many: false, type };
   };
@@ -97,7 +98,7 @@ function compileList(scope: Scope, input: ResourceInput, place: Place, index: nu
       () => {
         const value = compile(inner);
         slot = dimensions.length + fields.push({ name, value }) - 1;
-        return typeOfForm(value);
+        return typeOfForm(value, compilation.budget);
       },
       (labels) => compilation.reportCycle(labels, place),
     );
@@ -106,7 +107,10 @@ function compileList(scope: Scope, input: ResourceInput, place: Place, index: nu
       return bind({ kind: "local", slot }, known);
     });
   }
-  const type = recordOf([...siblings].map(([name, binding]) => [name, binding().type]));
+  const type = recordOf(
+    [...siblings].map(([name, binding]) => [name, binding().type]),
+    compilation.budget,
+  );
   const forEach = dimensions.map(({ list }) => list);
   const needs = needsOfAll([...includeWhen, ...forEach, ...fields.map(({ value }) => value)]);
   compilation.nodes[index] = { kind: "def-list", index, id, label: id, place, needs, includeWhen, forEach, fields };

@@ -1,5 +1,6 @@
 import { nearest } from "../cel/nearest";
 import type { ProblemCode, Range } from "../cel/problem";
+import { MAX_MISTAKES } from "./limits";
 
 export type Path = readonly (string | number)[];
 
@@ -63,7 +64,7 @@ export function within(place: Place, ...steps: Path): Place {
   return { id: place.id, path: [...place.path, ...steps] };
 }
 
-export function didYouMean(word: string, candidates: readonly string[]): string | undefined {
+export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
   const near = nearest(word, candidates);
   return near === undefined ? undefined : `Did you mean "${near}"?`;
 }
@@ -103,7 +104,8 @@ export function describe({ code, place, expression, resource, message, hint }: D
 
 export function describeAll(diagnostics: readonly Diagnostic[]): string {
   const lines = diagnostics.slice(0, MAX_REPORTED).map(describe);
-  if (diagnostics.length > MAX_REPORTED) lines.push(`And ${diagnostics.length - MAX_REPORTED} more.`);
+  const rest = diagnostics.length - MAX_REPORTED;
+  if (rest > 0) lines.push(`And ${diagnostics.length >= MAX_MISTAKES ? "at least " : ""}${rest} more.`);
   return lines.join("\n");
 }
 

@@ -9,6 +9,9 @@ import { celScope, type Scope } from "./scope";
 
 const EMBEDDABLE = new Set(["string", "int", "uint", "double", "bool", "dyn"]);
 
+const EXPRESSION_COST = 64;
+const CHARACTER_COST = 8;
+
 /** The parts of a string. A mistake is reported, and leaves an expression of unknown type so that checking can go on. */
 export function compileParts(scope: Scope, text: string, place: Place): TextPart[] {
   const scanned = scan(text);
@@ -50,7 +53,7 @@ export function compileStandalone(scope: Scope, text: string, place: Place): Exp
 }
 
 export function compileCondition(scope: Scope, text: string, place: Place): Expression {
-  const expression = compileStandalone({ ...scope, withoutOmit: "a condition" }, text, place);
+  const expression = compileStandalone(scope, text, place);
   const { type } = expression;
   const { kind } = type.kind === "optional" ? type.value : type;
   if (kind !== "bool" && kind !== "dyn") {
@@ -74,6 +77,7 @@ export function reportAt(scope: Scope, expression: Expression, code: Code, messa
 }
 
 function compilePiece(scope: Scope, { source, start }: Exclude<Piece, string>, place: Place): Expression {
+  scope.compilation.budget.spend(EXPRESSION_COST + CHARACTER_COST * source.length);
   const compiled = compileExpression(source, celScope(scope));
   const reads = compiled.reads.map(({ variable }) => variable.source);
   const needs = neededBy(reads);
@@ -105,5 +109,11 @@ function neededBy(reads: readonly Source[]): Expression["needs"] {
 
 /** Stands in for an expression with a reported mistake. A graph with one gives no plan, so it never runs. */
 function unusable(source: string, place: Place): Expression {
-  return { place, source, start: 0, type: DYN, needs: NO_NEEDS, reads: [], run: () => null };
+  return { place, source, start: 0, type: DYN, needs: NO_NEEDS, reads: [], run: neverRun };
+}
+
+const neverRun = (): null => null;
+
+export function isUnusable({ run }: Expression): boolean {
+  return run === neverRun;
 }

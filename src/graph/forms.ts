@@ -9,6 +9,8 @@ import type { Scope } from "./scope";
 
 /** Compiles every expression in a value, and checks the whole against the schema of the field that it fills. */
 export function compileForm(scope: Scope, value: Json, place: Place, shape: Shape = UNTYPED): Form {
+  // Each value has its own copy of its path.
+  scope.compilation.budget.spend(16 + place.path.length);
   if (typeof value === "string" && value.includes("${")) return compileString(scope, value, place, shape);
   const misfit = literalMisfit(value, shape);
   reportMisfit(scope, place, misfit);
@@ -57,7 +59,7 @@ function compileString(scope: Scope, text: string, place: Place, shape: Shape): 
     reportMisfit(scope, place, literalMisfit(text, shape));
     return literal(text, place, []);
   }
-  const misfit = typeMisfit(first.type, shape);
+  const misfit = typeMisfit(first.type, shape, scope.compilation.budget);
   if (misfit !== undefined) reportAt(scope, first, "type-mismatch", sentence(misfit));
   return { kind: "expression", expression: first, place, needs: first.needs };
 }

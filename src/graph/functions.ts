@@ -43,10 +43,11 @@ export function compileFunctions(scope: Scope, inputs: readonly (readonly [Funct
 function declareFunction(scope: Scope, { name, params, body }: FunctionInput, place: Place): () => Overload {
   const { compilation } = scope;
   const names = params ?? [];
+  const seen = new Set<string>();
   names.forEach((param, index) => {
     checkName(compilation, param, within(place, "params", index));
-    if (names.indexOf(param) < index)
-      reportDuplicate(compilation, param, within(place, "params", index), "a parameter");
+    if (seen.has(param)) reportDuplicate(compilation, param, within(place, "params", index), "a parameter");
+    seen.add(param);
   });
   const inner = withLocals(
     { ...scope, sealed: "a function sees only its parameters and other functions" },
@@ -59,12 +60,13 @@ function declareFunction(scope: Scope, { name, params, body }: FunctionInput, pl
     () => {
       const form = compileForm(inner, body as Json, within(place, "body"));
       run = runner(name, form);
-      return typeOfForm(form);
+      return typeOfForm(form, compilation.budget);
     },
     (calls) =>
       compilation.report({ code: "cycle", place, message: `A function cannot call itself: ${calls.join(" -> ")}.` }),
   );
-  return () => ({ name, style: "function", params: names.map(() => DYN), result: result(), run });
+  const types = names.map(() => DYN);
+  return () => ({ name, style: "function", params: types, result: result(), run });
 }
 
 function runner(name: string, body: Form): Overload["run"] {

@@ -31,7 +31,7 @@ const optional = <Schema extends v.GenericSchema>(schema: Schema, description: s
 const anyMap = mapOf(v.unknown());
 
 const selector = fields({
-  matchLabels: optional(mapOf(text), "Labels that an object must all have."),
+  matchLabels: optional(mapOf(v.nullable(text)), "Labels that an object must all have."),
   matchExpressions: optional(
     listOf(
       fields({

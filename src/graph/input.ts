@@ -96,8 +96,8 @@ function diagnose(issue: v.BaseIssue<unknown>, written: JsonObject): Diagnostic 
   return { code: "wrong-shape", place: placeIn(written, path), message: issue.message, hint };
 }
 
-/** The limit that the input passes, if any. */
-function excessOf(written: JsonObject): Diagnostic | undefined {
+/** Roughly its characters, counted only as far as the limit. Infinity when it nests too deep. */
+function sizeOf(written: JsonObject): number {
   let size = 0;
   const fits = (value: Json | undefined, depth: number): boolean => {
     size += typeof value === "string" ? value.length + 2 : 8;

@@ -17,5 +17,11 @@ export const MAX_GRAPH_DEPTH = 100;
 /** Defs or functions that each read one written later. */
 export const MAX_FORWARD_CHAIN = 100;
 
+/** The compiler stops at this many mistakes. */
+export const MAX_MISTAKES = 100;
+
+/** What one compilation may spend. It allows about 50,000 short expressions. */
+export const COMPILE_BUDGET = 15_000_000;
+
 /** What one evaluation may spend: about a second of CPU at worst. */
 export const BUDGET = 10_000_000;

@@ -13,6 +13,8 @@ import type { Scope } from "./scope";
 
 export type SchemaLookup = (kind: Kind) => JsonObject | undefined;
 
+const NODE_COST = 600;
+
 const BODIES = ["template", "externalRef", "def"] as const;
 
 const KEYS_FOR: Record<(typeof BODIES)[number], readonly (keyof ResourceInput)[]> = {
@@ -54,6 +56,7 @@ function declareNode(
   schemaOf: SchemaLookup,
 ): [Declared, () => unknown] {
   const { compilation } = scope;
+  compilation.budget.spend(NODE_COST);
   const body = bodyOf(scope, input, place);
   if (body === "def") {
     const def = declareDef(scope, input, place);

@@ -1,8 +1,8 @@
 import type { JsonObject } from "../cel/json";
 import { listOf, type Type } from "../cel/types";
 import { needsOfAll } from "./compilation";
-import { didYouMean, excerpt, within, type Place } from "./diagnostic";
-import { compileConditions, reportAt } from "./expressions";
+import { excerpt, within, type Place } from "./diagnostic";
+import { compileConditions, isUnusable, reportAt } from "./expressions";
 import { compileForm, compileTextForm, expressionsIn, formAt } from "./forms";
 import type { ResourceInput } from "./input-schema";
 import { compileDimensions, type Dimension } from "./iterators";
@@ -50,6 +50,7 @@ export function compileRef(scope: Scope, input: ResourceInput, head: ObjectHead)
   const { id, place, shape, many } = head;
   const written = (input.externalRef?.metadata ?? {}) as JsonObject;
   const metadata = compileSelector(scope, written, within(place, "externalRef", "metadata"));
+  checkMetadata(scope, metadata);
   const includeWhen = compileConditions(scope, input.includeWhen, within(place, "includeWhen"));
   const own: [string, Type][] = many
     ? [
@@ -67,7 +68,7 @@ export function resolveIds({ compilation }: Scope, ids: readonly string[] | null
     const node = compilation.declared.get(id);
     if (node !== undefined) return node.index;
     const message = `No resource has the id "${excerpt(id)}".`;
-    const hint = didYouMean(id, [...compilation.declared.keys()]);
+    const hint = compilation.didYouMean(id, compilation.declared.keys());
     compilation.report({ code: "unknown-name", place: within(place, position), message, hint });
     return [];
   });
@@ -80,7 +81,11 @@ function compileReadyWhen(
   own: [string, Type][],
 ): Expression[] {
   const sealed = `readyWhen sees only ${many ? 'one item, as "each"' : `"${id}" itself`}`;
-  return compileConditions(withLocals({ ...scope, sealed }, own), input.readyWhen, within(place, "readyWhen"));
+  return compileConditions(
+    withLocals({ ...scope, sealed, withoutOmit: "readyWhen" }, own),
+    input.readyWhen,
+    within(place, "readyWhen"),
+  );
 }
 
 function checkMetadata(scope: Scope, metadata: Form | undefined): void {
@@ -100,11 +105,11 @@ function checkIdentity(
   identity: Record<string, Form | undefined>,
 ): void {
   const expressions = Object.values(identity).flatMap(expressionsIn);
-  const reads = expressions.flatMap((expression) => expression.reads);
+  // An expression that could not be parsed may well mention them.
+  if (expressions.some(isUnusable)) return;
+  const slots = new Set(expressions.flatMap(({ reads }) => reads.map((read) => read.kind === "local" && read.slot)));
   dimensions.forEach(({ name, list }, slot) => {
-    if (reads.some((read) => read.kind === "local" && read.slot === slot)) return;
-    // An expression that could not be parsed may well mention it.
-    if (expressions.some(({ source, reads }) => reads.length === 0 && source.includes(name))) return;
+    if (slots.has(slot)) return;
     const where = identity.key ? "key" : "metadata.name or metadata.namespace";
     const message = `The iterator "${name}" must appear in ${where}, or two items could be the same resource.`;
     scope.compilation.report({ code: "unused-iterator", place: { ...list.place, inKey: true }, message });

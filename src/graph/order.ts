@@ -3,6 +3,9 @@ export type Ordering =
   /** Each cycle starts and ends with the same node. */
   | { readonly kind: "cycles"; readonly cycles: readonly (readonly number[])[] };
 
+/** Cycles may nest, so listing them all could take quadratic time. */
+const MAX_CYCLES = 20;
+
 const UNSEEN = 0;
 const OPEN = 1;
 const DONE = 2;
@@ -29,7 +32,7 @@ export function orderNodes(needs: readonly (readonly number[])[]): Ordering {
       } else if (states[needed] === OPEN && !reported.has(needed) && !reported.has(top.node)) {
         const cycle = trail.slice(trail.findLastIndex(({ node }) => node === needed)).map(({ node }) => node);
         for (const node of cycle) reported.add(node);
-        cycles.push([...cycle, needed]);
+        if (cycles.push([...cycle, needed]) === MAX_CYCLES) return { kind: "cycles", cycles };
       }
     }
   }

@@ -1,6 +1,6 @@
 import { getOwn, isJsonList, valueAt, type Json, type JsonObject } from "../cel/json";
 import { typeName } from "../cel/types";
-import { CONDITION } from "./conditions";
+import { elementOf, givesConditions } from "./conditions";
 import { within, type Place } from "./diagnostic";
 import { compileStandalone, reportAt } from "./expressions";
 import { compileForm } from "./forms";
@@ -72,8 +72,7 @@ function compileConditionEntry(scope: Scope, entry: Json, place: Place): Express
     place,
   );
   const { type } = expression;
-  const element = type.kind === "list" ? type.element : type.kind === "optional" ? type.value : type;
-  if (element !== CONDITION && element.kind !== "dyn") {
+  if (!givesConditions(type) && elementOf(type).kind !== "dyn") {
     const message = `This must give a condition or a list of them, and it gives ${typeName(type)}.`;
     reportAt(scope, expression, "type-mismatch", message, "Make one with runtime.newCondition({...}).");
   }

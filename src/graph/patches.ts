@@ -7,7 +7,6 @@ import { parseFieldPath } from "./field-path";
 import { compileForm, compileTextForm } from "./forms";
 import type { PatchInput, TargetInput } from "./input-schema";
 import { resolveIds } from "./object-nodes";
-import { reachable } from "./order";
 import type { Form, Patch, Target } from "./plan";
 import { withLocals, type Scope } from "./scope";
 import { compileSelector } from "./selectors";
@@ -24,10 +23,7 @@ export function compilePatch(scope: Scope, input: PatchInput, place: Place): Pat
   const body = input.body ? compileForm(withSelf(scope), input.body as JsonObject, within(place, "body")) : undefined;
   const set = (input.set ?? []).map((entry, index) => compileSet(scope, entry, within(place, "set", index)));
   const needs = needsOfAll([target, body, ...set.map(({ value }) => value)]);
-  const read = [...reachable(needs, (index) => compilation.predecessors(index))].map(
-    (index) => compilation.nodes[index],
-  );
-  const spares = new Set(read.flatMap((node) => (node?.kind === "template" ? node.id : [])));
+  const spares = new Set(compilation.ancestry(needs).flatMap((node) => (node.kind === "template" ? node.id : [])));
   input.target?.ids?.forEach((id, position) => {
     if (!spares.has(id)) return;
     const message = `This patch reads "${id}", directly or not, so "${id}" would wait for itself.`;

@@ -2,7 +2,6 @@ import { needsOfAll } from "./compilation";
 import { within, type Place } from "./diagnostic";
 import { compileCondition, compileText } from "./expressions";
 import type { ValidationInput } from "./input-schema";
-import { reachable } from "./order";
 import { compileTarget, withSelf } from "./patches";
 import type { Rule } from "./plan";
 import type { Scope } from "./scope";
@@ -14,8 +13,8 @@ export function compileRule(scope: Scope, input: ValidationInput, place: Place):
   const test = compileCondition(inner, input.expression, within(place, "expression"));
   const message = compileText(inner, input.message, within(place, "message"));
   const fatal = input.severity !== "Warning";
-  const read = fatal ? reachable(needsOfAll([test, target]), (index) => compilation.predecessors(index)) : [];
-  const composed = [...read].map((index) => compilation.nodes[index]).find((node) => node?.kind === "template");
+  const read = fatal ? compilation.ancestry(needsOfAll([test, target])) : [];
+  const composed = read.find((node) => node.kind === "template");
   if (composed !== undefined) {
     compilation.report({
       code: "unfixable-rule",

@@ -64,7 +64,7 @@ function interceptNodeCall({ compilation }: Scope, call: Call, isFree: (name: st
   }
   const node = compilation.declared.get(argument.name);
   if (node === undefined) {
-    const hint = didYouMean(argument.name, [...compilation.declared.keys()]);
+    const hint = compilation.didYouMean(argument.name, compilation.declared.keys());
     return refuse(argument, "unknown-name", `No resource has the id "${argument.name}".`, hint);
   }
   const { index } = node;

@@ -8,7 +8,7 @@ export type Scan =
 type End = { readonly kind: "closed" | "nested"; readonly at: number } | { readonly kind: "open" };
 
 /** Each unclosed `${` costs a pass over the rest of the text. */
-const MAX_UNCLOSED = 50;
+const MAX_UNCLOSED = 10;
 
 /** Splits text at its expressions. A `${` that is never closed is plain text. */
 export function scan(text: string): Scan {
@@ -55,7 +55,7 @@ function findEnd(text: string, start: number, apostrophesQuote: boolean): End {
 function closingQuote(text: string, open: number): number {
   const single = text.charAt(open);
   const quote = text.startsWith(single.repeat(3), open) ? single.repeat(3) : single;
-  const raw = /(^|\W)(b?r|rb)$/i.test(text.slice(Math.max(0, open - 3), open));
+  const raw = /[br]/i.test(text.charAt(open - 1)) && /(^|\W)(b?r|rb)$/i.test(text.slice(Math.max(0, open - 3), open));
   for (let at = open + quote.length; at < text.length; at++) {
     if (text[at] === "\\" && !raw) at++;
     else if (text.startsWith(quote, at)) return at + quote.length - 1;

@@ -4,7 +4,6 @@ import type { Scope as CelScope } from "../cel/scope";
 import { DYN, mapOf, STRING, type Type } from "../cel/types";
 import { bind, type Binding, type Compilation, type Declared } from "./compilation";
 import { CONDITION_FUNCTIONS } from "./conditions";
-import { didYouMean } from "./diagnostic";
 import type { Frame } from "./plan";
 import { interceptRuntime } from "./runtime";
 
@@ -76,6 +75,11 @@ function interceptDefField(scope: Scope, expr: Expr, isFree: (name: string) => b
   if (field !== undefined) return { variable: typeof field === "function" ? field() : bindNode(field) };
   const message = `"${id}" has no field "${expr.field}".`;
   return {
-    problem: { code: "unknown-field", range: expr.range, message, hint: didYouMean(expr.field, [...fields.keys()]) },
+    problem: {
+      code: "unknown-field",
+      range: expr.range,
+      message,
+      hint: scope.compilation.didYouMean(expr.field, fields.keys()),
+    },
   };
 }

@@ -1,4 +1,5 @@
 /** Whether what a template writes fits its field. Each check gives undefined when it does, and else the cause. */
+import { Budget } from "../cel/budget";
 import { isJsonList, isJsonObject, type Json, listAt, textAt } from "../cel/json";
 import { nearest } from "../cel/nearest";
 import { objectOf, type MapType, type ObjectType, STRING, type Type } from "../cel/types";
@@ -53,10 +54,10 @@ export function textMisfit(shape: Shape): string | undefined {
 }
 
 /** For the type of an expression that stands alone. */
-export function typeMisfit(actual: Type, shape: Shape): string | undefined {
+export function typeMisfit(actual: Type, shape: Shape, budget = new Budget(Infinity)): string | undefined {
   // function-kro loses track of the fields of a target in these places, and takes any object or map for an object.
   const { inCollection, indirect } = shape.place;
-  return new Comparison(!inCollection && !indirect).misfit(actual, shape, "");
+  return new Comparison(!inCollection && !indirect, budget).misfit(actual, shape, "");
 }
 
 function literalForms({ form, node }: Shape): readonly Form[] {
@@ -90,12 +91,16 @@ class Comparison {
   /** Types may share parts, which a plain walk would compare once for each way to reach them. */
   private readonly compared = new Map<Shape, Set<Type>>();
 
-  constructor(private readonly comparesFields: boolean) {}
+  constructor(
+    private readonly comparesFields: boolean,
+    private readonly budget: Budget,
+  ) {}
 
   misfit(actual: Type, shape: Shape, at: string): string | undefined {
     if (actual.kind === "optional") return this.misfit(actual.value, shape, at);
     if (isUnknown(actual) || shape.type.kind === "dyn" || !this.isNew(actual, shape)) return undefined;
     if (actual instanceof SchemaObjectType && actual.shape.node === shape.node) return undefined;
+    this.budget.spend(8 + (actual.kind === "map" ? 8 * (actual.fields?.size ?? 0) : 0));
     if (actual.kind === "map" && actual.fields) return this.misfit(objectOf("a map", actual.fields), shape, at);
     switch (shape.form) {
       case "list":

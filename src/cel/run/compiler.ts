@@ -67,7 +67,7 @@ export class Compiler {
     let next: Step | undefined;
     for (; operand.kind === "access" && typeof operand.key === "string"; operand = operand.operand) {
       next = { range: operand.range, root: operand.root, yields: operand.yields, field: operand.key, next };
-      this.cost += 2;
+      this.cost += 1;
     }
     if (node.type.kind === "optional" || node.yields === "optional") this.cost += 3;
     if (next) return accessFields(this.compile(operand), next);
