@@ -84,8 +84,9 @@ function ownedItems(
     if (entry === undefined) continue;
     // An item whose key is computed can only be found in the template by its position.
     const source = written.find((item) => find(item) === entry) ?? written[kept.length];
+    // An atomic item, such as an owner reference, is recorded by its key alone.
     kept.push(
-      entry.name.startsWith("k:") && isJsonObject(element)
+      ownsInside(entry.fields) && isJsonObject(element)
         ? ownedFields(element, entry.fields, below(others, entry.name), source)
         : element,
     );
