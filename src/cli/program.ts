@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { InputError } from "../local/input-error";
 import type { Io } from "./io";
 import { addServeFlags, serveFlagValues } from "./serve-flags";
 import { UsageError } from "./usage-error";
@@ -15,9 +16,9 @@ export async function run(argv: readonly string[], io: Io): Promise<number> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;
-    if (!(error instanceof UsageError)) throw error;
+    if (!(error instanceof UsageError || error instanceof InputError)) throw error;
     io.stderr.write(`error: ${error.message}\n`);
-    return USAGE_EXIT_CODE;
+    return error instanceof UsageError ? USAGE_EXIT_CODE : 1;
   }
 }
 

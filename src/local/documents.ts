@@ -1,0 +1,88 @@
+import { isJsonList, isJsonObject, textAt, valueAt, type Json, type JsonObject } from "../cel/json";
+import type { Path } from "../graph/diagnostic";
+import { filesAt, readSource } from "./files";
+import { InputError } from "./input-error";
+import { locate, type Pointer } from "./locate";
+import { spanText, type Source, type Span } from "./source";
+import { parseTrees, type Tree } from "./yaml-reader";
+
+/** A value that knows where it was written. */
+export class Written<T extends Json = JsonObject> {
+  constructor(
+    readonly value: T,
+    readonly source: Source,
+    private readonly tree: () => Tree,
+    private readonly path: Path = [],
+  ) {}
+
+  /** A part of it, or null. */
+  at(...path: Path): Written<Json> {
+    let value: Json | undefined = this.value;
+    for (const step of path) value = isJsonList(value) ? value[Number(step)] : valueAt(value, String(step));
+    return new Written(value ?? null, this.source, this.tree, [...this.path, ...path]);
+  }
+
+  items(): Written<Json>[] {
+    return isJsonList(this.value) ? this.value.map((_, index) => this.at(index)) : [];
+  }
+
+  /** Another value, whose mistakes are shown at the same place. */
+  with<U extends Json>(value: U): Written<U> {
+    return new Written(value, this.source, this.tree, this.path);
+  }
+
+  isObject(): this is Written {
+    return isJsonObject(this.value);
+  }
+
+  span(pointer: Pointer = { path: [] }): Span {
+    return locate(this.source, this.tree(), { ...pointer, path: [...this.path, ...pointer.path] });
+  }
+
+  error(cause: string): InputError {
+    return new InputError(spanText(this.span()), cause);
+  }
+}
+
+/** Past this size, JSON is worth the shortcut: an API group's OpenAPI document runs to megabytes. */
+const LARGE_JSON = 64 * 1024;
+
+/** Each document that is not empty. */
+export function documentsOf(source: Source): Written<Json>[] {
+  return parseTrees(source).flatMap((tree) => (tree.value === null ? [] : new Written(tree.value, source, () => tree)));
+}
+
+/** As `documentsOf`, for files that may be huge and whose places are seldom wanted. */
+export function bulkDocumentsOf(source: Source): Written<Json>[] {
+  if (source.text.length < LARGE_JSON || !/^\s*\{\s*"(openapi|components)"/.test(source.text))
+    return documentsOf(source);
+  try {
+    return [new Written(JSON.parse(source.text) as Json, source, () => parseTrees(source)[0] as Tree)];
+  } catch {
+    // The YAML parser says where.
+    return documentsOf(source);
+  }
+}
+
+/** A document, or the items of a `kind: List` or of a bare list. */
+export function unlisted(document: Written<Json>): Written<Json>[] {
+  if (isJsonList(document.value)) return document.items().flatMap(unlisted);
+  const [kind = "", items] = [textAt(document.value, "kind"), valueAt(document.value, "items")];
+  const isList = kind === "List" || (kind.endsWith("List") && isJsonList(items));
+  return isList ? document.at("items").items().flatMap(unlisted) : [document];
+}
+
+/** The Kubernetes objects in a file, or in the files of a folder. */
+export function readObjects(path: string, stdin?: Uint8Array): Written[] {
+  return filesAt(path, "flat")
+    .flatMap((file) => documentsOf(readSource(file, stdin)))
+    .flatMap(unlisted)
+    .map(asObject);
+}
+
+export function asObject(document: Written<Json>): Written {
+  if (!document.isObject()) throw document.error("This is not a Kubernetes object: it is not a map.");
+  const missing = ["apiVersion", "kind"].find((key) => !textAt(document.value, key));
+  if (missing) throw document.error(`This is not a Kubernetes object: it has no ${missing}.`);
+  return document;
+}

@@ -1,0 +1,50 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { sentence } from "../graph/diagnostic";
+import { InputError } from "./input-error";
+import type { Source } from "./source";
+
+export const STDIN = "-";
+export const MAX_FILE_BYTES = 64 * 1024 * 1024;
+
+/** `stdin` is what the path `-` stands for. */
+export function readSource(path: string, stdin?: Uint8Array): Source {
+  const piped = path === STDIN ? stdin : undefined;
+  const name = piped ? "<stdin>" : path;
+  return onFile(name, () => {
+    if ((piped?.length ?? statSync(path).size) > MAX_FILE_BYTES) throw new InputError(name, "It is over 64 MiB.");
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(piped ?? readFileSync(path));
+    // To YAML each of these is one line break.
+    return { name, text: text.replace(/\r\n?/g, "\n") };
+  });
+}
+
+export function isFolder(path: string): boolean {
+  return path !== STDIN && onFile(path, () => statSync(path).isDirectory());
+}
+
+/** A file itself; or a folder's YAML and JSON files by name, less what is hidden or installed. */
+export function filesAt(path: string, depth: "flat" | "deep"): string[] {
+  if (!isFolder(path)) return [path];
+  return onFile(path, () => readdirSync(path, { withFileTypes: true }))
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      if (entry.isDirectory()) return depth === "deep" ? filesAt(join(path, entry.name), depth) : [];
+      return /\.(ya?ml|json)$/i.test(entry.name) ? join(path, entry.name) : [];
+    });
+}
+
+/** Turns what the system says about a file into an `InputError`. */
+export function onFile<T>(path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    const { code, errno } = error as NodeJS.ErrnoException;
+    if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw new InputError(path, "It is not UTF-8. Save it as UTF-8.");
+    if (code === "EISDIR") throw new InputError(path, "It is a folder, and a file is needed here.");
+    if (errno === undefined) throw error;
+    throw new InputError(path, sentence(getSystemErrorMap().get(errno)?.[1] ?? String(code)));
+  }
+}
