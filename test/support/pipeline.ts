@@ -66,7 +66,7 @@ export function runStep(step: Step, handlerFor: (call: number) => Handler = () =
 const mapValues = (object: Message = {}, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 
-function stateOf({ input, xr, observed, connectionDetails, desired }: Step) {
+export function stateOf({ input, xr, observed, connectionDetails, desired }: Step) {
   const resources = mapValues(observed, (resource, key) => ({
     resource,
     connectionDetails: mapValues(connectionDetails?.[key], (text) => Buffer.from(text)),
@@ -74,7 +74,7 @@ function stateOf({ input, xr, observed, connectionDetails, desired }: Step) {
   return { input, observed: { composite: { resource: xr }, resources }, desired };
 }
 
-function answersTo(step: Step, requirements: Message = {}) {
+export function answersTo(step: Step, requirements: Message = {}) {
   const answers: readonly string[] = RELEASES[step.release ?? "2.3"].answers;
   const asked = (field: string) => (answers.includes(field) ? requirements[field] : {});
   // Selectors have had a namespace since 2.0.

@@ -1,0 +1,130 @@
+// npm run bench -- [--peer NAME=HOST:PORT[,PID]]... [--only PATTERN] [--seconds N] [--chart FILE]
+import { writeFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { chartOf } from "./chart.mjs";
+import { memoryMiB, startBare, startOurs } from "./processes.mjs";
+import { range } from "./provider.mjs";
+import { checkAnswers, costsOf, reconciler } from "./reconciles.mjs";
+import { connect, encodeRequest, median, stateOf } from "./support.mjs";
+import { SCALES, stack, WORKLOADS } from "./workloads.mjs";
+
+const { values: flags } = parseArgs({
+  options: {
+    peer: { type: "string", multiple: true, default: [] },
+    only: { type: "string", default: "" },
+    seconds: { type: "string", default: "3" },
+    chart: { type: "string" },
+  },
+});
+const seconds = Number(flags.seconds);
+const STARTS = 7;
+
+const peers = flags.peer.map((text) => {
+  const [, name, address, pid] = /^([^=]+)=([^,]+:\d+)(?:,(\d+))?$/.exec(text) ?? [];
+  if (!name) throw new Error(`--peer takes NAME=HOST:PORT or NAME=HOST:PORT,PID, not "${text}".`);
+  return { name, pid, client: connect(address) };
+});
+
+/** Each row sets a figure of ours beside another, and the ratio is the other's over ours. */
+const rows = [];
+const add = (measure, unit, ours, other, theirs) => rows.push({ measure, unit, ours, other, theirs });
+
+async function reconciles() {
+  const ours = await startOurs();
+  // Without every process id, all are timed by the clock, to keep like with like.
+  const byCpu = peers.every(({ pid }) => pid);
+  const servers = [ours, ...peers].map((server) => ({ ...server, pid: byCpu ? server.pid : undefined }));
+  const compare = (measure, unit, [own, ...others]) => {
+    if (peers.length === 0) add(measure, unit, own);
+    others.forEach((theirs, index) => add(measure, unit, own, peers[index].name, theirs));
+  };
+  for (const [name, shape] of Object.entries(WORKLOADS)) {
+    const step = stack(shape);
+    const reconcile = reconciler(step);
+    await checkAnswers(servers, step, reconcile);
+    compare(
+      `reconcile ${name}`,
+      byCpu ? "CPU ms" : "ms",
+      await costsOf(
+        servers.map((server) => [server, reconcile]),
+        seconds,
+      ),
+    );
+  }
+  if (byCpu)
+    compare(
+      "peak memory",
+      "MiB",
+      servers.map(({ pid }) => memoryMiB(pid, "VmHWM")),
+    );
+  await ours.stop();
+}
+
+async function scaling() {
+  const ours = await startOurs();
+  for (const [name, shapes] of Object.entries(SCALES)) {
+    const [small, large] = await costsOf(
+      shapes.map((shape) => [ours, reconciler(stack(shape))]),
+      seconds,
+    );
+    add(name, "CPU ms", small, "ours, ten times the size", large);
+  }
+  await ours.stop();
+}
+
+async function startUp() {
+  const request = encodeRequest(stateOf(stack({ singles: 1 })));
+  const times = [[], []];
+  for (const turn of range(2 * STARTS)) {
+    const began = performance.now();
+    const server = await (turn % 2 ? startBare() : startOurs());
+    await server.client.send(request);
+    times[turn % 2].push(performance.now() - began);
+    await server.stop();
+  }
+  add("start to first answer", "ms", median(times[0]), "a bare grpc-js server", median(times[1]));
+}
+
+async function cel() {
+  const { engines, times, cases, passed } = (await import("./cel.mjs")).celRows();
+  const compare = (measure, unit, [own, ...others]) =>
+    others.forEach((theirs, index) => add(measure, unit, own, engines[index + 1], theirs));
+  for (const { name, values } of times) compare(`CEL: ${name}`, "ns", values);
+  compare(`CEL: conformance, of ${cases}`, "passed", passed);
+}
+
+for (const section of [reconciles, scaling, startUp, cel]) {
+  if (new RegExp(flags.only, "i").test(section.name)) await section();
+}
+for (const { client } of peers) client.close();
+
+const rounded = (value) =>
+  value === undefined ? "" : String(value >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+const lines = [
+  ["Measure", "Unit", "Ours", "Beside", "Its figure", "Ratio"],
+  ...rows.map(({ measure, unit, ours, other = "", theirs }) => [
+    measure,
+    unit,
+    rounded(ours),
+    other,
+    rounded(theirs),
+    rounded(theirs && theirs / ours),
+  ]),
+];
+const widths = lines[0].map((_, column) => Math.max(...lines.map((cells) => cells[column].length)));
+lines.splice(
+  1,
+  0,
+  widths.map((width) => "-".repeat(width)),
+);
+console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}\n`);
+for (const cells of lines) console.log(`| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`);
+if (flags.chart)
+  writeFileSync(
+    flags.chart,
+    chartOf(
+      rows.filter(({ measure, other }) => measure.startsWith("reconcile") && other === peers[0]?.name),
+      rounded,
+    ),
+  );
