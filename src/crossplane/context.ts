@@ -8,6 +8,8 @@ export interface Note {
   readonly held: readonly string[];
   /** A sentence about each node that waits. */
   readonly waiting: readonly string[];
+  /** The keys that were computed from a secret. */
+  readonly masked: readonly string[];
 }
 
 export interface ReceivedContext extends Note {
@@ -21,7 +23,13 @@ export function receivedContext(context: JsonObject | undefined, digest: string)
   const undo = objectAt(context, NOTE_KEY, "undo");
   const whole = undo && textAt(undo, "step") === digest ? objectAt(undo, "context") : context;
   const texts = (field: string): string[] => listAt(whole, NOTE_KEY, field).filter((item) => typeof item === "string");
-  return { whole, visible: without(whole ?? {}, NOTE_KEY), held: texts("held"), waiting: texts("waiting") };
+  return {
+    whole,
+    visible: without(whole ?? {}, NOTE_KEY),
+    held: texts("held"),
+    waiting: texts("waiting"),
+    masked: texts("masked"),
+  };
 }
 
 /**
@@ -34,10 +42,11 @@ export function writtenContext(
   note: Note,
   undoFor?: string,
 ): JsonObject | undefined {
-  const hasNote = note.held.length > 0 || note.waiting.length > 0;
+  const { held, waiting, masked } = note;
+  const hasNote = held.length + waiting.length + masked.length > 0;
   if (!hasNote && Object.keys(keys).length === 0 && received.held.length === 0) return received.whole;
   const undo: JsonObject = undoFor === undefined ? {} : { undo: { step: undoFor, context: received.whole ?? {} } };
-  const noted: Json = { ...(hasNote ? { held: note.held, waiting: note.waiting } : {}), ...undo };
+  const noted: Json = { ...(hasNote ? { held, waiting } : {}), ...(masked.length > 0 ? { masked } : {}), ...undo };
   return { ...received.visible, ...keys, ...(hasNote || undoFor !== undefined ? { [NOTE_KEY]: noted } : {}) };
 }
 

@@ -65,12 +65,13 @@ function unchangedResponse(call: Call, asking: Asking, why: string, results: rea
   const { request, context, live, digest } = call;
   const waiting = [...context.waiting, why];
   const held = [...live.keys()].filter((key) => !request.desired.resources.has(key) || context.held.includes(key));
+  const note = { held: held.sort(), waiting, masked: context.masked };
   const conditions = [renderedCondition(waiting)];
   return {
     tag: request.tag,
     desired: unchangedState(call),
     results,
-    context: asking.mayBeOnlyCall ? writtenContext(context, {}, { held: held.sort(), waiting }, digest) : context.whole,
+    context: asking.mayBeOnlyCall ? writtenContext(context, {}, note, digest) : context.whole,
     requirements: asking.requirements,
     conditions,
   };
@@ -80,7 +81,9 @@ function evaluatedResponse(call: Call, asking: Asking, plan: Plan, evaluation: E
   const { request, context, digest } = call;
   const waiting = [...context.waiting, ...waitingSentences(evaluation.stalled)];
   const mayBeLast = asking.isAnswered || asking.mayBeOnlyCall;
-  const note = { held: heldKeys(call, evaluation), waiting };
+  const masked: string[] = [];
+  for (const [key, { secretKey }] of evaluation.outcomes) if (secretKey) masked.push(key);
+  const note = { held: heldKeys(call, evaluation), waiting, masked: masked.sort() };
   return {
     tag: request.tag,
     // A response cache inside the loop would replay a response with a TTL for the next call.

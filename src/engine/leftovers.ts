@@ -35,8 +35,9 @@ export function claimLeftovers(
   const strays = straysByKind(run, ledger);
   const ofKind = ({ node }: Settled): readonly string[] => strays.get(groupKindOf(node.type)) ?? [];
   const guessed = new Set<string>();
+  // The input that a Fatal rule has yet to judge may be what changed a key.
   for (const template of keyed.filter(
-    (template) => template.halt instanceof Waiting && isOpenEnded(run, template.node),
+    ({ node, halt }) => blocker !== undefined || (halt instanceof Waiting && isOpenEnded(run, node)),
   )) {
     for (const key of ofKind(template)) {
       guessed.add(key);

@@ -32,6 +32,8 @@ export interface Earlier {
   readonly resource: JsonObject;
   /** Whether patches and rules may select it. By default they may. */
   readonly targeted?: "never" | "by-name";
+  /** Its key was computed from a secret. */
+  readonly secretKey?: boolean;
 }
 
 export interface Query extends Kind {
