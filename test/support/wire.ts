@@ -12,10 +12,12 @@ const RESPONSE = root.lookupType("RunFunctionResponse");
 const STRUCT = root.lookupType("google.protobuf.Struct");
 
 export const encodeRequest = (request: Message) => encode(REQUEST, request);
+export const encodeResponse = (response: Message) => encode(RESPONSE, response);
 export const encodeStruct = (object: Message) => encode(STRUCT, object);
 
 /** Absent fields, empty maps and empty lists are left out. */
 export const decodeResponse = (bytes: Uint8Array): Message => fromWire(RESPONSE, RESPONSE.decode(bytes));
+export const decodeRequest = (bytes: Uint8Array): Message => fromWire(REQUEST, REQUEST.decode(bytes));
 
 function encode(type: Type, message: Message) {
   return Buffer.from(type.encode(toWire(type, message)).finish());

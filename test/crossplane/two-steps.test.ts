@@ -1,0 +1,103 @@
+import { runStep, viewOf, type Step } from "../support/pipeline";
+import type { Message } from "../support/wire";
+import { conditionOf, graph, LINES, liveWidget, schemas, widget, WIDGET, xr } from "./fixtures";
+
+const NOTE = "kro.fn.crossplane.io/held";
+const waits = { id: "first", template: widget({ value: "${schema.spec.absent}" }) };
+const renders = { id: "second", template: widget({ value: "two" }) };
+const patching = (value: string) => graph([renders], { patches: [{ body: { spec: { patched: value } } }] });
+
+describe.each(LINES)("on %s", (release) => {
+  /** Each step's response, in turn. */
+  function pipeline(inputs: Message[], rest: Partial<Step> = {}) {
+    const observed = { first: liveWidget({ value: "one" }) };
+    const responses: Message[] = [];
+    for (const input of inputs) {
+      const { desired, context } = responses.at(-1) ?? {};
+      responses.push(
+        runStep({ release, input, xr: xr(), schemas: schemas(), observed, desired, context, ...rest }).response,
+      );
+    }
+    return responses;
+  }
+
+  test("a later step does not hide what an earlier one waits for", () => {
+    for (const response of pipeline([graph([waits]), graph([renders]), graph([{ ...renders, id: "third" }])])) {
+      expect(conditionOf(response)).toMatchObject({
+        status: "STATUS_CONDITION_FALSE",
+        message: '"first" (held) waits for schema.spec.absent.',
+      });
+      expect(viewOf(response).xrReady).toBe(false);
+    }
+  });
+
+  test("when both wait, both are named, the earlier first", () => {
+    const [, last] = pipeline([graph([waits]), graph([{ ...waits, id: "second" }])]);
+    expect(conditionOf(last).message).toMatch(/^"first".*"second"/);
+  });
+
+  test("a later step's patch leaves a held resource alone", () => {
+    const { resources } = viewOf(pipeline([graph([waits]), patching("yes")])[1]);
+    expect(resources).toEqual({
+      first: { ...WIDGET, spec: { value: "one" } },
+      second: widget({ value: "two", patched: "yes" }),
+    });
+  });
+
+  test("a patch that waits holds an earlier step's resource", () => {
+    const first = graph([{ id: "first", template: widget({ value: "edited" }) }]);
+    const { resources, xrReady } = viewOf(pipeline([first, patching("${schema.spec.absent}")])[1]);
+    expect([resources, xrReady]).toEqual([{ first: { ...WIDGET, spec: { value: "one" } } }, false]);
+  });
+
+  test("a later step that does not wait keeps the earlier one's status, details and context", () => {
+    const outputs = (name: string) => ({
+      status: { nested: { [name]: name } },
+      connectionDetails: { [name]: name },
+      context: { [name]: name },
+    });
+    const view = viewOf(pipeline([graph([renders], outputs("a")), graph([], outputs("b"))])[1]);
+    const both = { a: "a", b: "b" };
+    expect(view).toMatchObject({
+      status: { nested: both },
+      connectionDetails: both,
+      context: both,
+      xrReady: undefined,
+    });
+    expect(view.conditions.ResourcesRendered).toBe("TRUE");
+  });
+
+  test("expressions do not see the note", () => {
+    const reader = { id: "second", template: widget({ sees: `\${"${NOTE}" in context}` }) };
+    const [first, second] = pipeline([graph([waits]), graph([reader])]).map(viewOf);
+    expect(first.context[NOTE].held).toEqual(["first"]);
+    expect(second.resources.second.spec).toEqual({ sees: false });
+  });
+
+  test("a key that an earlier step made from a secret stays masked", () => {
+    const keyed = {
+      id: "keyed",
+      key: "${runtime.connectionDetails(first).password}",
+      template: widget({ keyed: true }),
+    };
+    const first = graph([{ id: "first", template: widget() }, keyed]);
+    const connectionDetails = { first: { password: "hunter2" } };
+    for (const value of ["${schema.spec.absent}", "${1 / 0}"]) {
+      const second = graph([], {
+        patches: [{ target: { where: "${has(self.spec.keyed)}" }, body: { spec: { value } } }],
+      });
+      const { messages } = viewOf(pipeline([first, graph([renders]), second], { connectionDetails })[2]);
+      expect(messages).toContain("***");
+      expect(messages).not.toContain("hunter2");
+    }
+  });
+});
+
+test("on 1.14, a step that fails holds everything, and a later step neither patches that nor hides it", () => {
+  const common = { release: "1.14", xr: xr(), observed: { first: liveWidget({ value: "one" }) } } as const;
+  const failing = graph([{ id: "first", template: widget({ value: "${1 / 0}" }) }]);
+  const { desired, context } = runStep({ ...common, input: failing }).response;
+  const { response } = runStep({ ...common, input: patching("yes"), desired, context });
+  expect(viewOf(response).resources.first).toEqual({ ...WIDGET, spec: { value: "one" } });
+  expect(conditionOf(response).message).toContain("first");
+});

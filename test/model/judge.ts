@@ -1,0 +1,83 @@
+// Compares one step's answer with the oracle's, and lists what is wrong.
+import { isDeepStrictEqual } from "node:util";
+import type { viewOf } from "../support/pipeline";
+import { asApplied } from "./cluster";
+import { dependenciesOf, withAncestors, type Graph } from "./graph";
+import { isUsage, type Expectation, type Situation } from "./oracle";
+
+export type View = ReturnType<typeof viewOf> & { reasons: string[] };
+
+const differs = (what: string, got: unknown, want: unknown) =>
+  isDeepStrictEqual(got, want) ? [] : [`${what} is ${JSON.stringify(got)}, not ${JSON.stringify(want)}`];
+
+/** `waitedBefore` has the nodes that earlier steps wait for. */
+export function faultsOf(view: View, want: Expectation, graph: Graph, situation: Situation, waitedBefore: string[]) {
+  if (view.fatal) return want.fatal === "no" ? [`fatal for no reason: ${view.messages}`] : [];
+  if (isRefusal(view)) return refusalFaults(view, want, situation);
+  if (want.fatal === "must") return ["an error or a failed rule was not fatal"];
+  const keys = new Set([...view.keys, ...want.fates.keys()]);
+  const waiting = [...waitedBefore, ...want.waiting];
+  const isWaiting = waiting.length > 0;
+  return [
+    ...[...keys].flatMap((key) => resourceFaults(key, view, want, situation)),
+    ...(graph.orderedDeletion ? usageFaults(view, want, situation) : []),
+    ...differs("ResourcesRendered", view.conditions.ResourcesRendered, isWaiting ? "FALSE" : "TRUE"),
+    ...differs("the XR's readiness", view.xrReady, isWaiting ? false : undefined),
+    ...waiting.filter((id) => !view.messages.includes(id)).map((id) => `${id} waits, but "${view.messages}"`),
+    ...(graph.rules.length > 0 && graph.name === "a"
+      ? differs("Validated", view.conditions.Validated, want.validated)
+      : []),
+    ...differs("the context", view.context?.[graph.name], want.context),
+    ...differs("the connection details", view.connectionDetails, want.details),
+  ];
+}
+
+/** A failure on 1.14 is a warning that changes nothing: the call looks like a first one, which schemas might yet cure. */
+export const isRefusal = (view: View) => view.reasons.includes("GraphFailed");
+
+function refusalFaults(view: View, want: Expectation, { world, applied, earlier }: Situation): string[] {
+  if (want.fatal === "no" || world.release !== "1.14") return [`refused for no reason: ${view.messages}`];
+  return Object.entries(applied)
+    .filter(([key]) => !(key in earlier.resources))
+    .flatMap(([key, live]) =>
+      differs(`held ${key}`, view.resources[key] && asApplied(key, view.resources[key], live), live),
+    );
+}
+
+function resourceFaults(key: string, view: View, want: Expectation, { applied }: Situation): string[] {
+  const [fate, object, live] = [want.fates.get(key), view.resources[key], applied[key]];
+  if (isUsage(key) && fate?.is !== "rendered") return [];
+  if (!fate || fate.is === "released") return object ? [`${key} should not be desired`] : [];
+  if (!object) return fate.is === "open" ? [] : [live ? `live ${key} was deleted` : `${key} was not created`];
+  const content =
+    fate.is === "rendered"
+      ? differs(key, object, fate.object)
+      : differs(`held ${key}`, asApplied(key, object, live), live);
+  return [...content, ...(fate.is === "open" ? [] : differs(`the readiness of ${key}`, view.ready[key], fate.ready))];
+}
+
+/** An edge that others might imply may have a Usage or not. Any other edge has one, and nothing else does. */
+function usageFaults(
+  view: View,
+  { owners, fates, frozen, isGuessing }: Expectation,
+  { observed, earlier }: Situation,
+): string[] {
+  const ends = [...owners].filter(([key]) => key in observed && key.includes(owners.get(key)!.id));
+  const allowed = new Set<string>();
+  const faults: string[] = [];
+  for (const [byKey, by] of ends) {
+    const direct = dependenciesOf(by);
+    const implied = withAncestors(direct.flatMap(dependenciesOf));
+    for (const [ofKey, of] of ends) {
+      const isEdge = direct.includes(of) && !(by.forEach && of.forEach);
+      if (!isEdge || observed[byKey].metadata.namespace !== observed[ofKey].metadata.namespace) continue;
+      const key = `${byKey}-${ofKey}-usage`;
+      allowed.add(key);
+      const isDue = key in observed || (!frozen && [byKey, ofKey].every((end) => fates.get(end)!.is === "rendered"));
+      if (isDue && !implied.includes(of) && !view.ready[key]) faults.push(`${key} is missing or unready`);
+    }
+  }
+  const hasStrays = [...owners].some(([key, { id }]) => !key.includes(id));
+  const unexplained = view.keys.filter((key) => isUsage(key) && !allowed.has(key) && !(key in earlier.resources));
+  return frozen || isGuessing || hasStrays ? faults : [...faults, ...unexplained.map((key) => `${key} has no edge`)];
+}

@@ -1,0 +1,200 @@
+// What one step must answer, by the documented rules alone. It shares no code with the product.
+import type { Message } from "../support/wire";
+import type { Applied } from "./cluster";
+import { readsOf, templatesOf, withAncestors, type Graph, type Template } from "./graph";
+import { numbered, objectOf } from "./input";
+import {
+  all,
+  EXCLUDED,
+  FAILS,
+  isKnown,
+  reasonAbout,
+  UNSET,
+  UNSET_IN_DEF,
+  type Facts,
+  type Value,
+} from "./oracle-nodes";
+
+export type Fate =
+  | { is: "rendered"; object: Message; ready: boolean | undefined }
+  | { is: "held" | "retained"; ready: boolean | undefined }
+  /** The rules allow both holding it and letting it go. */
+  | { is: "open" }
+  | { is: "released"; because: "excluded" | "item gone" };
+
+export interface Situation extends Facts {
+  applied: Applied;
+  /** What the step before left. */
+  earlier: { resources: Message; ready: Message; details: Message; held: Set<string> };
+}
+
+export interface Expectation {
+  fatal: "must" | "may" | "no";
+  /** A key that has no fate belongs to no node. */
+  fates: Map<string, Fate>;
+  /** The node of each key that stays. */
+  owners: Map<string, Template>;
+  waiting: Set<string>;
+  /** Some node waits that cannot tell its keys. */
+  isGuessing: boolean;
+  /** A Fatal rule waits. */
+  frozen: boolean;
+  validated: string | undefined;
+  context: string | undefined;
+  details: Message;
+}
+
+export const isUsage = (key: string) => key.endsWith("-usage");
+
+const SECRET_KEY = "connection-secret";
+const INDEX = "kro.run/collection-index";
+
+const known = (values: Record<string, Value>) =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => isKnown(value)));
+const isPending = (value: Value<unknown>) => !isKnown(value) && value !== EXCLUDED;
+
+export function expectationOf(graph: Graph, situation: Situation): Expectation {
+  const { world, observed, applied, earlier } = situation;
+  const { value, gate, inclusion, itemsOf, isReady, isHealthy, mayCreate } = reasonAbout(situation);
+  const fates = new Map<string, Fate>();
+  const owners = new Map<string, Template>();
+  const waiting = new Set<string>();
+  const templates = templatesOf(graph.nodes);
+
+  const verdicts = graph.rules.map(({ severity, of }) => {
+    const text = value(of);
+    if (text === EXCLUDED) return "TRUE";
+    if (text === UNSET || text === UNSET_IN_DEF || text === "bad") return "FALSE";
+    // In CEL, false && anything is false.
+    if (severity === "Warning" && world.spec.broken && isKnown(gate(of))) return "FALSE";
+    return isKnown(text) ? "TRUE" : "UNKNOWN";
+  });
+  const fatalVerdicts = verdicts.filter((_, index) => graph.rules[index].severity === "Fatal");
+  const frozen = fatalVerdicts.includes("UNKNOWN");
+  let mustFail = fatalVerdicts.includes("FALSE");
+
+  /** The annotations that patches give to a resource. */
+  function patchesOn(kind: string, node?: Template): Value<Message> {
+    const entries = graph.patches.flatMap((patch, index) => {
+      const isSpared = node && withAncestors(readsOf(patch.value)).includes(node);
+      const text = value(patch.value);
+      return patch.kind !== kind || isSpared || text === EXCLUDED ? [] : [[`${graph.name}${index}`, text] as const];
+    });
+    return entries.every(([, text]) => isKnown(text)) ? Object.fromEntries(entries) : UNSET;
+  }
+
+  function readiness(node: Template, key: string) {
+    if (graph.autoReady) return isHealthy(node, key);
+    return node.readyWhen ? isReady(node, key) : undefined;
+  }
+
+  function keep(node: Template, key: string, fate: Fate) {
+    fates.set(key, fate);
+    owners.set(key, node);
+  }
+  const hold = (node: Template, key: string) => keep(node, key, { is: "held", ready: readiness(node, key) });
+
+  function decide(node: Template) {
+    const items = itemsOf(node);
+    if (inclusion(node) === EXCLUDED) return "excluded";
+    const values = all(node.values.map(value));
+    // With no items nothing is evaluated, but the nodes that would be read must still be ready.
+    const isEmpty = isKnown(items) && items.length === 0;
+    const contents = isEmpty ? [...node.values, ...(node.key ? [node.key] : [])].map(gate) : [values];
+    const inputs = all<unknown>([inclusion(node), items, ...contents]);
+    mustFail ||= inputs === FAILS && !frozen && mayCreate(node);
+    if (frozen || !isKnown(inputs)) {
+      waiting.add(node.id);
+      if (isKnown(items)) for (const { key } of items) if (key in observed) hold(node, key);
+      return isKnown(items) ? "waiting" : "keyless";
+    }
+    // Patches come last: one that waits holds its targets, but the collection has rendered.
+    const annotations = patchesOn(node.kind, node);
+    (items as Exclude<typeof items, symbol>).forEach(({ key, name }, index) => {
+      if (!isKnown(annotations) || !(key in observed || mayCreate(node))) {
+        waiting.add(node.id);
+        if (key in observed) hold(node, key);
+        return;
+      }
+      const emptied = applied[key]?.spec?.extra?.note === undefined ? {} : undefined;
+      const object = objectOf(
+        node.kind,
+        name,
+        values as string[],
+        world.spec.note ? { note: world.spec.note } : emptied,
+      );
+      if (node.forEach) object.metadata.labels = { [INDEX]: String(index) };
+      keep(node, key, { is: "rendered", object: annotated(object, annotations), ready: readiness(node, key) });
+    });
+    return "rendered";
+  }
+
+  const states = new Map(templates.map((node) => [node, decide(node)]));
+
+  /** A node with no `key` knows its resources by their keys. One with a `key` can only go by their kind. */
+  function claim(node: Template, key: string) {
+    const state = states.get(node);
+    const items = itemsOf(node);
+    const isOwn = node.key
+      ? isKnown(items) && items.some((item) => item.key === key)
+      : key === node.id || (key.startsWith(`${node.id}-${node.id}-`) && !isUsage(key));
+    const isAlike = node.key && observed[key].kind === node.kind && !(key in earlier.resources);
+    const mayBeOwn = isOwn || (isAlike && (node.forEach || frozen || !isKnown(items)));
+    // Only a node that waits takes a resource back from an earlier step, which may be holding it on a guess.
+    if (!mayBeOwn || (key in earlier.resources && (state === "excluded" || state === "rendered"))) return;
+    if (frozen) waiting.add(node.id);
+    if (frozen || state === "keyless" || (state === "waiting" && node.forEach)) hold(node, key);
+    else if (node.retained) keep(node, key, { is: "retained", ready: true });
+    else if (isOwn) fates.set(key, { is: "released", because: state === "excluded" ? "excluded" : "item gone" });
+  }
+
+  for (const key of Object.keys(observed)) {
+    for (const node of templates.filter(({ key }) => !key)) if (!fates.has(key)) claim(node, key);
+    for (const node of templates.filter(({ key }) => key)) if (!fates.has(key)) claim(node, key);
+    if (frozen && !fates.has(key) && !(key in earlier.resources)) fates.set(key, { is: "open" });
+  }
+
+  for (const [key, object] of Object.entries<Message>(earlier.resources)) {
+    if (owners.has(key)) continue;
+    const annotations = earlier.held.has(key) ? {} : patchesOn(object.kind);
+    const ready = earlier.ready[key];
+    if (isKnown(annotations)) fates.set(key, { is: "rendered", object: annotated(object, annotations), ready });
+    else if (key in observed) fates.set(key, { is: "held", ready });
+    if (!isKnown(annotations)) waiting.add("");
+  }
+
+  const ownDetails = numbered(graph.name, graph.details.map(value));
+  const details = { ...earlier.details, ...known(ownDetails) };
+  if (graph.writesSecret && (frozen || Object.values(ownDetails).some(isPending))) {
+    waiting.add("");
+    if (SECRET_KEY in observed) fates.set(SECRET_KEY, { is: "held", ready: true });
+  } else if (graph.writesSecret) fates.set(SECRET_KEY, { is: "rendered", object: secretOf(details), ready: true });
+
+  const context = graph.context && value(graph.context);
+  return {
+    fatal: mustFail ? "must" : world.spec.broken ? "may" : "no",
+    fates,
+    owners,
+    waiting,
+    isGuessing: templates.some(
+      (node) => node.key && states.get(node) !== "rendered" && states.get(node) !== "excluded",
+    ),
+    frozen,
+    validated: ["FALSE", "UNKNOWN", "TRUE"].find((status) => verdicts.some((verdict) => verdict === status)),
+    context: typeof context === "string" ? context : undefined,
+    details,
+  };
+}
+
+function annotated(object: Message, added: Message): Message {
+  if (Object.keys(added).length === 0) return object;
+  return { ...object, metadata: { ...object.metadata, annotations: { ...object.metadata?.annotations, ...added } } };
+}
+
+const secretOf = (details: Message) => ({
+  apiVersion: "v1",
+  kind: "Secret",
+  type: "connection.crossplane.io/v1alpha1",
+  metadata: { name: "connection", namespace: "default" },
+  data: Object.fromEntries(Object.entries(details).map(([key, text]) => [key, Buffer.from(text).toString("base64")])),
+});
