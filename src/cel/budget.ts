@@ -18,7 +18,7 @@ export class Budget {
 
   /** Pays for text in a result, which the host has to hold and encode in full however much of it is shared. */
   spendOnOutput(length: number): void {
-    this.spend(length >> 2);
+    this.spend(length >> 1);
   }
 
   /** Pays for hashing and sorting a new key. V8 hashes a very long one by its length alone, so those all collide. */

@@ -138,7 +138,7 @@ function spendOnJson(json: Json, budget: Budget): void {
     for (const element of json) spendOnJson(element, budget);
   } else if (typeof json === "object") {
     for (const key in json) {
-      budget.spend(6 + (key.length >> 2));
+      budget.spend(12 + (key.length >> 1));
       spendOnJson(json[key] as Json, budget);
     }
   }

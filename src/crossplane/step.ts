@@ -2,7 +2,7 @@ import { evaluate, scoutRefs } from "../engine/evaluate";
 import type { Evaluated, Evaluation } from "../engine/outcome";
 import type { Earlier, Snapshot } from "../engine/snapshot";
 import type { Diagnostic } from "../graph/diagnostic";
-import type { Limits } from "../graph/limits";
+import { BUDGET, type Limits } from "../graph/limits";
 import type { Plan } from "../graph/plan";
 import type { Call } from "./call";
 import type { PlanCache } from "./plan-cache";
@@ -26,7 +26,8 @@ export function decide(call: Call, cache: PlanCache, limits: Limits): Decision {
   // Once any replica has asked for schemas, every replica must do just what a cold one would, or the loop might not settle.
   if (cached && !cached.refresh && !asking.carriesSchemas && cached.plan.refDepth < DEEP_CHAIN) {
     const { plan } = cached;
-    const evaluation = evaluate(plan, snapshotOf(call, asking));
+    // Running out only means a second try with fresh schemas, so a runaway should not get the whole budget twice.
+    const evaluation = evaluate(plan, snapshotOf(call, asking), BUDGET / 2);
     if (isHarmless(evaluation)) return { kind: "evaluated", plan, evaluation, asking, planCache: "hit" };
   }
   return decideAfresh(call, cache, limits, cached?.plan);
@@ -58,13 +59,14 @@ function decideAfresh(call: Call, cache: PlanCache, limits: Limits, stale: Plan 
 }
 
 export function snapshotOf({ request, composite, live, context }: Call, asking: Asking): Snapshot {
-  const held = new Set(context.held);
+  const [held, masked] = [new Set(context.held), new Set(context.masked)];
   const resources = new Map<string, Earlier>();
   // Sorted, since the order in which resources wait or fail must not depend on the order in which they arrive.
   for (const key of [...request.desired.resources.keys()].sort()) {
     resources.set(key, {
       resource: request.desired.resources.get(key)?.resource ?? {},
       targeted: held.has(key) ? "never" : undefined,
+      secretKey: masked.has(key),
     });
   }
   const { resource, connectionDetails = new Map() } = request.desired.composite ?? {};

@@ -25,8 +25,8 @@ import { settleTemplate, type Settled } from "./templates";
 import { claimUsages } from "./usages";
 
 /** Gives the outcome of every resource, or the reasons why there can be none. */
-export function evaluate(plan: Plan, snapshot: Snapshot): Evaluation {
-  return withinBudget(new Run(plan, snapshot), evaluateAll);
+export function evaluate(plan: Plan, snapshot: Snapshot, budget = BUDGET): Evaluation {
+  return withinBudget(new Run(plan, snapshot, new Budget(budget)), evaluateAll);
 }
 
 /** Looks up the refs and renders nothing, so that a host learns early what it has to fetch. */
@@ -105,11 +105,19 @@ function settleResources(run: Run, blocker: Waiting | undefined): Resources | Fa
 /** Ours replace those of the same key and, among files, those that describe the same object. */
 function passOnEarlier({ snapshot }: Run, ledger: Ledger): void {
   const made = new Set(snapshot.cluster ? [] : ledger.rendered().map(([, { resource }]) => identityOf(resource)));
-  for (const [key, { resource }] of snapshot.earlier.resources) {
+  for (const [key, { resource, secretKey }] of snapshot.earlier.resources) {
     const ours = ledger.outcomes.get(key);
     const isReplaced = ours?.kind === "rendered" || (ours?.kind === "waiting" && snapshot.live.has(key));
     if (isReplaced || (made.size > 0 && made.has(identityOf(resource)))) continue;
-    ledger.set(key, { kind: "rendered", id: undefined, resource, passedOn: true, ready: undefined, secrets: [] });
+    ledger.set(key, {
+      kind: "rendered",
+      id: undefined,
+      secretKey,
+      resource,
+      passedOn: true,
+      ready: undefined,
+      secrets: [],
+    });
   }
 }
 

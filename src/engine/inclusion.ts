@@ -23,7 +23,7 @@ export const inclusionOf = fact((run, node: Node): true | Halt => {
 
 /** Whatever reads an excluded node is excluded too. */
 export function exclusionAmong(run: Run, needs: Needs): Excluded | undefined {
-  run.budget.spend(needs.length);
+  run.budget.spend(2 * needs.length);
   for (const index of needs) {
     const inclusion = inclusionOf(run, run.node(index));
     if (inclusion instanceof Excluded) return inclusion;

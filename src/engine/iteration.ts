@@ -11,8 +11,8 @@ import { Failed, isHalt, type Halt } from "./halt";
 import { gate } from "./readiness";
 import type { Run } from "./run";
 
-/** Naming, recording and sending one item, whatever it holds. */
-const ITEM_COST = 120;
+/** What one item takes, whatever it holds. A resource also has to be named, recorded and sent. */
+const ITEM_COST = { template: 450, "def-list": 100 };
 
 /** The iterators' values for each item. The first dimension is outermost. */
 export function combinationsOf(run: Run, node: TemplateNode | DefListNode): Local[][] | Halt {
@@ -34,7 +34,7 @@ export function combinationsOf(run: Run, node: TemplateNode | DefListNode): Loca
     const hint = "An operator can raise --rgd-max-collection-size.";
     return new Failed({ code: "collection-too-large", place: within(node.place, "forEach"), message, hint });
   }
-  run.budget.spend(size * (ITEM_COST + 4 * dimensions.length));
+  run.budget.spend(size * (ITEM_COST[node.kind] + 4 * dimensions.length));
   return dimensions.reduce<Local[][]>(
     (rows, values) => rows.flatMap((row) => values.map((value) => [...row, value])),
     [[]],

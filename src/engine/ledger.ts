@@ -17,7 +17,7 @@ export class Ledger {
     if (rival !== undefined) {
       const owner = rival.id === undefined ? "another resource" : `"${rival.id}"`;
       const shown = shownKey({ key, secretKey: outcome.secretKey || rival.secretKey });
-      return new Failed({ code: "invalid-key", place, message: `The key ${shown} is already that of ${owner}.` });
+      return new Failed({ code: "invalid-key", place, message: `The key ${shown} is already taken by ${owner}.` });
     }
     this.set(key, outcome);
     return undefined;

@@ -12,8 +12,9 @@ import type { FieldPattern } from "./outcome";
 export function render(form: Form, frame: RunFrame): Json | undefined | Halt {
   switch (form.kind) {
     case "literal":
+      frame.run.place = form.place;
       // Whoever encodes it pays more than a reader does.
-      frame.budget.spend(4 * form.cost);
+      frame.budget.spend(8 * form.cost);
       return form.value;
     case "expression":
       return frame.evaluate<Json | undefined>(form.expression, (value: Value) =>

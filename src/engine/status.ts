@@ -1,8 +1,10 @@
 import { isJsonList, isJsonObject, setOwn, valueAt, type Json, type JsonDraft, type JsonObject } from "../cel/json";
+import { needsOfAll } from "../graph/compilation";
 import { throughDefs } from "../graph/edges";
-import type { Entry, Form } from "../graph/plan";
+import { REPEATED_KEY } from "../graph/form-values";
+import type { Entry, Form, Needs } from "../graph/plan";
 import { RunFrame } from "./frame";
-import { Failed, isHalt, Waiting } from "./halt";
+import { Failed, isHalt, Waiting, type Halt } from "./halt";
 import { sicknessOf } from "./readiness";
 import { render, renderText } from "./render";
 import type { Run } from "./run";
@@ -13,7 +15,8 @@ type Draft =
   /** `omit`: an empty optional. `keep`: pending, and what it reads is not healthy. `drop`: otherwise pending. */
   | { readonly kind: "omit" | "keep" | "drop" }
   | { readonly kind: "list"; readonly items: readonly Draft[] }
-  | { readonly kind: "map"; readonly entries: readonly (readonly [string, Draft])[] };
+  /** `keepsOthers`: a computed key is pending, so any observed key might be that one. */
+  | { readonly kind: "map"; readonly entries: readonly (readonly [string, Draft])[]; readonly keepsOthers: boolean };
 
 /** Each leaf is evaluated alone, against whatever exists, ready or not. */
 export function statusOf(run: Run): JsonObject | undefined | Failed {
@@ -36,24 +39,33 @@ function draftOf(form: Form, frame: RunFrame): Draft | Failed {
   const value = render(form, frame);
   if (value instanceof Failed) return value;
   if (!isHalt(value)) return value === undefined ? { kind: "omit" } : { kind: "value", value };
-  const { run } = frame;
-  const isUnfetched = value instanceof Waiting && value.detail.unfetched;
-  const isPassing =
-    isUnfetched || throughDefs(run.plan, form.needs, run.budget).some((index) => sicknessOf(run, run.node(index)));
-  return { kind: isPassing ? "keep" : "drop" };
+  return { kind: isPassing(frame.run, value, form.needs) ? "keep" : "drop" };
+}
+
+/** Whether what is pending may well come back: something that it reads is not fetched, missing or unhealthy. */
+function isPassing(run: Run, halt: Halt, needs: Needs): boolean {
+  if (halt instanceof Waiting && halt.detail.unfetched) return true;
+  return throughDefs(run.plan, needs, run.budget).some((index) => sicknessOf(run, run.node(index)));
 }
 
 function mapDraft(written: readonly Entry[], frame: RunFrame): Draft | Failed {
-  const entries: [string, Draft][] = [];
+  const entries = new Map<string, Draft>();
+  let keepsOthers = false;
   for (const entry of written) {
     const key = typeof entry.key === "string" ? entry.key : renderText(entry.key, frame);
     if (key instanceof Failed) return key;
-    if (isHalt(key)) continue;
+    if (isHalt(key)) {
+      // The top level also holds the fields of Crossplane and of other steps.
+      const isNested = entry.value.place.path.length > 2;
+      keepsOthers ||= isNested && isPassing(frame.run, key, needsOfAll([...entry.key]));
+      continue;
+    }
+    if (entries.has(key)) return frame.fail(entry.value.place, REPEATED_KEY);
     const draft = draftOf(entry.value, frame);
     if (draft instanceof Failed) return draft;
-    entries.push([key, draft]);
+    entries.set(key, draft);
   }
-  return { kind: "map", entries };
+  return { kind: "map", entries: [...entries], keepsOthers };
 }
 
 /** function-kro ignores the empty maps and lists that are written in `status`. */
@@ -88,10 +100,11 @@ function settle(run: Run, draft: Draft, observed: Json | undefined): Json | unde
       return list.length > 0 || isResolved(draft) ? list : undefined;
     }
     case "map": {
-      const object: JsonDraft = {};
+      const object: JsonDraft = draft.keepsOthers && isJsonObject(observed) ? { ...observed } : {};
       for (const [key, entry] of draft.entries) {
         const value = settle(run, entry, valueAt(observed, key));
         if (value !== undefined) setOwn(object, key, value);
+        else if (draft.keepsOthers) delete object[key];
       }
       if (Object.keys(object).length > 0) return object;
       run.emptied.add(object);

@@ -57,6 +57,7 @@ export class Compilation {
   /** `labels` starts and ends with the same node. */
   reportCycle(labels: readonly string[], place: Place): void {
     const shown = labels.length > 20 ? [...labels.slice(0, 10), "...", ...labels.slice(-10)] : labels;
+    const isAmongFields = labels.every((label) => label.includes("."));
     const [message, hint] =
       labels.length === 2
         ? [`"${labels[0]}" depends on itself.`, "To read a resource's own live state, use runtime.optional(id)."]
@@ -64,7 +65,12 @@ export class Compilation {
             `These depend on each other: ${shown.join(" -> ")}.`,
             "runtime.optional(id) reads one without depending on it.",
           ];
-    this.report({ code: "cycle", place, message, hint });
+    this.report({
+      code: "cycle",
+      place,
+      message,
+      hint: isAmongFields ? "A value cannot be computed from itself." : hint,
+    });
   }
 
   reserveIndex(): number {
@@ -81,7 +87,7 @@ export class Compilation {
   ancestry(needs: Needs): Node[] {
     const indexes = reachable(needs, (index) => {
       const predecessors = this.predecessors(index);
-      this.budget.spend(16 + 2 * predecessors.length);
+      this.budget.spend(32 + 2 * predecessors.length);
       return predecessors;
     });
     return [...indexes].flatMap((index) => this.nodes[index] ?? []);

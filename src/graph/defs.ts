@@ -6,7 +6,7 @@ import { compileConditions } from "./expressions";
 import { recordOf, typeOfForm } from "./form-types";
 import { compileForm } from "./forms";
 import type { ResourceInput } from "./input-schema";
-import { compileDimensions, writtenDimensions } from "./iterators";
+import { compileDimensions, compileInclusion, writtenDimensions } from "./iterators";
 import type { DefListNode, Entry, Expression, Form } from "./plan";
 import { withLocals, type Scope } from "./scope";
 
@@ -82,7 +82,7 @@ function declareList(scope: Scope, input: ResourceInput, place: Place): Declared
 function compileList(scope: Scope, input: ResourceInput, place: Place, index: number): Type {
   const { compilation } = scope;
   const { id } = input;
-  const includeWhen = compileConditions(scope, input.includeWhen, within(place, "includeWhen"));
+  const includeWhen = compileInclusion(scope, input, place);
   const dimensions = compileDimensions(scope, input, place);
   const fields: DefListNode["fields"][number][] = [];
   const siblings = new Map<string, () => Binding>();

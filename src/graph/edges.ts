@@ -7,7 +7,7 @@ export function throughDefs(plan: Plan, needs: Needs, budget: Budget): number[] 
   const isDef = (index: number): boolean => plan.nodes[index]?.kind.startsWith("def") === true;
   const found = reachable(needs, (index) => {
     const next = isDef(index) ? (plan.nodes[index]?.needs ?? []) : [];
-    budget.spend(8 + next.length);
+    budget.spend(24 + next.length);
     return next;
   });
   return [...found].filter((index) => !isDef(index));

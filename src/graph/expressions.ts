@@ -9,9 +9,6 @@ import { celScope, type Scope } from "./scope";
 
 const EMBEDDABLE = new Set(["string", "int", "uint", "double", "bool", "dyn"]);
 
-const EXPRESSION_COST = 64;
-const CHARACTER_COST = 8;
-
 /** The parts of a string. A mistake is reported, and leaves an expression of unknown type so that checking can go on. */
 export function compileParts(scope: Scope, text: string, place: Place): TextPart[] {
   const scanned = scan(text);
@@ -77,7 +74,7 @@ export function reportAt(scope: Scope, expression: Expression, code: Code, messa
 }
 
 function compilePiece(scope: Scope, { source, start }: Exclude<Piece, string>, place: Place): Expression {
-  scope.compilation.budget.spend(EXPRESSION_COST + CHARACTER_COST * source.length);
+  scope.compilation.budget.spend(costOf(source));
   const compiled = compileExpression(source, celScope(scope));
   const reads = compiled.reads.map(({ variable }) => variable.source);
   const needs = neededBy(reads);
@@ -88,9 +85,16 @@ function compilePiece(scope: Scope, { source, start }: Exclude<Piece, string>, p
   const omits = compiled.functions.has("omit");
   const expression = { place, source, start, type: compiled.type, needs, reads, omits, run: compiled.run };
   if (omits && scope.withoutOmit !== undefined) {
-    reportAt(scope, expression, "misplaced-omit", `omit() cannot be used in ${scope.withoutOmit}.`);
+    const hint =
+      scope.withoutOmit === "status" ? "An empty optional, such as x.?field, leaves a field out." : undefined;
+    reportAt(scope, expression, "misplaced-omit", `omit() cannot be used in ${scope.withoutOmit}.`, hint);
   }
   return expression;
+}
+
+/** Nearly every node of a syntax tree takes a sign of its own, so the signs tell the size before it is built. */
+function costOf(source: string): number {
+  return 64 + 2 * source.length + 40 * source.replace(/[\w\s]+/g, "").length;
 }
 
 function reportProblem(scope: Scope, problem: Problem, source: string, start: number, place: Place): void {

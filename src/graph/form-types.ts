@@ -85,7 +85,7 @@ function commonType(all: readonly Type[], budget: Budget, depth = 0): Type {
   const map = mapOf(common(types.map(({ key }) => key)), common(types.map(({ value }) => value)));
   if (types.some(({ fields }) => fields === undefined)) return map;
   // Rows of a table may each leave out some fields.
-  for (const { fields } of types) budget.spend(8 * (fields?.size ?? 0));
+  for (const { fields } of types) budget.spend(16 * (fields?.size ?? 0));
   const columns = new Map<string, Type[]>();
   for (const [name, type] of types.flatMap(({ fields = [] }) => [...fields])) {
     if (!columns.get(name)?.push(type)) columns.set(name, [type]);

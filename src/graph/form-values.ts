@@ -32,7 +32,7 @@ export function textOf(parts: readonly TextPart[], frame: Frame): string | Fault
   for (const part of parts) {
     const piece = typeof part === "string" ? part : frame.evaluate(part, embedText);
     if (piece instanceof Fault) return piece;
-    frame.budget.spendOnText(piece.length);
+    frame.budget.spendOnText(2 * piece.length);
     text += piece;
   }
   return text;

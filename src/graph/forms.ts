@@ -10,7 +10,7 @@ import type { Scope } from "./scope";
 /** Compiles every expression in a value, and checks the whole against the schema of the field that it fills. */
 export function compileForm(scope: Scope, value: Json, place: Place, shape: Shape = UNTYPED): Form {
   // Each value has its own copy of its path.
-  scope.compilation.budget.spend(16 + place.path.length);
+  scope.compilation.budget.spend(16 + 3 * place.path.length);
   if (typeof value === "string" && value.includes("${")) return compileString(scope, value, place, shape);
   const misfit = literalMisfit(value, shape);
   reportMisfit(scope, place, misfit);

@@ -91,9 +91,16 @@ function diagnose(issue: v.BaseIssue<unknown>, written: JsonObject): Diagnostic 
   if (issue.input === undefined) {
     return { code: "missing-key", place: placeIn(written, path.slice(0, -1)), message: `"${key}" is required.` };
   }
-  const needsQuotes = issue.type === "string" && typeof issue.input !== "object";
-  const hint = needsQuotes ? "Put it in quotes." : undefined;
-  return { code: "wrong-shape", place: placeIn(written, path), message: issue.message, hint };
+  return { code: "wrong-shape", place: placeIn(written, path), message: issue.message, hint: shapeHint(issue, path) };
+}
+
+function shapeHint({ type, input }: v.BaseIssue<unknown>, path: Path): string | undefined {
+  if (type === "array") return 'Start each entry with "- ", even if there is only one.';
+  if (type !== "string") return undefined;
+  if (path[2] === "forEach") return 'Write the list as an expression, such as ${["a", "b"]}.';
+  if (typeof input === "boolean" && (path[2] === "includeWhen" || path[2] === "readyWhen"))
+    return `Write \${${input}}.`;
+  return typeof input === "object" ? undefined : "Put it in quotes.";
 }
 
 /** Roughly its characters, counted only as far as the limit. Infinity when it nests too deep. */

@@ -1,6 +1,6 @@
 import { DYN, typeName, type Type } from "../cel/types";
 import { within, type Place } from "./diagnostic";
-import { compileStandalone, reportAt } from "./expressions";
+import { compileConditions, compileStandalone, reportAt } from "./expressions";
 import type { ResourceInput } from "./input-schema";
 import { checkId, reportDuplicate } from "./names";
 import type { Expression } from "./plan";
@@ -44,6 +44,14 @@ export function compileDimensions(scope: Scope, input: ResourceInput, node: Plac
     const list = compileStandalone({ ...scope, locals, withoutOmit: "forEach" }, text, place);
     return { name, list, element: elementOf(scope, list) };
   });
+}
+
+/** The `includeWhen` of a node that may have iterators. */
+export function compileInclusion(scope: Scope, input: ResourceInput, node: Place): Expression[] {
+  const why =
+    "includeWhen decides for the whole collection, so it cannot read an iterator. Filter the list in forEach.";
+  const locals = new Map(writtenDimensions(input).map(({ name }) => [name, why]));
+  return compileConditions({ ...scope, locals }, input.includeWhen, within(node, "includeWhen"));
 }
 
 function elementOf(scope: Scope, list: Expression): Type {

@@ -8,6 +8,7 @@ const RESERVED_BY_KRO =
 const RESERVED_BY_CEL =
   "true false null in as break const continue else for function if import let loop package namespace return var void while";
 
+const NAME = /^[a-z][a-zA-Z0-9]*$/;
 const NOT_A_NAME = new Set(RESERVED_BY_CEL.split(" "));
 const NOT_AN_ID = new Set([...RESERVED_BY_KRO.split(" "), ...NOT_A_NAME]);
 
@@ -33,8 +34,12 @@ function check(compilation: Compilation, name: string, place: Place, reserved: R
       message: `"${name}" is reserved.`,
       hint: "Choose another name.",
     });
-  } else if (!/^[a-z][a-zA-Z0-9]*$/.test(name)) {
+  } else if (!NAME.test(name)) {
     const message = `"${excerpt(name)}" is not a valid name.`;
-    compilation.report({ code: "invalid-name", place, message, hint: "Use lower camel case, such as appConfig." });
+    const camel = name
+      .replace(/[-_. ](.)/g, (_, first: string) => first.toUpperCase())
+      .replace(/^./, (first) => first.toLowerCase());
+    const hint = `Use lower camel case, such as ${NAME.test(camel) && !reserved.has(camel) ? excerpt(camel) : "appConfig"}.`;
+    compilation.report({ code: "invalid-name", place, message, hint });
   }
 }

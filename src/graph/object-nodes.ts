@@ -5,7 +5,7 @@ import { excerpt, within, type Place } from "./diagnostic";
 import { compileConditions, isUnusable, reportAt } from "./expressions";
 import { compileForm, compileTextForm, expressionsIn, formAt } from "./forms";
 import type { ResourceInput } from "./input-schema";
-import { compileDimensions, type Dimension } from "./iterators";
+import { compileDimensions, compileInclusion, type Dimension } from "./iterators";
 import type { Expression, Form, Needs, RefNode, TemplateNode } from "./plan";
 import { withLocals, type Scope } from "./scope";
 import { compileSelector } from "./selectors";
@@ -28,7 +28,7 @@ export function compileTemplate(scope: Scope, input: ResourceInput, head: Object
   checkMetadata(scope, metadata);
   checkIdentity(scope, dimensions, key ? { key } : { name, namespace });
   const forEach = dimensions.map(({ list }) => list);
-  const includeWhen = compileConditions(scope, input.includeWhen, within(place, "includeWhen"));
+  const includeWhen = compileInclusion(scope, input, place);
   return {
     kind: "template",
     ...head,
@@ -68,7 +68,9 @@ export function resolveIds({ compilation }: Scope, ids: readonly string[] | null
     const node = compilation.declared.get(id);
     if (node !== undefined) return node.index;
     const message = `No resource has the id "${excerpt(id)}".`;
-    const hint = compilation.didYouMean(id, compilation.declared.keys());
+    const hint = id.includes("${")
+      ? "Write the id alone, without ${}."
+      : compilation.didYouMean(id, compilation.declared.keys());
     compilation.report({ code: "unknown-name", place: within(place, position), message, hint });
     return [];
   });

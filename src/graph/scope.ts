@@ -48,7 +48,11 @@ export function celScope(scope: Scope): CelScope<Frame, Binding> {
     },
     intercept: (expr, isLocal) => {
       const isFree = (name: string): boolean => !isLocal(name) && !locals?.has(name);
-      return interceptRuntime(scope, expr, isFree) ?? interceptDefField(scope, expr, isFree);
+      return (
+        interceptRuntime(scope, expr, isFree) ??
+        interceptStatus(scope, expr, isFree) ??
+        interceptDefField(scope, expr, isFree)
+      );
     },
   };
 }
@@ -63,6 +67,14 @@ function lookUp({ compilation, composite, sealed }: Scope, name: string): Bindin
 
 function bindNode(node: Declared): Binding {
   return bind({ kind: "node", index: node.index }, node.type());
+}
+
+function interceptStatus({ sealed }: Scope, expr: Expr, isFree: (name: string) => boolean): Interception {
+  if (expr.kind !== "select" || expr.field !== "status" || sealed) return undefined;
+  if (expr.operand.kind !== "ident" || expr.operand.name !== "schema" || !isFree("schema")) return undefined;
+  const message = "schema is the composite resource without its status.";
+  const hint = "Read the resource that the value comes from, or runtime.observed.composite.status.";
+  return { problem: { code: "unknown-field", range: expr.range, message, hint } };
 }
 
 /** Each field of a def is a node of its own, so that reading one neither waits for nor depends on the others. */

@@ -100,7 +100,7 @@ class Comparison {
     if (actual.kind === "optional") return this.misfit(actual.value, shape, at);
     if (isUnknown(actual) || shape.type.kind === "dyn" || !this.isNew(actual, shape)) return undefined;
     if (actual instanceof SchemaObjectType && actual.shape.node === shape.node) return undefined;
-    this.budget.spend(8 + (actual.kind === "map" ? 8 * (actual.fields?.size ?? 0) : 0));
+    this.budget.spend(8 + (actual.kind === "map" ? 20 * (actual.fields?.size ?? 0) : 0));
     if (actual.kind === "map" && actual.fields) return this.misfit(objectOf("a map", actual.fields), shape, at);
     switch (shape.form) {
       case "list":
