@@ -1,0 +1,31 @@
+// Runs the *.e2e.ts files on one real control plane. Arguments go to jest.
+const { spawn } = require("node:child_process");
+const { once } = require("node:events");
+const { join } = require("node:path");
+const { withControlPlane } = require("./harness/control-plane");
+const { readObjects } = require("./harness/kube");
+const { announceSkip, inNamespace, unsetAmong } = require("./harness/namespace");
+
+async function runJest(plane) {
+  await plane.kube.install(readObjects(join(__dirname, "fixtures/definitions.yaml")));
+  const args = ["--config", join(__dirname, "jest.config.js"), "--runInBand", ...process.argv.slice(2)];
+  const env = { ...process.env, CONTROL_PLANE_FOLDER: plane.folder };
+  // In a process group of its own, so that the functions it started end with it if the run is interrupted.
+  const jest = spawn(process.execPath, [require.resolve("jest/bin/jest"), ...args], {
+    stdio: "inherit",
+    env,
+    detached: true,
+  });
+  const endGroup = () => process.kill(-jest.pid, "SIGKILL");
+  process.once("exit", endGroup);
+  const [code] = await once(jest, "exit");
+  process.off("exit", endGroup);
+  if (code !== 0) throw new Error("The end-to-end tests failed.");
+}
+
+inNamespace("every end-to-end test", [], async () => {
+  const withoutKro = unsetAmong(["FUNCTION_KRO"]);
+  await withControlPlane({}, runJest);
+  if (withoutKro.length > 0) announceSkip("the tests of moving from and to function-kro", withoutKro);
+  return 0;
+});
