@@ -148,9 +148,12 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
     else if (isOwn) fates.set(key, { is: "released", because: state === "excluded" ? "excluded" : "item gone" });
   }
 
+  // A claim by key beats a guess by kind. Among guesses, a node that waits comes first, then one that retains.
+  const isWaiting = (node: Template) => states.get(node) === "waiting" || states.get(node) === "keyless";
+  const rank = (node: Template) => (!node.key ? 0 : frozen || isWaiting(node) ? 1 : node.retained ? 2 : 3);
+  const claimants = templates.toSorted((a, b) => rank(a) - rank(b));
   for (const key of Object.keys(observed)) {
-    for (const node of templates.filter(({ key }) => !key)) if (!fates.has(key)) claim(node, key);
-    for (const node of templates.filter(({ key }) => key)) if (!fates.has(key)) claim(node, key);
+    for (const node of claimants) if (!fates.has(key)) claim(node, key);
     if (frozen && !fates.has(key) && !(key in earlier.resources)) fates.set(key, { is: "open" });
   }
 
@@ -176,9 +179,7 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
     fates,
     owners,
     waiting,
-    isGuessing: templates.some(
-      (node) => node.key && states.get(node) !== "rendered" && states.get(node) !== "excluded",
-    ),
+    isGuessing: templates.some((node) => node.key && isWaiting(node)),
     frozen,
     validated: ["FALSE", "UNKNOWN", "TRUE"].find((status) => verdicts.some((verdict) => verdict === status)),
     context: typeof context === "string" ? context : undefined,
