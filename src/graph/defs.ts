@@ -48,7 +48,7 @@ function declareFields(scope: Scope, input: ResourceInput, place: Place): Declar
       compileIncludeWhen();
       const value = compile();
       const needs = needsOfAll([...includeWhen, value]);
-      compilation.budget.spend(64 + 8 * includeWhen.length + 4 * needs.length);
+      compilation.budget.spend(64 + 8 * includeWhen.length + 12 * needs.length);
       compilation.nodes[index] = { kind: "def", index, id, label, place, needs, includeWhen, value };
       return typeOfForm(value, compilation.budget);
     });

@@ -37,8 +37,8 @@ test("only an object that lost all of its entries counts as emptied", () => {
 
 test("a map's own JSON is returned as it is, and paid for", () => {
   const map = Object.assign(mapFrom({}), { raw: { text: "x".repeat(16_000) } });
-  expect(writeValue(map, new Budget(2000))).toBe(map.raw);
-  expect(() => writeValue([map, map], new Budget(2000))).toThrow(BudgetExceeded);
+  expect(writeValue(map, new Budget(10_000))).toBe(map.raw);
+  expect(() => writeValue([map, map], new Budget(10_000))).toThrow(BudgetExceeded);
 });
 
 test("marshalling keeps ints exact, and spells out what writing leaves out", () => {

@@ -131,7 +131,7 @@ export const RUNAWAYS: [rule: string, mention: string, scene: () => Scene][] = [
   [
     "runtime.optional from every node to every other",
     BUDGET,
-    () => graph(optionals(200, () => times(200, (i) => i)).flatMap((node) => [node, items(1, `c${node.id}`)])),
+    () => graph(optionals(100, () => times(100, (i) => i)).flatMap((node) => [node, items(1, `c${node.id}`)])),
   ],
   [
     "a cycle through thousands of nodes",
