@@ -11,7 +11,10 @@ spec:
     input:
       apiVersion: kro.fn.crossplane.io/v1alpha1
       kind: ResourceGraph
-      metadata: {name: xnetwork}
+      metadata:
+        name: xnetwork
+        # Crossplane ignores this. Under kustomize and kpt it keeps the graph itself out of the cluster.
+        annotations: {config.kubernetes.io/local-config: "true"}
       options: {autoReady: true}
       validations:
       - expression: ${cidr(settings.cidrBlock).prefixLength() >= 16}

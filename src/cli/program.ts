@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { InputError } from "../local/input-error";
 import type { Io } from "./io";
 import { addServeFlags, serveFlagValues } from "./serve-flags";
+import { asksToServe, limitsOf } from "./serve-options";
 import { UsageError } from "./usage-error";
 
 const USAGE_EXIT_CODE = 2;
@@ -26,7 +27,10 @@ export async function run(argv: readonly string[], io: Io): Promise<number> {
 function createProgram(io: Io, exitWith: (code: number) => void): Command {
   const { version } = JSON.parse(readFileSync(join(__dirname, "../../package.json"), "utf8")) as { version: string };
   const program = new Command("resourcegraph")
-    .description("Runs kro-style ResourceGraphs. With no command, it serves them to Crossplane over gRPC.")
+    .description(
+      "Runs kro-style ResourceGraphs. With no command, it serves them to Crossplane over gRPC if it has " +
+        "certificates or --insecure, and otherwise acts as fn does.",
+    )
     .version(version)
     .exitOverride()
     .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(text) })
@@ -38,8 +42,21 @@ function createProgram(io: Io, exitWith: (code: number) => void): Command {
     .argument("[words...]")
     .action(async ([word]: string[]) => {
       if (word !== undefined) throw new UsageError(`There is no command "${word}". See resourcegraph --help.`);
-      const { serve } = await import("./serve");
-      exitWith(await serve(serveFlagValues(program, io.env), io));
+      const flags = serveFlagValues(program, io.env);
+      if (asksToServe(flags)) exitWith(await (await import("./serve")).serve(flags, io));
+      else exitWith(await (await import("./fn")).fnByDefault(limitsOf(flags), io));
+    });
+
+  addServeFlags(program.command("fn"), ["rgdMaxCollectionSize", "rgdMaxCollectionDimSize"])
+    .description("run as a KRM function for kustomize and kpt: a ResourceList in, a ResourceList out")
+    .option(
+      "--required-schemas <path>",
+      "a file or folder of OpenAPI documents, CRDs and XRDs; may be repeated",
+      (path: string, paths: string[] = []) => [...paths, path],
+    )
+    .action(async ({ requiredSchemas = [] }: { requiredSchemas?: string[] }, command: Command) => {
+      const { fn } = await import("./fn");
+      exitWith(await fn(requiredSchemas, limitsOf(serveFlagValues(command, io.env)), io));
     });
 
   return program;

@@ -30,8 +30,11 @@ const OPTIONS = Object.entries(FLAGS).map(([key, [syntax, help]]) => {
   return { key, syntax, help, name, variable };
 });
 
-export function addServeFlags(command: Command): Command {
-  for (const { syntax, help, variable } of OPTIONS) command.option(syntax, `${help} (env: ${variable})`);
+/** Adds them all, or only those named. */
+export function addServeFlags(command: Command, only?: readonly ServeFlag[]): Command {
+  for (const { key, syntax, help, variable } of OPTIONS) {
+    if (!only || only.includes(key as ServeFlag)) command.option(syntax, `${help} (env: ${variable})`);
+  }
   return command;
 }
 

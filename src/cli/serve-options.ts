@@ -1,4 +1,4 @@
-import { DEFAULT_LIMITS } from "../crossplane/handler";
+import { DEFAULT_LIMITS, type Limits } from "../graph/limits";
 import { NETWORKS, parseAddress, type Network } from "../server/addresses";
 import type { ServerOptions } from "../server/server";
 import type { ServeFlag, ServeFlagValues } from "./serve-flags";
@@ -54,16 +54,31 @@ function addressOn(network: Network): Format<ServerOptions["address"]> {
   };
 }
 
-/** Turns flags into the server's options, or throws `UsageError`. */
-export function serveOptions(values: ServeFlagValues): ServerOptions & { readonly debug: boolean } {
-  const read = <T>(flag: ServeFlag, format: Format<T>, fallback: string): T => {
-    const { text, source } = values[flag] ?? { text: fallback, source: flag };
-    const value = format.parse(text);
-    if (value === undefined) throw new UsageError(`${source} must be ${format.wanted}, not "${text}".`);
-    return value;
-  };
-  const insecure = read("insecure", BOOL, "false");
+function readFlag<T>(values: ServeFlagValues, flag: ServeFlag, format: Format<T>, fallback: string): T {
+  const { text, source } = values[flag] ?? { text: fallback, source: flag };
+  const value = format.parse(text);
+  if (value === undefined) throw new UsageError(`${source} must be ${format.wanted}, not "${text}".`);
+  return value;
+}
+
+/** Neither a Crossplane pod nor a KRM function's container gets arguments, so this is all that tells them apart. */
+export function asksToServe(values: ServeFlagValues): boolean {
+  return readFlag(values, "insecure", BOOL, "false") || Boolean(values.tlsCertsDir?.text);
+}
+
+export function limitsOf(values: ServeFlagValues): Limits {
   const count = countUpTo(2 ** 31 - 1);
+  const { collectionSize, collectionDimensions } = DEFAULT_LIMITS;
+  return {
+    collectionSize: readFlag(values, "rgdMaxCollectionSize", count, String(collectionSize)),
+    collectionDimensions: readFlag(values, "rgdMaxCollectionDimSize", count, String(collectionDimensions)),
+  };
+}
+
+/** Turns flags that ask to serve into the server's options, or throws `UsageError`. */
+export function serveOptions(values: ServeFlagValues): ServerOptions & { readonly debug: boolean } {
+  const read = <T>(flag: ServeFlag, format: Format<T>, fallback: string): T => readFlag(values, flag, format, fallback);
+  const insecure = read("insecure", BOOL, "false");
   return {
     debug: read("debug", BOOL, "false"),
     address: read("address", addressOn(read("network", NETWORK, "tcp")), ":9443"),
@@ -72,18 +87,7 @@ export function serveOptions(values: ServeFlagValues): ServerOptions & { readonl
     schemaTtlMs: read("schemaTtl", DURATION, insecure ? "0" : "5m"),
     maxConnectionAgeMs: read("maxConnectionAge", DURATION, "2m"),
     maxRequestBytes: read("maxRecvMessageSize", countUpTo(2047), "32") * 1024 * 1024,
-    limits: {
-      collectionSize: read("rgdMaxCollectionSize", count, String(DEFAULT_LIMITS.collectionSize)),
-      collectionDimensions: read("rgdMaxCollectionDimSize", count, String(DEFAULT_LIMITS.collectionDimensions)),
-    },
-    security: insecure ? "insecure" : { certsDirectory: certsDirectory(values) },
+    limits: limitsOf(values),
+    security: insecure ? "insecure" : { certsDirectory: values.tlsCertsDir?.text ?? "" },
   };
-}
-
-function certsDirectory({ tlsCertsDir }: ServeFlagValues): string {
-  if (tlsCertsDir?.text) return tlsCertsDir.text;
-  throw new UsageError(
-    "The server needs certificates. Name their directory with --tls-certs-dir or TLS_SERVER_CERTS_DIR, " +
-      "or pass --insecure to serve without TLS.",
-  );
 }

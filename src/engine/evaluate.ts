@@ -51,15 +51,18 @@ export function withinBudget<T>(run: Run, work: (run: Run) => T): T | Aborted {
 
 function evaluateAll(run: Run): Evaluation {
   const inputs = run.plan.order.map((node) => inputOf(run, node));
-  const verdicts = checkInputs(run);
+  const { cluster } = run.snapshot;
+  const verdicts = cluster ? checkInputs(run) : [];
   let blocker = blockerIn(verdicts);
   let settled =
     (blocker ? undefined : inputs.find((input) => input instanceof Failed)) ?? settleResources(run, blocker);
+  // Among files a rule judges the items as patched, which is how the next run will find them.
+  if (!cluster) verdicts.push(...checkInputs(run));
   if (!(settled instanceof Failed)) verdicts.push(...checkOutputs(run, settled.ledger));
   // A failed rule is the better explanation: it may be the guard against the very error that followed.
   const broken = verdicts.flatMap((verdict) => (verdict.kind === "failed" ? verdict : []));
   if (broken.some(({ fatal }) => fatal)) return abort(broken.map(({ diagnostic }) => diagnostic));
-  if (!blocker && (blocker = blockerIn(verdicts))) settled = settleResources(run, blocker);
+  if (cluster && !blocker && (blocker = blockerIn(verdicts))) settled = settleResources(run, blocker);
   const outputs = settled instanceof Failed ? settled : outputsOf(run, settled, verdicts);
   return outputs instanceof Failed ? abort([outputs.diagnostic]) : outputs;
 }
@@ -104,11 +107,15 @@ function settleResources(run: Run, blocker: Waiting | undefined): Resources | Fa
 
 /** Ours replace those of the same key and, among files, those that describe the same object. */
 function passOnEarlier({ snapshot }: Run, ledger: Ledger): void {
-  const made = new Set(snapshot.cluster ? [] : ledger.rendered().map(([, { resource }]) => identityOf(resource)));
+  const made = new Map(
+    snapshot.cluster ? [] : ledger.rendered().map((entry) => [identityOf(entry[1].resource), entry]),
+  );
   for (const [key, { resource, secretKey }] of snapshot.earlier.resources) {
     const ours = ledger.outcomes.get(key);
     const isReplaced = ours?.kind === "rendered" || (ours?.kind === "waiting" && snapshot.live.has(key));
-    if (isReplaced || (made.size > 0 && made.has(identityOf(resource)))) continue;
+    const twin = made.size > 0 ? made.get(identityOf(resource)) : undefined;
+    if (twin) ledger.set(twin[0], { ...twin[1], replaces: key });
+    if (isReplaced || twin) continue;
     ledger.set(key, {
       kind: "rendered",
       id: undefined,

@@ -1,5 +1,5 @@
 import { Fault } from "../cel/faults";
-import type { Diagnostic } from "../graph/diagnostic";
+import type { Diagnostic, Place } from "../graph/diagnostic";
 
 /** Why something has no value. It is a `Fault`, so it can also pass through an expression that reads it. */
 export type Halt = Waiting | Excluded | Failed;
@@ -39,6 +39,11 @@ export class Failed extends Fault {
   constructor(readonly diagnostic: Diagnostic) {
     super();
   }
+}
+
+/** With no cluster, what is missing now will always be. */
+export function neverComes({ awaited }: Waiting, place: Place): Diagnostic {
+  return { code: "evaluation-failed", place, message: `Data is missing, and no cluster will supply it: ${awaited}.` };
 }
 
 export function isHalt(value: unknown): value is Halt {

@@ -20,6 +20,8 @@ export interface Rendered extends Owned {
   readonly resource: JsonObject;
   /** It is an earlier step's, and at most patched by this one. */
   readonly passedOn?: boolean;
+  /** With no cluster, the key of the earlier resource that described the same object before any patch. */
+  readonly replaces?: string;
   /** Undefined leaves readiness to another step. */
   readonly ready: boolean | undefined;
   /** The fields whose expressions read a secret. */

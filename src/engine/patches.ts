@@ -7,12 +7,13 @@ import { UNTYPED } from "../schema/shape";
 import { valueOfDef } from "./defs";
 import { mergePatch, setAt } from "./edits";
 import { RunFrame } from "./frame";
-import { Failed, isHalt, Waiting, type Halt } from "./halt";
+import { Failed, isHalt, neverComes, Waiting, type Halt } from "./halt";
 import { exclusionAmong } from "./inclusion";
 import type { Ledger } from "./ledger";
 import type { FieldPattern, Rendered } from "./outcome";
 import { presenceOf } from "./presence";
 import { gate } from "./readiness";
+import { objectsOfRef } from "./refs";
 import { render, secretFields } from "./render";
 import type { Run } from "./run";
 import { concerning, matcherOf, selfOf } from "./targets";
@@ -34,6 +35,7 @@ function showEdits(run: Run, ledger: Ledger, originals: readonly [string, Render
     const now = ledger.outcomes.get(key);
     if (now?.kind === "rendered" && now.resource !== resource) run.patched.set(resource, now.resource);
   }
+  objectsOfRef.forget(run);
   presenceOf.forget(run);
   valueOfDef.forget(run);
 }
@@ -51,6 +53,8 @@ function applyToAll(run: Run, ledger: Ledger, patch: Patch): Failed | undefined 
     matched = true;
     const patched = matches === true ? (gate(run, patch.needs) ?? apply(run, patch, output, mustMatch)) : matches;
     if (patched instanceof Failed) return new Failed(concerning(patched.diagnostic, key, output));
+    if (patched instanceof Waiting && !run.snapshot.cluster)
+      return new Failed(concerning(neverComes(patched, patch.place), key, output));
     if (patched instanceof Waiting) ledger.withhold(key, output, attributed(patched, patch));
     else if (!isHalt(patched)) ledger.set(key, patched);
   }

@@ -29,7 +29,7 @@ function find(run: Run, node: RefNode): readonly JsonObject[] | Halt {
   const found = run.snapshot.find({ ...node.type, namespace, match: labels ? { labels } : { name } });
   if (found.kind === "unfetched") return new Waiting(`${subject} ${found.why}`, { unfetched: true });
   run.budget.spend(found.objects.length * (8 + matchingCost(selection)));
-  if (labels) return found.objects.filter((object) => matchesLabels(selection, object)).sort(byPath);
+  if (labels) return found.objects.filter((object) => matchesLabels(selection, run.current(object))).sort(byPath);
   if (found.objects.length === 0) return new Waiting(`${subject} was not found`);
   if (found.objects.length === 1) return found.objects;
   const message = `${describe(node, selection)} matches ${found.objects.length} objects.`;

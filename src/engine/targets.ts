@@ -13,6 +13,8 @@ import { render } from "./render";
 import type { Run } from "./run";
 import { matchesLabels, matchingCost, selectionOf, type Selection } from "./selection";
 
+const IDENTIFYING = [["apiVersion"], ["kind"], ["metadata", "name"], ["metadata", "namespace"]];
+
 export interface Matcher {
   /** Whether the target gives a name. */
   readonly named: boolean;
@@ -25,8 +27,18 @@ export function selfOf({ resource, secrets }: Rendered): Local {
 }
 
 /** Says which resource a patch or a rule was running on. */
-export function concerning(diagnostic: Diagnostic, key: string, { secretKey }: Rendered): Diagnostic {
-  return { ...diagnostic, resource: { key, shown: shownKey({ key, secretKey }) } };
+export function concerning(
+  diagnostic: Diagnostic,
+  key: string,
+  { secretKey, resource, secrets }: Rendered,
+): Diagnostic {
+  const { apiVersion = "", kind = "" } = resource;
+  const metadata = { name: nameOf(resource), namespace: namespaceOf(resource) };
+  const isHidden = secrets.some((field) =>
+    IDENTIFYING.some((path) => path.every((step, index) => (field[index] ?? step) === step)),
+  );
+  const object = isHidden ? undefined : { apiVersion, kind, metadata };
+  return { ...diagnostic, resource: { key, shown: shownKey({ key, secretKey }), object } };
 }
 
 export function matcherOf(run: Run, target: Target): Matcher | Failed {

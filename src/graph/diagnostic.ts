@@ -1,3 +1,4 @@
+import type { JsonObject } from "../cel/json";
 import { nearest } from "../cel/nearest";
 import type { ProblemCode, Range } from "../cel/problem";
 import { MAX_MISTAKES } from "./limits";
@@ -47,8 +48,14 @@ export interface Diagnostic {
   readonly expression?: string;
   /** Where the fault is within the text at `place`. */
   readonly range?: Range;
-  /** The resource that a patch or a rule was running on. Its key may come from a secret, so print `shown`. */
-  readonly resource?: { readonly key: string; readonly shown: string };
+  /** The resource that a patch or a rule was running on. */
+  readonly resource?: {
+    /** It may come from a secret, so print `shown`. */
+    readonly key: string;
+    readonly shown: string;
+    /** Its type, name and namespace, unless one of them comes from a secret. */
+    readonly object?: JsonObject;
+  };
   readonly message: string;
   readonly hint?: string;
 }

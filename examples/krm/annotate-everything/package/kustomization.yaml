@@ -1,0 +1,7 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- graph.yaml
+- app.yaml
+transformers:
+- value.yaml

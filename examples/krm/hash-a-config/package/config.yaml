@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: orders
+data:
+  LOG_LEVEL: info
+  RETRIES: "3"

@@ -1,0 +1,27 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  annotations:
+    eks.amazonaws.com/role-arn: arn:aws:iam::012345678901:role/orders
+  name: orders
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    aws-account: "012345678901"
+    aws-region: us-east-1
+  name: orders
+spec:
+  selector:
+    matchLabels:
+      app: orders
+  template:
+    metadata:
+      labels:
+        app: orders
+    spec:
+      containers:
+      - image: 012345678901.dkr.ecr.us-east-1.amazonaws.com/orders:2.3.1
+        name: orders
+      serviceAccountName: orders

@@ -1,0 +1,48 @@
+import { identityOf } from "../engine/objects";
+import type { Evaluated } from "../engine/outcome";
+import { neverComes } from "../engine/halt";
+import { describe, pathText, type Diagnostic } from "../graph/diagnostic";
+import type { Plan } from "../graph/plan";
+import { itemOf, type Item } from "./items";
+import type { Finding } from "./results";
+import type { Roles } from "./roles";
+
+/** Whatever waits, since with no cluster it would wait for ever. What waits only for another of them is left out. */
+export function waitsIn(plan: Plan, { stalled, verdicts }: Evaluated): Diagnostic[] {
+  const names = new Set(stalled.map(({ name }) => name));
+  const places = new Map(plan.nodes.map(({ id, place }) => [id, place]));
+  const rules = new Map(plan.rules.map(({ place }) => [pathText(place.path), place]));
+  const waits = [
+    // The one resource that no node stands for is the connection Secret.
+    ...stalled.map(({ name, wait }) => ({ wait, place: places.get(name) ?? { path: ["writeConnectionSecretToRef"] } })),
+    ...verdicts.flatMap((verdict) =>
+      verdict.kind === "waiting" ? { wait: verdict.wait, place: rules.get(verdict.rule) ?? { path: [] } } : [],
+    ),
+  ];
+  const causes = waits.filter(({ wait }) => !names.has(wait.detail.on ?? ""));
+  const diagnostics = (causes.length > 0 ? causes : waits).map(({ wait, place }) => neverComes(wait, place));
+  // A rule with a target waits once for each item.
+  return [...new Map(diagnostics.map((diagnostic) => [describe(diagnostic), diagnostic])).values()];
+}
+
+export function warningsIn({ verdicts, warnings }: Evaluated): Diagnostic[] {
+  return [...verdicts.flatMap((verdict) => (verdict.kind === "failed" ? verdict.diagnostic : [])), ...warnings];
+}
+
+/** Ties each diagnostic to the item that a patch or a rule was running on, or else to its place in the graph. */
+export function findingsOf(
+  severity: Finding["severity"],
+  diagnostics: readonly Diagnostic[],
+  { graph, foreign }: Roles,
+  items: readonly Item[],
+): Finding[] {
+  const byIdentity = new Map(diagnostics.length > 0 ? items.map((item) => [identityOf(item.seen), item]) : []);
+  return diagnostics.map((diagnostic) => {
+    const message = describe(diagnostic);
+    const { key = "", object } = diagnostic.resource ?? {};
+    const item = foreign.get(key) ?? (object && (byIdentity.get(identityOf(object)) ?? itemOf(object)));
+    return item
+      ? { severity, message, item }
+      : { severity, message, item: graph, field: pathText(diagnostic.place.path) };
+  });
+}

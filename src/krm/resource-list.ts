@@ -1,0 +1,71 @@
+import { isJsonList, isJsonObject, jsonEquals, listAt, textAt, valueAt, type JsonObject } from "../cel/json";
+import { itemOf, type Item } from "./items";
+import { refusal, resultOf, type Finding } from "./results";
+import { YamlError } from "./yaml/parse";
+import { readTree } from "./yaml/read";
+import { rewrite } from "./yaml/rewrite";
+import type { Tree } from "./yaml/tree";
+import { writeDocument } from "./yaml/write";
+
+/** In bytes. */
+export const MAX_INPUT_SIZE = 64 * 1024 * 1024;
+
+export interface ResourceList {
+  readonly tree: Tree;
+  readonly items: readonly Item[];
+  readonly config: Item | undefined;
+}
+
+/** What the items become. */
+export interface Changes {
+  /** One for each item: itself, its successor, or undefined to delete it. */
+  readonly kept: readonly (JsonObject | undefined)[];
+  readonly added: readonly JsonObject[];
+}
+
+/** Throws `Refusal` for anything but a ResourceList. */
+export function readResourceList(input: Uint8Array): ResourceList {
+  const tree = treeOf(input);
+  const { value } = tree.root;
+  if (textAt(value, "kind") !== "ResourceList") {
+    throw refusal("The input is not a ResourceList. To make one of a directory's files, use: kpt fn source DIR");
+  }
+  const [items, config] = [valueAt(value, "items") ?? [], valueAt(value, "functionConfig") ?? {}];
+  if (!isJsonList(items)) throw refusal("The ResourceList's items must be a list.");
+  if (!items.every(isJsonObject))
+    throw refusal(`items[${items.findIndex((item) => !isJsonObject(item))}] must be a map.`);
+  if (!isJsonObject(config)) throw refusal("The ResourceList's functionConfig must be a map.");
+  return { tree, items: items.map(itemOf), config: Object.keys(config).length > 0 ? itemOf(config) : undefined };
+}
+
+function treeOf(input: Uint8Array): Tree {
+  if (input.length > MAX_INPUT_SIZE) throw refusal(`The input is larger than ${MAX_INPUT_SIZE / 2 ** 20} MiB.`);
+  try {
+    return readTree(new TextDecoder("utf-8", { fatal: true }).decode(input));
+  } catch (error) {
+    if (error instanceof YamlError) throw refusal(`The ResourceList cannot be read. ${error.message}`);
+    if ((error as { code?: string }).code === "ERR_ENCODING_INVALID_ENCODED_DATA")
+      throw refusal("The input is not UTF-8.");
+    throw error;
+  }
+}
+
+/** The list's own text, edited where it has to be. The results of earlier functions stay. */
+export function writeResourceList({ tree }: ResourceList, findings: readonly Finding[], changes?: Changes): string {
+  const list = tree.root.value as JsonObject;
+  const earlier = listAt(list, "results");
+  const known = new Set(earlier.map((result) => JSON.stringify(result)));
+  const fresh = findings.map(resultOf).filter((result) => !known.has(JSON.stringify(result)));
+  const reported = fresh.length > 0 ? { ...list, results: [...earlier, ...fresh] } : list;
+  if (changes === undefined) return rewrite(tree, reported);
+  const items = [...changes.kept.filter((item) => item !== undefined), ...changes.added];
+  if (jsonEquals(items, listAt(list, "items"))) return rewrite(tree, reported);
+  const alignment = changes.kept.flatMap((item, index) => (item ? index : []));
+  return rewrite(tree, { ...reported, items }, new Map([[items, alignment]]));
+}
+
+/** The answer to input that holds no items to return. */
+export function writeResults(findings: readonly Finding[]): string {
+  const results = findings.map(resultOf);
+  return writeDocument({ apiVersion: "config.kubernetes.io/v1", kind: "ResourceList", items: [], results });
+}

@@ -1,0 +1,47 @@
+import { textAt, type JsonObject } from "../cel/json";
+import { nameOf, namespaceOf } from "../engine/objects";
+import { fileOf, type Item } from "./items";
+
+/** A failure or a warning. */
+export interface Finding {
+  readonly severity: "error" | "warning";
+  readonly message: string;
+  /** The item that it is about. */
+  readonly item?: Item;
+  /** A path in that item. */
+  readonly field?: string;
+}
+
+/** Ends a run. The items go back as they came. */
+export class Refusal extends Error {
+  constructor(readonly findings: readonly Finding[]) {
+    super();
+  }
+}
+
+export function refusal(message: string, item?: Item): Refusal {
+  return new Refusal([{ severity: "error", message, item }]);
+}
+
+/** An entry of the ResourceList's `results`. */
+export function resultOf({ severity, message, item, field }: Finding): JsonObject {
+  const file = item && fileOf(item);
+  return {
+    message,
+    severity,
+    ...(item && { resourceRef: referenceTo(item.seen) }),
+    ...(field ? { field: { path: field } } : {}),
+    ...(file && { file }),
+  };
+}
+
+/** For standard error, which is all that kustomize shows. */
+export function lineOf({ severity, message, item }: Finding): string {
+  return `${[severity, item && fileOf(item)?.path, message].filter(Boolean).join(": ")}\n`;
+}
+
+function referenceTo(object: JsonObject): JsonObject {
+  const [apiVersion = "", kind = ""] = [textAt(object, "apiVersion"), textAt(object, "kind")];
+  const fields = { apiVersion, kind, name: nameOf(object), namespace: namespaceOf(object) };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== ""));
+}

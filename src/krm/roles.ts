@@ -1,0 +1,88 @@
+import type { JsonObject } from "../cel/json";
+import { groupKindOf, identityOf, nameOf, namespaceOf } from "../engine/objects";
+import type { Earlier, Found, Query, Snapshot } from "../engine/snapshot";
+import { fileOf, isLocal, labelOf, ownerOf, type Item } from "./items";
+import type { ResourceList } from "./resource-list";
+import { refusal } from "./results";
+
+/** What kpt calls the ConfigMap that it makes of `-- key=value`. */
+const KPT_INPUT = "function-input";
+const MAX_NAMED = 5;
+
+/** What each part of a ResourceList is to the graph. */
+export interface Roles {
+  readonly graph: Item;
+  readonly schema: Item | undefined;
+  /** The owner annotation of what this run makes. Undefined when the graph has no name. */
+  readonly owner: string | undefined;
+  /** The items that the graph did not make, by the key under which the engine knows them. */
+  readonly foreign: ReadonlyMap<string, Item>;
+}
+
+export function rolesIn({ items, config }: ResourceList): Roles {
+  const graph = config && isGraph(config) ? config : onlyGraphAmong(items);
+  const schema = graph === config ? undefined : config;
+  const [name, instance] = [nameOf(graph.seen), nameOf(schema?.seen)];
+  const owner = name === "" ? undefined : instance === "" || instance === KPT_INPUT ? name : `${name}/${instance}`;
+  const foreign = new Map<string, Item>();
+  for (const [index, item] of items.entries()) {
+    if (owner !== undefined && ownerOf(item) === owner) continue;
+    const label = labelOf(item.seen);
+    foreign.set(foreign.has(label) || !label.includes(" ") ? `${label} (items[${index}])` : label, item);
+  }
+  return { graph, schema, owner, foreign };
+}
+
+function isGraph({ seen }: Item): boolean {
+  return groupKindOf(seen) === "kro.fn.crossplane.io/ResourceGraph";
+}
+
+function onlyGraphAmong(items: readonly Item[]): Item {
+  const graphs = items.filter(isGraph);
+  const [graph, second] = graphs;
+  if (graph === undefined) {
+    throw refusal(
+      "There is no graph: neither the functionConfig nor any item is a ResourceGraph of kro.fn.crossplane.io/v1alpha1.",
+    );
+  }
+  if (second === undefined) return graph;
+  const names = graphs
+    .slice(0, MAX_NAMED)
+    .map((item) => [nameOf(item.seen), fileOf(item)?.path].filter(Boolean).join(" in "));
+  throw refusal(
+    `There are ${graphs.length} ResourceGraphs among the items (${names.join(", ")}). Keep one, or make one the functionConfig.`,
+    second,
+  );
+}
+
+export function snapshotOf({ graph, foreign }: Roles, composite: JsonObject | undefined): Snapshot {
+  const graphIdentity = identityOf(graph.seen);
+  const targeted = (item: Item): Earlier["targeted"] => {
+    if (nameOf(item.seen) === "") return "never";
+    return isLocal(item) || (isGraph(item) && identityOf(item.seen) === graphIdentity) ? "by-name" : undefined;
+  };
+  const resources = new Map(
+    [...foreign].map(([key, item]) => [key, { resource: item.seen, targeted: targeted(item) }]),
+  );
+  return {
+    cluster: false,
+    composite,
+    context: {},
+    live: new Map(),
+    earlier: { composite: undefined, connectionDetails: new Map(), resources },
+    find: finderAmong(foreign.values()),
+  };
+}
+
+/** As an API server would, it finds an object under any version of its group. */
+function finderAmong(items: Iterable<Item>): (query: Query) => Found {
+  const index = new Map<string, JsonObject[]>();
+  for (const { seen } of items) {
+    const kind = groupKindOf(seen);
+    for (const key of [kind, `${kind} ${nameOf(seen)}`]) if (!index.get(key)?.push(seen)) index.set(key, [seen]);
+  }
+  return ({ match, namespace, ...kind }) => {
+    const objects = index.get("name" in match ? `${groupKindOf(kind)} ${match.name}` : groupKindOf(kind)) ?? [];
+    return { kind: "found", objects: objects.filter((object) => !namespace || namespaceOf(object) === namespace) };
+  };
+}

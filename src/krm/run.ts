@@ -1,0 +1,90 @@
+import type { JsonObject } from "../cel/json";
+import { evaluate } from "../engine/evaluate";
+import { compileGraph } from "../graph/compile";
+import type { Diagnostic } from "../graph/diagnostic";
+import { kindOf, readGraph } from "../graph/input";
+import { BUDGET, type Limits } from "../graph/limits";
+import type { SchemaLookup } from "../graph/nodes";
+import { withDefaults } from "../schema/defaults";
+import { schemasIn } from "../schema/documents";
+import { kindKey } from "../schema/kinds";
+import { changesOf } from "./changes";
+import { findingsOf, waitsIn, warningsIn } from "./findings";
+import { readResourceList, writeResourceList, writeResults, type ResourceList } from "./resource-list";
+import { lineOf, Refusal, refusal, type Finding } from "./results";
+import { rolesIn, snapshotOf, type Roles } from "./roles";
+
+/** Patches and rules run once for each item, so the budget grows with the list. */
+const BUDGET_PER_ITEM = 20_000;
+
+export interface KrmOptions {
+  /** Asked before the CRDs and XRDs among the items. */
+  readonly schemaOf: SchemaLookup;
+  readonly limits: Limits;
+}
+
+export interface Answer {
+  /** A ResourceList. After a failure it holds the items as they came, or none if they could not be read. */
+  readonly output: string;
+  /** The same failures and warnings as its `results`, for standard error. */
+  readonly report: string;
+  readonly failed: boolean;
+}
+
+/** Runs a ResourceList's graph over its items. */
+export function runKrm(input: Uint8Array, options: KrmOptions): Answer {
+  return answer(input, (list) => transform(list, options));
+}
+
+/** Fails a run for a cause outside the ResourceList. */
+export function refuseKrm(input: Uint8Array, message: string): Answer {
+  return answer(input, () => {
+    throw refusal(message);
+  });
+}
+
+function answer(input: Uint8Array, work: (list: ResourceList) => Answer): Answer {
+  let list: ResourceList | undefined;
+  try {
+    return work((list = readResourceList(input)));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { findings } = error;
+    const output = list ? writeResourceList(list, findings) : writeResults(findings);
+    return { output, report: findings.map(lineOf).join(""), failed: true };
+  }
+}
+
+function transform(list: ResourceList, options: KrmOptions): Answer {
+  const roles = rolesIn(list);
+  const found = (severity: Finding["severity"], diagnostics: readonly Diagnostic[]): Finding[] =>
+    findingsOf(severity, diagnostics, roles, list.items);
+  const schemaOf = lookupOf(roles, options.schemaOf);
+  const composite = kindOf(roles.schema?.seen);
+  const compiled = compileGraph(readGraph(roles.graph.seen), { composite, schemaOf, limits: options.limits });
+  if (compiled.kind === "invalid") throw new Refusal(found("error", compiled.diagnostics));
+
+  // These have nowhere to go, so a fault in one must not stop a graph that was written for a cluster.
+  const plan = { ...compiled.plan, status: undefined, conditions: [], context: new Map() };
+  const described = composite && schemaOf(composite);
+  const schema = roles.schema && (described ? withDefaults(roles.schema.seen, described) : roles.schema.seen);
+  const evaluation = evaluate(plan, snapshotOf(roles, schema), BUDGET + BUDGET_PER_ITEM * list.items.length);
+  if (evaluation.kind === "failed") throw new Refusal(found("error", evaluation.diagnostics));
+
+  const warnings = found("warning", warningsIn(evaluation));
+  const waits = found("error", waitsIn(plan, evaluation));
+  if (waits.length > 0) throw new Refusal([...waits, ...warnings]);
+  const output = writeResourceList(list, warnings, changesOf(list.items, roles, evaluation.outcomes));
+  return { output, report: warnings.map(lineOf).join(""), failed: false };
+}
+
+function lookupOf({ foreign }: Roles, given: SchemaLookup): SchemaLookup {
+  const described = [...foreign.values()].flatMap(({ seen }) => schemasIn(seen) ?? []);
+  const amongItems = new Map(described.map(({ kind, schema }) => [kindKey(kind), schema]));
+  const known = new Map<string, JsonObject | undefined>();
+  return (kind) => {
+    const key = kindKey(kind);
+    if (!known.has(key)) known.set(key, given(kind) ?? amongItems.get(key)?.());
+    return known.get(key);
+  };
+}

@@ -1,0 +1,35 @@
+import { Composer, isMap, isSeq, Lexer, Parser, type CST, type Document, type ParsedNode } from "yaml";
+
+/** The text is not YAML that can stand for JSON. The message quotes none of it, since it may hold a Secret. */
+export class YamlError extends Error {
+  constructor(text: string, offset: number, cause: string) {
+    const lines = text.slice(0, offset).split("\n");
+    super(`Line ${lines.length}, column ${(lines.at(-1) ?? "").length + 1}: ${cause}.`);
+  }
+}
+
+export const MAX_DEPTH = 200;
+
+/** Every scalar stays text, to be read as the tools read it. The library's check of keys takes quadratic time. */
+const OPTIONS = { schema: "failsafe", merge: false, resolveKnownTags: false, uniqueKeys: false } as const;
+
+/** Gives the text's one document, with its tokens. */
+export function parse(text: string): Document.Parsed<ParsedNode> {
+  const parser = new Parser();
+  const tokens: CST.Token[] = [];
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) tokens.push(token);
+    if (parser.stack.length > MAX_DEPTH) throw new YamlError(text, parser.offset, `it nests over ${MAX_DEPTH} deep`);
+  }
+  return compose(text, [...tokens, ...parser.end()]);
+}
+
+function compose(text: string, tokens: readonly CST.Token[]): Document.Parsed<ParsedNode> {
+  const documents = [...new Composer({ ...OPTIONS, keepSourceTokens: true }).compose(tokens, true, text.length)];
+  const [error] = documents.flatMap(({ errors }) => errors);
+  if (error)
+    throw new YamlError(text, error.pos[0], `this is not YAML (${error.code.toLowerCase().replaceAll("_", " ")})`);
+  const [first, second] = documents.filter(({ contents }) => isMap(contents) || isSeq(contents) || contents?.source);
+  if (second) throw new YamlError(text, second.range[0], "a second document starts, and a ResourceList is only one");
+  return (first ?? documents[0]) as Document.Parsed<ParsedNode>;
+}
