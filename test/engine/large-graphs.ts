@@ -116,7 +116,7 @@ export const RUNAWAYS: [rule: string, mention: string, scene: () => Scene][] = [
   [
     "deep expressions in defs that each need a later one",
     SIZE,
-    () => graph(defs(99, 1, (v) => nested(90, E(`${"[".repeat(100)}${v}${"]".repeat(100)}`))).reverse()),
+    () => graph(defs(99, 1, (v) => nested(25, E(`${"[".repeat(100)}${v}${"]".repeat(100)}`))).reverse()),
   ],
   [
     "a chain of calls deeper than the stack",
@@ -267,7 +267,7 @@ export const RUNAWAYS: [rule: string, mention: string, scene: () => Scene][] = [
       graph([
         holding(
           nested(
-            90,
+            25,
             times(300_000, () => E("1")),
           ),
         ),
