@@ -17,7 +17,7 @@ const BURST = 20;
 /** An overloaded Crossplane times out and starts over, so a burst is watched for this long at most. */
 const BURST_SECONDS = 120;
 const WARM_UP_RECONCILES = 3;
-const STEADY = { seconds: 30, reconciles: 10 };
+const STEADY = { seconds: 30, pokes: 10 };
 const TARGET = { cpuRatio: 50, peakMiB: 300 };
 /** Reading Crossplane's metrics takes some of its CPU and memory, so waits look seldom. */
 const PATIENT = { timeoutMs: 300_000, everyMs: 1000 };
@@ -65,7 +65,7 @@ async function steadyCost(plane, name) {
 
   const before = await plane.activity(XRD);
   const [startMs, deadline] = [cpuMs(pid), Date.now() + STEADY.seconds * 1000];
-  for (let pokes = 0; pokes < STEADY.reconciles || Date.now() < deadline; pokes++) {
+  for (let pokes = 0; pokes < STEADY.pokes || Date.now() < deadline; pokes++) {
     await plane.poke(xr);
     await untilIdle(pid);
   }
