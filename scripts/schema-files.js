@@ -12,6 +12,9 @@ function schemaFiles(load) {
   const input = jsonSchemaOf(load("graph/input-schema").inputSchema, "ResourceGraph", ABOUT);
   return {
     "schemas/resourcegraph.json": asJson(input),
+    "schemas/resourcegraph-test.json": asJson(
+      jsonSchemaOf(load("local/test-schema").testFileSchema, "ResourceGraphTest", "Tests for `resourcegraph test`."),
+    ),
     [`package/input/${GROUP}_resourcegraphs.yaml`]: asYaml(inputCrd(input)),
   };
 }
@@ -31,6 +34,7 @@ function mapChildren(node, change) {
   return {
     ...node,
     ...(properties && { properties: Object.fromEntries(entries) }),
+    ...(node.anyOf && { anyOf: node.anyOf.map(change) }),
     ...(items && { items: change(items) }),
     ...(typeof additionalProperties === "object" && { additionalProperties: change(additionalProperties) }),
   };

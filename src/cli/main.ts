@@ -1,6 +1,13 @@
 #!/usr/bin/env node
 import { run } from "./program";
 
+// A reader such as `head` may have seen enough. The command still finishes, so that its exit code is true.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+}
+
 void run(process.argv.slice(2), process).then((code) => {
   process.exitCode = code;
 });

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../local/input-error";
 import type { Io } from "./io";
+import { addOfflineCommands } from "./offline-flags";
 import { addServeFlags, serveFlagValues } from "./serve-flags";
 import { asksToServe, limitsOf } from "./serve-options";
 import { UsageError } from "./usage-error";
@@ -46,6 +47,8 @@ function createProgram(io: Io, exitWith: (code: number) => void): Command {
       if (asksToServe(flags)) exitWith(await (await import("./serve")).serve(flags, io));
       else exitWith(await (await import("./fn")).fnByDefault(limitsOf(flags), io));
     });
+
+  addOfflineCommands(program, io, exitWith);
 
   addServeFlags(program.command("fn"), ["rgdMaxCollectionSize", "rgdMaxCollectionDimSize"])
     .description("run as a KRM function for kustomize and kpt: a ResourceList in, a ResourceList out")

@@ -10,25 +10,25 @@ const map = <Schema extends v.GenericSchema>(schema: Schema): v.GenericSchema<un
     v.custom<unknown>(isJsonObject, "This must be a map."),
     schema as v.GenericSchema<unknown, v.InferOutput<Schema>>,
   );
-const text = v.string("This must be text.");
-const flag = v.boolean("This must be true or false.");
+export const text = v.string("This must be text.");
+export const flag = v.boolean("This must be true or false.");
 
-const listOf = <Item extends v.GenericSchema>(item: Item) => v.array(item, "This must be a list.");
-const mapOf = <Item extends v.GenericSchema>(item: Item) => map(v.record(v.string(), item));
-const oneOf = <const Options extends string[]>(...options: Options) =>
+export const listOf = <Item extends v.GenericSchema>(item: Item) => v.array(item, "This must be a list.");
+export const mapOf = <Item extends v.GenericSchema>(item: Item) => map(v.record(v.string(), item));
+export const oneOf = <const Options extends string[]>(...options: Options) =>
   v.picklist(options, `This must be one of: ${options.join(", ")}.`);
 
 /** A map with fixed keys. The issue for any other key carries the known ones as its message, for "did you mean". */
-const fields = <Entries extends v.ObjectEntries>(entries: Entries) =>
+export const fields = <Entries extends v.ObjectEntries>(entries: Entries) =>
   map(v.objectWithRest(entries, v.never(Object.keys(entries).join(" "))));
 
-const required = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
+export const required = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
   v.pipe(schema, v.description(description));
 /** A YAML key with nothing after it is null, which counts as absent. */
-const optional = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
+export const optional = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
   v.nullish(required(schema, description));
 
-const anyMap = mapOf(v.unknown());
+export const anyMap = mapOf(v.unknown());
 
 const selector = fields({
   matchLabels: optional(mapOf(v.nullable(text)), "Labels that an object must all have."),

@@ -76,7 +76,7 @@ function placeIn(written: JsonObject, path: Path): Place {
   return { id: isNode ? textAt(listAt(written, section)[index], "id") || undefined : undefined, path };
 }
 
-function diagnose(issue: v.BaseIssue<unknown>, written: JsonObject): Diagnostic {
+export function diagnose(issue: v.BaseIssue<unknown>, written: JsonObject): Diagnostic {
   const path = (issue.path ?? []).map(({ key }) => key as string | number);
   const key = String(path.at(-1));
   if (issue.type === "never") {

@@ -1,6 +1,6 @@
 import { isJsonList, isJsonObject, textAt, valueAt, type Json, type JsonObject } from "../cel/json";
 import type { Path } from "../graph/diagnostic";
-import { filesAt, readSource } from "./files";
+import { filesAt, readSource, STDIN } from "./files";
 import { InputError } from "./input-error";
 import { locate, type Pointer } from "./locate";
 import { spanText, type Source, type Span } from "./source";
@@ -24,11 +24,6 @@ export class Written<T extends Json = JsonObject> {
 
   items(): Written<Json>[] {
     return isJsonList(this.value) ? this.value.map((_, index) => this.at(index)) : [];
-  }
-
-  /** Another value, whose mistakes are shown at the same place. */
-  with<U extends Json>(value: U): Written<U> {
-    return new Written(value, this.source, this.tree, this.path);
   }
 
   isObject(): this is Written {
@@ -85,4 +80,14 @@ export function asObject(document: Written<Json>): Written {
   const missing = ["apiVersion", "kind"].find((key) => !textAt(document.value, key));
   if (missing) throw document.error(`This is not a Kubernetes object: it has no ${missing}.`);
   return document;
+}
+
+/** What a file holds, under the name that messages give it. */
+export interface Contents {
+  readonly name: string;
+  readonly objects: readonly Written[];
+}
+
+export function readContents(path: string, stdin?: Uint8Array): Contents {
+  return { name: path === STDIN ? "<stdin>" : path, objects: readObjects(path, stdin) };
 }

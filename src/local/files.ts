@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { sentence } from "../graph/diagnostic";
 import { InputError } from "./input-error";
@@ -20,6 +20,13 @@ export function readSource(path: string, stdin?: Uint8Array): Source {
   });
 }
 
+export function writeText(path: string, text: string): void {
+  onFile(path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  });
+}
+
 export function isFolder(path: string): boolean {
   return path !== STDIN && onFile(path, () => statSync(path).isDirectory());
 }
@@ -37,7 +44,7 @@ export function filesAt(path: string, depth: "flat" | "deep"): string[] {
 }
 
 /** Turns what the system says about a file into an `InputError`. */
-export function onFile<T>(path: string, work: () => T): T {
+function onFile<T>(path: string, work: () => T): T {
   try {
     return work();
   } catch (error) {

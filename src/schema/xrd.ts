@@ -65,6 +65,7 @@ function extended(written: JsonObject, addedToSpec: JsonObject, addedToStatus: J
     record({
       spec: {
         ...record({ ...objectAt(spec, "properties"), ...addedToSpec }),
+        ...(spec?.required !== undefined && { required: spec.required }),
         ...(spec?.[preserve] === true && { [preserve]: true }),
       },
       status: record({ ...objectAt(status, "properties"), ...addedToStatus }),

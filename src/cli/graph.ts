@@ -1,0 +1,47 @@
+import { compileGraph } from "../graph/compile";
+import { readGraph } from "../graph/input";
+import { DEFAULT_LIMITS } from "../graph/limits";
+import { readContents } from "../local/documents";
+import { dot, mermaid, type Drawn } from "../local/drawing";
+import { compositionIn } from "../local/scene";
+import { schemasOf } from "../local/schemas";
+import { flagInputs, loadScene, stdinFor } from "./inputs";
+import type { Io } from "./io";
+import type { SceneFlags } from "./offline-flags";
+import { reconcileAloud, reportFatal } from "./reconciling";
+import { UsageError } from "./usage-error";
+
+export async function graph(
+  files: string[],
+  flags: SceneFlags & { format: "mermaid" | "dot" },
+  io: Io,
+): Promise<number> {
+  if (files.length > 3) throw new UsageError("graph takes a Composition, or an XR and a Composition.");
+  const steps = await (files.length > 1 ? withStates : withoutStates)(files, flags, io);
+  if (steps) io.stdout.write({ mermaid, dot }[flags.format](steps));
+  return steps ? 0 : 1;
+}
+
+async function withStates(files: string[], flags: SceneFlags, io: Io): Promise<Drawn[] | undefined> {
+  const reconciled = reconcileAloud(await loadScene(files, flags, io), flags, io);
+  return reconciled?.run.steps.map(({ step, plan, evaluation }) => ({
+    name: step.name,
+    plan,
+    states: evaluation.states(),
+  }));
+}
+
+async function withoutStates([path = ""]: string[], flags: SceneFlags, io: Io): Promise<Drawn[] | undefined> {
+  if (flags.observedResources) throw new UsageError("To show each node's state, name the XR before the Composition.");
+  const stdin = await stdinFor([path], flags, io);
+  const { steps, compositeKind: composite } = compositionIn(readContents(path, stdin));
+  const { xrd, schemaDocuments } = flagInputs(flags, stdin);
+  const schemaOf = schemasOf([...schemaDocuments, ...(xrd?.objects ?? []).map(({ value }) => value)]);
+  const drawn = steps.flatMap((step) => {
+    const compiled = compileGraph(readGraph(step.input.value), { composite, schemaOf, limits: DEFAULT_LIMITS });
+    if (compiled.kind === "compiled") return { name: step.name, plan: compiled.plan };
+    reportFatal({ step, diagnostics: compiled.diagnostics }, io);
+    return [];
+  });
+  return drawn.length === steps.length ? drawn : undefined;
+}

@@ -1,0 +1,76 @@
+import { setOwn, type Json, type JsonDraft, type JsonObject } from "../cel/json";
+import { asObject, documentsOf, readContents, readObjects, type Contents } from "../local/documents";
+import { MAX_FILE_BYTES, readSource, STDIN } from "../local/files";
+import { compositionIn, sceneOf, type Inputs, type Scene } from "../local/scene";
+import { readSchemaDocuments } from "../local/schemas";
+import type { Source } from "../local/source";
+import type { Io } from "./io";
+import type { SceneFlags } from "./offline-flags";
+import { say } from "./terminal";
+import { UsageError } from "./usage-error";
+
+/** Standard input, if an argument or a flag names it. Several may: each picks its own documents from it. */
+export async function stdinFor(args: readonly string[], flags: object, io: Io): Promise<Uint8Array | undefined> {
+  const words = [...args, ...Object.values(flags).flat()].map(String);
+  if (!words.some((word) => word === STDIN || word.endsWith(`=${STDIN}`))) return undefined;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of io.stdin) {
+    chunks.push(Buffer.from(chunk));
+    if ((size += chunk.length) > MAX_FILE_BYTES) break;
+  }
+  return Buffer.concat(chunks);
+}
+
+/** All but the XR and the Composition. */
+export function flagInputs(flags: SceneFlags, stdin: Uint8Array | undefined): Omit<Inputs, "xr" | "composition"> {
+  const { observedResources = [], requiredResources = [], extraResources = [], functionCredentials = [] } = flags;
+  return {
+    xrd: flags.xrd === undefined ? undefined : readContents(flags.xrd, stdin),
+    observed: observedResources.flatMap((path) => readObjects(path, stdin)),
+    required: [...requiredResources, ...extraResources, ...functionCredentials].flatMap((path) =>
+      readObjects(path, stdin),
+    ),
+    schemaDocuments: (flags.requiredSchemas ?? []).flatMap((path) => readSchemaDocuments(path, stdin)),
+    context: contextOf(flags, stdin),
+  };
+}
+
+/** For trying an expression with no files. */
+const NO_XR = "{apiVersion: example.org/v1, kind: Example, metadata: {name: example}}";
+const NO_GRAPH = "{apiVersion: kro.fn.crossplane.io/v1alpha1, kind: ResourceGraph, resources: []}";
+
+function builtIn(text: string): Contents {
+  return { name: "<default>", objects: documentsOf({ name: "<default>", text }).map(asObject) };
+}
+
+export async function loadScene(args: readonly string[], flags: SceneFlags, io: Io): Promise<Scene> {
+  const stdin = await stdinFor(args, flags, io);
+  const [xr = builtIn(NO_XR), graphs = builtIn(NO_GRAPH)] = args.slice(0, 2).map((path) => readContents(path, stdin));
+  const composition = compositionIn(graphs);
+  const inputs = flagInputs(flags, stdin);
+  // A Composition is often kept in one file with its XRD.
+  const schemaDocuments = [...graphs.objects.map(({ value }) => value), ...inputs.schemaDocuments];
+  const scene = sceneOf({ ...inputs, schemaDocuments, xr, composition }, (message) => say(io, "warning", message));
+  for (const step of composition.skipped) say(io, "warning", `Skipping step "${step}", which is another function's.`);
+  return scene;
+}
+
+function contextOf({ contextFiles = [], contextValues = [] }: SceneFlags, stdin: Uint8Array | undefined): JsonObject {
+  const context: JsonDraft = {};
+  const valueOf = (source: Source): Json => documentsOf(source)[0]?.value ?? null;
+  for (const [key, path] of pairsOf("--context-files", contextFiles))
+    setOwn(context, key, valueOf(readSource(path, stdin)));
+  for (const [key, text] of pairsOf("--context-values", contextValues)) {
+    setOwn(context, key, valueOf({ name: `--context-values ${key}`, text }));
+  }
+  return context;
+}
+
+function pairsOf(flag: string, pairs: readonly string[]): [string, string][] {
+  return pairs.map((pair) => {
+    const at = pair.indexOf("=");
+    if (at < 1) throw new UsageError(`${flag} takes key=value, not "${pair}".`);
+    return [pair.slice(0, at), pair.slice(at + 1)];
+  });
+}

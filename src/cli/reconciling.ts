@@ -1,0 +1,51 @@
+import { findingOf, findingText, type Finding } from "../local/findings";
+import type { Fatal } from "../local/pipeline";
+import { displaced, reconcile, type Reconciled } from "../local/reconcile";
+import type { Scene } from "../local/scene";
+import { simulate } from "../local/simulate";
+import { isBuiltInGroup } from "../schema/kinds";
+import type { Io } from "./io";
+import type { SceneFlags } from "./offline-flags";
+import { counted, paintFor, say } from "./terminal";
+
+/** Reconciles, or simulates, and tells of all that is amiss. Undefined means that the pipeline failed. */
+export function reconcileAloud(scene: Scene, flags: SceneFlags, io: Io): Reconciled | undefined {
+  const result = flags.simulate ? simulateAloud(scene, io) : reconcile(scene);
+  if (result.kind === "fatal") return void reportFatal(result, io);
+  for (const { step, plan, evaluation, response } of result.run.steps) {
+    const broken = evaluation.verdicts.flatMap((verdict) => (verdict.kind === "failed" ? verdict.diagnostic : []));
+    reportFindings(
+      [...broken, ...evaluation.warnings].map((warning) => findingOf(step.input, warning, "warning")),
+      io,
+    );
+    for (const { reason, message } of response.results) if (reason === "ResourcesHeld") say(io, "warning", message);
+    // Who gives no schemas knows that there are none, and few have those of Kubernetes' own kinds at hand.
+    const untyped = flags.requiredSchemas ? plan.untyped.filter(({ apiVersion }) => !isBuiltInGroup(apiVersion)) : [];
+    const kinds = untyped.map(({ apiVersion, kind }) => `${kind} (${apiVersion})`).join(", ");
+    if (kinds) say(io, "warning", `No schema was given for ${kinds}, so their fields are not checked.`);
+  }
+  for (const message of displaced(result)) say(io, "warning", `Crossplane ${message}.`);
+  return result;
+}
+
+export function simulateAloud(scene: Scene, io: Io): Reconciled | Fatal {
+  const { result, reconciles, isSettled } = simulate(scene);
+  if (!isSettled)
+    say(io, "warning", `The graph still changes after ${reconciles} reconciles: it may feed on its own output.`);
+  else if (reconciles > 1)
+    say(io, "note", `Simulated ${counted(reconciles, "reconcile")}. The resources' status is made up.`);
+  return result;
+}
+
+export function reportFatal({ step, diagnostics }: Pick<Fatal, "step" | "diagnostics">, io: Io): void {
+  reportFindings(
+    diagnostics.map((diagnostic) => findingOf(step.input, diagnostic)),
+    io,
+  );
+}
+
+export function reportFindings(findings: readonly Finding[], io: Io): void {
+  const paint = paintFor(io.stderr, io.env);
+  for (const finding of findings.toSorted((a, b) => a.span.start - b.span.start))
+    io.stderr.write(findingText(finding, paint));
+}

@@ -1,0 +1,57 @@
+import { isJsonList, isJsonObject, type Json } from "../cel/json";
+import { isSecret } from "../engine/objects";
+import type { FieldPattern } from "../engine/outcome";
+import { MASK, type Path } from "../graph/diagnostic";
+import { expressionsIn } from "../graph/forms";
+import { reachable } from "../graph/order";
+import type { Expression, Node, Plan } from "../graph/plan";
+import type { Finished } from "./pipeline";
+import { valueExpressions } from "./plan-expressions";
+
+/** What must not be shown of one composed resource. */
+export interface Secrets {
+  readonly fields: readonly FieldPattern[];
+  readonly hidesKey: boolean;
+  readonly hidesName: boolean;
+}
+
+export function secretsOf({ steps, desired }: Finished, key: string): Secrets {
+  const outcomes = steps.flatMap(({ evaluation }) => evaluation.outcomes.get(key) ?? []);
+  const fields = outcomes.flatMap((outcome) => (outcome.kind === "rendered" ? outcome.secrets : []));
+  if (isSecret(desired.resources.get(key)?.resource ?? {})) fields.push(["data", undefined], ["stringData", undefined]);
+  const hidesKey = outcomes.some(({ secretKey }) => secretKey);
+  // A resource that is held or deleted was not rendered, so only the graph can say where its name came from.
+  const isNamedBySecret = steps.some(({ plan, evaluation }) => {
+    const outcome = evaluation.outcomes.get(key);
+    const node = outcome?.kind === "rendered" ? undefined : plan.nodes.find(({ id }) => id === outcome?.id);
+    return node?.kind === "template" && readsSecret(plan, [node.name, node.namespace].flatMap(expressionsIn));
+  });
+  const isNameHidden = ["name", "generateName", "namespace"].some((field) => isHidden(fields, ["metadata", field]));
+  return { fields, hidesKey, hidesName: hidesKey || isNamedBySecret || isNameHidden };
+}
+
+function readsSecret(plan: Plan, expressions: readonly Expression[]): boolean {
+  const nodesOf = ({ needs }: Expression): Node[] => needs.flatMap((index) => plan.nodes[index] ?? []);
+  const throughDefs = reachable(expressions, (expression) =>
+    nodesOf(expression).flatMap((node) => ("type" in node ? [] : valueExpressions(node))),
+  );
+  return [...throughDefs].some(
+    (expression) =>
+      expression.reads.some(({ kind }) => kind === "connection-details") ||
+      nodesOf(expression).some((node) => "type" in node && isSecret(node.type)),
+  );
+}
+
+export function isHidden(fields: readonly FieldPattern[], path: Path): boolean {
+  return fields.some(
+    (field) => field.length <= path.length && field.every((step, at) => (step ?? path[at]) === path[at]),
+  );
+}
+
+/** The value at `path`, with every secret in it replaced. */
+export function masked(value: Json, fields: readonly FieldPattern[], path: Path): Json {
+  if (isHidden(fields, path)) return MASK;
+  if (isJsonList(value)) return value.map((item, index) => masked(item, fields, [...path, index]));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, masked(entry, fields, [...path, key])]));
+}
