@@ -1,4 +1,4 @@
-import { Composer, isMap, isSeq, Lexer, Parser, type CST, type Document, type ParsedNode } from "yaml";
+import { Composer, isMap, isSeq, Lexer, Parser, type CST, type Document, type ParsedNode, type YAMLSeq } from "yaml";
 
 /** The text is not YAML that can stand for JSON. The message quotes none of it, since it may hold a Secret. */
 export class YamlError extends Error {
@@ -13,13 +13,31 @@ export const MAX_DEPTH = 200;
 /** Every scalar stays text, to be read as the tools read it. The library's check of keys takes quadratic time. */
 const OPTIONS = { schema: "failsafe", merge: false, resolveKnownTags: false, uniqueKeys: false } as const;
 
-/** Gives the text's one document, with its tokens. */
-export function parse(text: string): Document.Parsed<ParsedNode> {
+const BATCH = 32;
+
+/** Gets the first elements of a list ahead of the document, which then lacks them. */
+export type Taker = (elements: YAMLSeq.Parsed, list: CST.Token) => void;
+
+/**
+ * Gives the text's one document, with its tokens. Tokens take a hundred times the memory of their text, so the elements
+ * of the root's first list go to `take` as they are finished.
+ */
+export function parse(text: string, take: Taker): Document.Parsed<ParsedNode> {
   const parser = new Parser();
   const tokens: CST.Token[] = [];
+  let first: CST.BlockSequence | undefined;
+  let isInOrder = true;
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
-    if (parser.stack.length > MAX_DEPTH) throw new YamlError(text, parser.offset, `it nests over ${MAX_DEPTH} deep`);
+    const { 0: document, 1: root, 2: list, length } = parser.stack;
+    if (length > MAX_DEPTH) throw new YamlError(text, parser.offset, `it nests over ${MAX_DEPTH} deep`);
+    if (root?.type === "block-map" && list?.type === "block-seq") first ??= list;
+    // An anchor or an alias before the list has to be read before the list is.
+    if (!first && /^[&*]/.test(lexeme)) isInOrder = false;
+    if (!isInOrder || !first || list !== first || first.items.length < BATCH + 2) continue;
+    // The parser may still add a comment to either of the last two.
+    const value = { ...first, items: first.items.splice(0, BATCH) };
+    take(compose(text, [...tokens, { ...(document as CST.Document), value }]).contents as YAMLSeq.Parsed, first);
   }
   return compose(text, [...tokens, ...parser.end()]);
 }

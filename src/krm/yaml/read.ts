@@ -1,8 +1,9 @@
 import * as yaml from "yaml";
-import { getOwn, isJsonObject, setOwn, type Json, type JsonDraft } from "../../cel/json";
+import { getOwn, isJsonObject, setOwn, type Json, type JsonDraft, type JsonObject } from "../../cel/json";
 import { MAX_DEPTH, parse, YamlError } from "./parse";
-import { canBePlain, readPlain } from "./scalars";
+import { readPlain } from "./scalars";
 import { mergedBy, resolved, type Alias, type Collection, type Entry, type Node, type Scalar, type Tree } from "./tree";
+import { writeDocument } from "./write";
 
 /** Aliases may stand for this many characters, and for ten times the text's own besides. */
 const ALIAS_ALLOWANCE = 4_000_000;
@@ -12,21 +13,23 @@ const MARKS: ReadonlySet<string> = new Set(["anchor", "tag", "explicit-key-ind",
 
 /** Reads a text, or throws `YamlError`. JSON is first rewritten in block style, or kpt would write files as JSON. */
 export function readTree(text: string): Tree {
-  const document = parse(text);
-  const root = new Reader(text).read(document.contents, 0, 0);
-  return root.kind === "map" && root.flow && root.entries.length > 0
-    ? readTree(inBlockStyle(document))
-    : { text, root };
+  const reader = new Reader(text);
+  const document = parse(text, (elements, list) => reader.readAhead(elements, list));
+  const root = reader.read(document.contents, 0, 0);
+  const tree = { text, root };
+  return root.kind === "map" && root.flow && isJson(text)
+    ? readTree(writeDocument(root.value as JsonObject, tree))
+    : tree;
 }
 
-function inBlockStyle(document: yaml.Document): string {
-  yaml.visit(document, {
-    Collection: (_, collection) => void (collection.flow = false),
-    Scalar(_, scalar) {
-      if (scalar.type === "QUOTE_DOUBLE" && canBePlain(String(scalar.value), false)) scalar.type = "PLAIN";
-    },
-  });
-  return document.toString({ lineWidth: 0, indentSeq: false, doubleQuotedMinMultiLineLength: Infinity });
+/** YAML in flow style is not converted, since it may have comments and anchors. */
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 interface Anchor {
@@ -42,8 +45,15 @@ class Reader {
   /** The characters that the aliases so far stand for. */
   private aliased = 0;
   private deepest = 0;
+  /** The first entries of the list that is read ahead. */
+  private readonly ahead = new Map<unknown, Entry[]>();
 
   constructor(private readonly text: string) {}
+
+  readAhead(elements: yaml.YAMLSeq.Parsed, list: yaml.CST.Token): void {
+    const entries = this.elements(elements, 2);
+    if (!this.ahead.get(list)?.push(...entries)) this.ahead.set(list, entries);
+  }
 
   /** `at` is where a node that is not written at all would be. */
   read(parsed: yaml.ParsedNode | null, at: number, depth: number): Node {
@@ -83,7 +93,9 @@ class Reader {
 
   private collection(parsed: yaml.YAMLMap.Parsed | yaml.YAMLSeq.Parsed, depth: number): Collection {
     const isMap = yaml.isMap(parsed);
-    const entries = isMap ? parsed.items.map((pair) => this.pair(pair, depth)) : this.elements(parsed, depth);
+    const entries = isMap
+      ? parsed.items.map((pair) => this.pair(pair, depth))
+      : (this.ahead.get(parsed.srcToken) ?? []).concat(this.elements(parsed, depth));
     const flow = parsed.flow === true;
     return {
       kind: isMap ? "map" : "list",

@@ -42,7 +42,7 @@ const PLAIN = /^(?:[\w./$(]|--?[a-z])[ -~]*$/i;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/u;
 
 /** Whether every reader takes this text, unquoted, for that same text. */
-export function canBePlain(text: string, inFlow: boolean): boolean {
+function canBePlain(text: string, inFlow: boolean): boolean {
   if (!PLAIN.test(text) || /: | #|[: ]$|^\.\.\./.test(text) || OTHER_TYPE.test(text)) return false;
   return !(inFlow && /[,[\]{}:?]/.test(text)) && typeof readPlain(text) === "string";
 }
@@ -52,7 +52,7 @@ export function canBeLiteral(text: string): boolean {
   return text.includes("\n") && !/^\s|[ \t\n]\n$|[ \t]$/.test(text) && !UNPRINTABLE.test(text.replace(/[\n\t]/g, ""));
 }
 
-export type Quote = "'" | '"';
+type Quote = "'" | '"';
 
 /** A scalar on one line. Text gets `quote` if that can hold it, and otherwise quotes only where it needs them. */
 export function writeScalar(value: string | number | boolean | null, inFlow: boolean, quote?: Quote): string {

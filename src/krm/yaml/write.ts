@@ -1,6 +1,6 @@
 import { isJsonList, isJsonObject, type Json, type JsonObject } from "../../cel/json";
 import { canBeLiteral, writeScalar } from "./scalars";
-import { childrenOf, resolved, type Node } from "./tree";
+import { childrenOf, resolved, type Node, type Tree } from "./tree";
 
 /** A longer key must be introduced by `?`. */
 const MAX_SIMPLE_KEY = 1000;
@@ -81,13 +81,18 @@ function partsOf({ value, like }: Fresh): Fresh[] {
   const written = childrenOf(like);
   if (isJsonList(value))
     return value.map((item, index) => ({ name: undefined, value: item, like: written.get(index) }));
-  return Object.entries(value).map(([name, item]) => ({ name, value: item, like: written.get(name) }));
+  // JavaScript would put a key such as "8080" first.
+  const names = new Set([...written.keys(), ...Object.keys(value)].map(String));
+  return [...names]
+    .filter((name) => Object.hasOwn(value, name))
+    .map((name) => ({ name, value: value[name] as Json, like: written.get(name) }));
 }
 
-export function writeDocument(object: JsonObject): string {
-  const writer = new Writer("");
+/** A map in block style, spelt as in `source` if it was read from one. */
+export function writeDocument(object: JsonObject, source?: Tree): string {
+  const writer = new Writer(source?.text ?? "");
   const slot = { pad: "", literals: true };
-  return partsOf({ name: undefined, value: object })
-    .map((entry) => `${writer.blockEntry(entry, slot)}\n`)
+  return partsOf({ name: undefined, value: object, like: source?.root })
+    .map((entry) => writer.blockEntry(entry, slot) + writer.eol)
     .join("");
 }
