@@ -9,7 +9,7 @@ import { connect } from "./support.mjs";
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 const FLAGS = ["--insecure", "--address", "127.0.0.1:0", "--metrics-address", "127.0.0.1:0", "--schema-ttl", "5m"];
 
-export const startOurs = () => start("ours", [pathOf("../dist/cli/main.js"), ...FLAGS]);
+export const startOurs = (...nodeFlags) => start("ours", [...nodeFlags, pathOf("../dist/cli/main.js"), ...FLAGS]);
 export const startBare = () => start("bare grpc-js", [pathOf("bare-server.js")]);
 
 /** Both servers log their address as JSON once they listen. */

@@ -6,7 +6,6 @@ import { cpuMs } from "./processes.mjs";
 import { range, SERIAL } from "./provider.mjs";
 import { answersTo, decodeResponse, encodeRequest, isFatal, median, RELEASES, stateOf, viewOf } from "./support.mjs";
 
-const ORDERS = 8;
 const CONCURRENCY = 4;
 const ROUNDS = 3;
 const DESIRED_FIELD = 2;
@@ -33,24 +32,24 @@ function withoutDesired(bytes) {
 let serial = 1e8;
 
 /** Gives a function that runs one reconcile of the step to its last response, which it gives as bytes. */
-export function reconciler(step) {
+export function reconciler(step, { mayFail = false, orders = 8 } = {}) {
   const { meta, calls } = RELEASES["2.3"];
-  const inOrders = (message) => range(ORDERS).map(() => encodeRequest(shuffled(message)));
+  const inOrders = (message) => range(orders).map(() => encodeRequest(shuffled(message)));
   const states = inOrders({ ...stateOf(step), meta });
   const answers = new Map();
   const answer = (asked) => {
     const key = JSON.stringify(Object.values(asked).map((field) => Object.keys(field).sort()));
     if (!answers.has(key)) answers.set(key, inOrders(answersTo(step, asked)));
-    return answers.get(key)[serial % ORDERS];
+    return answers.get(key)[serial % orders];
   };
   return async (client) => {
-    const state = Buffer.from(states[++serial % ORDERS]);
+    const state = Buffer.from(states[++serial % orders]);
     for (let at = state.indexOf(SERIAL); at >= 0; at = state.indexOf(SERIAL, at)) state.write(String(serial), at);
     for (let asked, call = 0; call < calls; call++) {
       const bytes = await client.send(asked ? Buffer.concat([state, answer(asked)]) : state);
       const response = decodeResponse(withoutDesired(bytes));
-      assert(!isFatal(response), response.results?.[0].message);
-      if (isDeepStrictEqual(response.requirements, asked)) return bytes;
+      assert(mayFail || !isFatal(response), response.results?.[0].message);
+      if (isFatal(response) || isDeepStrictEqual(response.requirements, asked)) return bytes;
       asked = response.requirements;
     }
     throw new Error("The requirements did not settle.");

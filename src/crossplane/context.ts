@@ -1,4 +1,4 @@
-import { getOwn, listAt, objectAt, textAt, type Json, type JsonObject } from "../cel/json";
+import { getOwn, listAt, objectAt, textAt, type JsonDraft, type JsonObject } from "../cel/json";
 
 /** Where one of our steps tells a later one what it holds and waits for. */
 const NOTE_KEY = "kro.fn.crossplane.io/held";
@@ -10,6 +10,8 @@ export interface Note {
   readonly waiting: readonly string[];
   /** The keys that were computed from a secret. */
   readonly masked: readonly string[];
+  /** What a connection detail waits for. */
+  readonly awaitedDetail?: string;
 }
 
 export interface ReceivedContext extends Note {
@@ -29,6 +31,7 @@ export function receivedContext(context: JsonObject | undefined, digest: string)
     held: texts("held"),
     waiting: texts("waiting"),
     masked: texts("masked"),
+    awaitedDetail: textAt(whole, NOTE_KEY, "awaitedDetail"),
   };
 }
 
@@ -42,13 +45,16 @@ export function writtenContext(
   note: Note,
   undoFor?: string,
 ): JsonObject | undefined {
-  const { held, waiting, masked } = note;
-  const hasNote = held.length + waiting.length + masked.length > 0;
-  if (!hasNote && Object.keys(keys).length === 0 && received.held.length === 0) return received.whole;
-  const undo: JsonObject = undoFor === undefined ? {} : { undo: { step: undoFor, context: received.whole ?? {} } };
-  const noted: Json = { ...(hasNote ? { held, waiting } : {}), ...(masked.length > 0 ? { masked } : {}), ...undo };
-  return { ...received.visible, ...keys, ...(hasNote || undoFor !== undefined ? { [NOTE_KEY]: noted } : {}) };
+  const { held, waiting, masked, awaitedDetail } = note;
+  const noted: JsonDraft = held.length + waiting.length > 0 ? { held, waiting } : {};
+  if (masked.length > 0) noted.masked = masked;
+  if (awaitedDetail !== undefined) noted.awaitedDetail = awaitedDetail;
+  if (isEmpty(noted) && isEmpty(keys) && received.held.length === 0) return received.whole;
+  if (undoFor !== undefined) noted.undo = { step: undoFor, context: received.whole ?? {} };
+  return { ...received.visible, ...keys, ...(isEmpty(noted) ? {} : { [NOTE_KEY]: noted }) };
 }
+
+const isEmpty = (object: JsonObject): boolean => Object.keys(object).length === 0;
 
 function without(object: JsonObject, key: string): JsonObject {
   if (getOwn(object, key) === undefined) return object;

@@ -4,19 +4,29 @@ import type { Plan } from "../graph/plan";
 import type { Condition, StepResult } from "./messages";
 
 const MAX_LISTED = 20;
+const MAX_NAMED = 100;
 
-/** One sentence for each node that waits. It holds no time and no order that could vary, so that it settles. */
+/**
+ * One sentence for each thing that is awaited, naming the nodes that wait for it. Past the first few, nodes are only
+ * named, and then only counted. It holds no time and no order that could vary, so that it settles.
+ */
 export function waitingSentences(stalled: readonly Stalled[]): string[] {
-  return stalled.map(({ name, wait, held }) => {
-    const holding = held === 0 ? "" : held === 1 ? " (held)" : ` (${held} held)`;
-    return `"${name}"${holding} waits for ${wait.awaited}.`;
-  });
+  const byCause = new Map<string, string[]>();
+  for (const { name, wait, held } of stalled.slice(0, MAX_NAMED)) {
+    const cause = byCause.size < MAX_LISTED || byCause.has(`for ${wait.awaited}`) ? `for ${wait.awaited}` : "too";
+    const named = `"${name}"${held === 0 ? "" : held === 1 ? " (held)" : ` (${held} held)`}`;
+    if (!byCause.get(cause)?.push(named)) byCause.set(cause, [named]);
+  }
+  const sentences = [...byCause].map(
+    ([cause, names]) => `${names.join(", ")} ${names.length > 1 ? "wait" : "waits"} ${cause}.`,
+  );
+  return stalled.length > MAX_NAMED ? [...sentences, `And ${stalled.length - MAX_NAMED} more.`] : sentences;
 }
 
 export function renderedCondition(waiting: readonly string[]): Condition {
   const base = { type: "ResourcesRendered", target: "compositeAndClaim" } as const;
   if (waiting.length === 0) return { ...base, status: "True", reason: "Rendered" };
-  return { ...base, status: "False", reason: "Waiting", message: listed(waiting) };
+  return { ...base, status: "False", reason: "Waiting", message: waiting.join(" ") };
 }
 
 export function conditionsOf(plan: Plan, { verdicts, conditions }: Evaluated, waiting: readonly string[]): Condition[] {

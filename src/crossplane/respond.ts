@@ -83,7 +83,12 @@ function evaluatedResponse(call: Call, asking: Asking, plan: Plan, evaluation: E
   const mayBeLast = asking.isAnswered || asking.mayBeOnlyCall;
   const masked: string[] = [];
   for (const [key, { secretKey }] of evaluation.outcomes) if (secretKey) masked.push(key);
-  const note = { held: heldKeys(call, evaluation), waiting, masked: masked.sort() };
+  const note = {
+    held: heldKeys(call, evaluation),
+    waiting,
+    masked: masked.sort(),
+    awaitedDetail: evaluation.awaitedDetail,
+  };
   return {
     tag: request.tag,
     // A response cache inside the loop would replay a response with a TTL for the next call.

@@ -70,6 +70,6 @@ export function snapshotOf({ request, composite, live, context }: Call, asking: 
     });
   }
   const { resource, connectionDetails = new Map() } = request.desired.composite ?? {};
-  const earlier = { composite: resource, connectionDetails, resources };
+  const earlier = { composite: resource, connectionDetails, awaitedDetail: context.awaitedDetail, resources };
   return { cluster: true, composite, context: context.visible, live, earlier, find: (query) => asking.find(query) };
 }

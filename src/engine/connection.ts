@@ -8,6 +8,7 @@ import { RunFrame } from "./frame";
 import { Excluded, Failed, Waiting, type Halt } from "./halt";
 import type { Ledger } from "./ledger";
 import { namespaceOf } from "./objects";
+import type { Evaluated } from "./outcome";
 import { gate } from "./readiness";
 import type { Run } from "./run";
 import { selectionOf } from "./selection";
@@ -16,14 +17,13 @@ const KEY = "connection-secret";
 const SECRET = { apiVersion: "v1", kind: "Secret", type: "connection.crossplane.io/v1alpha1" };
 const TEMPLATE = { ...SECRET, metadata: { name: "", namespace: "" }, data: "" };
 
+export type Connection = Pick<Evaluated, "connectionDetails" | "awaitedDetail">;
+
 /** Gives the connection details, merged over earlier steps', and records the Secret that holds them if there is one. */
-export function settleConnection(
-  run: Run,
-  ledger: Ledger,
-  blocker: Waiting | undefined,
-): Map<string, Uint8Array> | Failed {
+export function settleConnection(run: Run, ledger: Ledger, blocker: Waiting | undefined): Connection | Failed {
   const details = new Map(run.snapshot.earlier.connectionDetails);
-  let wait = blocker;
+  const earlier = run.snapshot.earlier.awaitedDetail;
+  let wait = earlier === undefined ? undefined : new Waiting(earlier);
   for (const [name, form] of run.plan.connectionDetails) {
     const detail = gate(run, form.needs) ?? detailOf(form, new RunFrame(run));
     if (detail instanceof Failed) return detail;
@@ -31,7 +31,8 @@ export function settleConnection(
     if (detail instanceof Uint8Array) details.set(name, detail);
   }
   const { connectionSecret } = run.plan;
-  return (connectionSecret && claimSecret(run, ledger, connectionSecret, details, wait)) ?? details;
+  const failure = connectionSecret && claimSecret(run, ledger, connectionSecret, details, blocker ?? wait);
+  return failure ?? { connectionDetails: details, awaitedDetail: wait?.awaited };
 }
 
 function detailOf(form: Form, frame: RunFrame): Uint8Array | undefined | Halt {

@@ -4,7 +4,7 @@ import type { Diagnostic } from "../graph/diagnostic";
 import { BUDGET } from "../graph/limits";
 import type { Node, Plan } from "../graph/plan";
 import { conditionsOf } from "./conditions";
-import { settleConnection } from "./connection";
+import { settleConnection, type Connection } from "./connection";
 import { valueOfDef } from "./defs";
 import { RunFrame } from "./frame";
 import { Excluded, Failed, isHalt, Waiting } from "./halt";
@@ -85,7 +85,7 @@ function blockerIn(verdicts: readonly Verdict[]): Waiting | undefined {
 
 interface Resources {
   readonly ledger: Ledger;
-  readonly connectionDetails: ReadonlyMap<string, Uint8Array>;
+  readonly connection: Connection;
 }
 
 function settleResources(run: Run, blocker: Waiting | undefined): Resources | Failed {
@@ -96,13 +96,13 @@ function settleResources(run: Run, blocker: Waiting | undefined): Resources | Fa
     if (settled instanceof Failed) return settled;
     if (settled) templates.push(settled);
   }
-  const connectionDetails = settleConnection(run, ledger, blocker);
-  if (connectionDetails instanceof Failed) return connectionDetails;
+  const connection = settleConnection(run, ledger, blocker);
+  if (connection instanceof Failed) return connection;
   const guessed = claimLeftovers(run, ledger, templates, blocker);
   const clash = run.plan.orderedDeletion ? claimUsages(run, ledger, guessed) : undefined;
   if (clash) return clash;
   passOnEarlier(run, ledger);
-  return applyPatches(run, ledger) ?? { ledger, connectionDetails };
+  return applyPatches(run, ledger) ?? { ledger, connection };
 }
 
 /** Ours replace those of the same key and, among files, those that describe the same object. */
@@ -128,11 +128,7 @@ function passOnEarlier({ snapshot }: Run, ledger: Ledger): void {
   }
 }
 
-function outputsOf(
-  run: Run,
-  { ledger, connectionDetails }: Resources,
-  verdicts: readonly Verdict[],
-): Evaluated | Failed {
+function outputsOf(run: Run, { ledger, connection }: Resources, verdicts: readonly Verdict[]): Evaluated | Failed {
   const status = statusOf(run);
   if (status instanceof Failed) return status;
   const conditions = conditionsOf(run);
@@ -149,7 +145,7 @@ function outputsOf(
     status,
     conditions,
     context,
-    connectionDetails,
+    ...connection,
     emptied: run.emptied,
   };
 }

@@ -94,7 +94,8 @@ function haltOf(fault: Fault, { place, source, start }: Expression): Halt {
     return new Failed({ code: "evaluation-failed", place, expression: source, range, message: sentence(fault.cause) });
   }
   if (!(fault instanceof Missing)) return fault as Halt;
-  const text = excerpt(source.slice(from, to));
+  // When several sides of an `||` are absent, any one of them may be what arrives.
+  const text = excerpt(fault.alternatives ? source : source.slice(from, to));
   return new Waiting(fault instanceof MissingInFunction ? `${excerpt(fault.text)} in ${text}` : text, absenceOf(fault));
 }
 

@@ -91,6 +91,8 @@ export interface Evaluated {
   readonly context: JsonObject;
   /** Earlier steps' details are here too. */
   readonly connectionDetails: ReadonlyMap<string, Uint8Array>;
+  /** What a connection detail that was left out waits for. */
+  readonly awaitedDetail: string | undefined;
   /** The objects, anywhere in the resources and the status, that lost all their fields to `omit()` or an empty optional. */
   readonly emptied: ReadonlySet<JsonObject>;
 }

@@ -17,6 +17,8 @@ export interface Snapshot {
   readonly earlier: {
     readonly composite: JsonObject | undefined;
     readonly connectionDetails: ReadonlyMap<string, Uint8Array>;
+    /** What one of their connection details waits for. A Secret written now would lack that detail. */
+    readonly awaitedDetail?: string;
     readonly resources: ReadonlyMap<string, Earlier>;
   };
   /** Finds objects that the graph does not manage. It may return too many: the engine applies labels again. */

@@ -66,6 +66,12 @@ const records = [
     want: { spec: { ports: [{ port: 80, name: "TCP" }] } },
   },
   {
+    rule: "an atomic item, which is recorded by its key alone, is copied whole",
+    live: { spec: { owners: [{ uid: "1", kind: "XApp", controller: true }, { uid: "theirs" }] } },
+    entries: [applied(inSpec({ "f:owners": { 'k:{"uid":"1"}': {} } }))],
+    want: { spec: { owners: [{ uid: "1", kind: "XApp", controller: true }] } },
+  },
+  {
     rule: "a set keeps our members only",
     live: { spec: { zones: ["theirs", "b", "a"] } },
     entries: [applied(inSpec({ "f:zones": { 'v:"a"': {}, 'v:"b"': {} } }))],

@@ -54,7 +54,20 @@ describe("the condition", () => {
   test("is short when a patch waits on 1,000 resources of an earlier step", () => {
     const input = graph([], { patches: [{ body: { spec: { a: "${context.absent}" } } }] });
     const resources = Object.fromEntries(items(1000).map(([key]) => [key, { resource: widget() }]));
-    expect(messageOf({ input, desired: { resources } })).toMatch(/^.{0,1500} And 980 more\.$/);
+    expect(messageOf({ input, desired: { resources } })).toMatch(/^.{0,1500} And 900 more\.$/);
+  });
+
+  test("says a shared cause once, and names every node even past the causes that it spells out", () => {
+    const node = (id: string, field: string) => ({ id, template: widget({ value: `\${context.${field}}` }) });
+    const others = Array.from({ length: 21 }, (_, n) => node(`n${n}`, `f${n}`));
+    expect(messageOf({ input: graph([node("a", "x"), ...others, node("b", "x")]) })).toMatch(
+      /^"a", "b" wait for context\.x\. "n0" waits for context\.f0\. .* "n19", "n20" wait too\.$/,
+    );
+  });
+
+  test("names every side of an || when all are absent", () => {
+    const node = { id: "a", includeWhen: ["${context.x || context.y}"], template: widget() };
+    expect(messageOf({ input: graph([node]) })).toBe('"a" waits for context.x || context.y.');
   });
 
   test("names root causes first", () => {

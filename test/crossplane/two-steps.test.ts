@@ -36,6 +36,16 @@ describe.each(LINES)("on %s", (release) => {
     expect(conditionOf(last).message).toMatch(/^"first".*"second"/);
   });
 
+  test("a later step's connection Secret waits for an earlier step's detail", () => {
+    const first = graph([], { connectionDetails: { password: "${context.absent}" } });
+    const second = graph([], { writeConnectionSecretToRef: { name: "conn", namespace: "apps" } });
+    const [, last] = pipeline([first, second], { observed: {} });
+    expect([viewOf(last).keys, conditionOf(last).message]).toEqual([
+      [],
+      '"connection-secret" waits for context.absent.',
+    ]);
+  });
+
   test("a later step's patch leaves a held resource alone", () => {
     const { resources } = viewOf(pipeline([graph([waits]), patching("yes")])[1]);
     expect(resources).toEqual({
