@@ -50,7 +50,6 @@ export function celScope(scope: Scope): CelScope<Frame, Binding> {
       const isFree = (name: string): boolean => !isLocal(name) && !locals?.has(name);
       return (
         interceptRuntime(scope, expr, isFree) ??
-        refuseStatus(expr, isFree) ??
         interceptStatus(scope, expr, isFree) ??
         interceptDefField(scope, expr, isFree)
       );
@@ -75,13 +74,6 @@ function interceptStatus({ sealed }: Scope, expr: Expr, isFree: (name: string) =
   if (expr.operand.kind !== "ident" || expr.operand.name !== "schema" || !isFree("schema")) return undefined;
   const message = "schema is the composite resource without its status.";
   const hint = "Read the resource that the value comes from, or runtime.observed.composite.status.";
-  return { problem: { code: "unknown-field", range: expr.range, message, hint } };
-}
-
-function refuseStatus(expr: Expr, isFree: (name: string) => boolean): Interception {
-  if (expr.kind !== "select" || expr.field !== "status" || expr.operand.kind !== "ident") return undefined;
-  if (expr.operand.name !== "schema" || !isFree("schema")) return undefined;
-  const [message, hint] = ['schema has no field "status".', "Read runtime.observed.composite.status."];
   return { problem: { code: "unknown-field", range: expr.range, message, hint } };
 }
 
