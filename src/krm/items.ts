@@ -1,4 +1,4 @@
-import { getOwn, objectAt, textAt, type JsonObject } from "../cel/json";
+import { isJsonList, jsonEquals, objectAt, textAt, valueAt, type Json, type JsonObject } from "../cel/json";
 import { groupKindOf, nameOf, namespaceOf } from "../engine/objects";
 
 /** On what a graph made: which graph, and for which `schema`. */
@@ -13,6 +13,8 @@ const LEGACY: ReadonlySet<string> = new Set([
   "kustomize.config.k8s.io/id",
 ]);
 
+type Entries = readonly (readonly [string, Json])[];
+
 /** An entry of `items`, or the `functionConfig`. */
 export interface Item {
   /** As it arrived. */
@@ -22,21 +24,48 @@ export interface Item {
 }
 
 export function itemOf(written: JsonObject): Item {
-  const annotations = annotationsOf(written);
-  const users = annotations.filter(([key]) => !isTools(key));
-  if (users.length === annotations.length) return { written, seen: { ...written } };
-  const metadata = {
-    ...objectAt(written, "metadata"),
-    annotations: Object.fromEntries(users) as JsonObject | undefined,
-  };
-  if (users.length === 0) delete metadata.annotations;
-  return { written, seen: { ...written, metadata: metadata as JsonObject } };
+  const tools = toolsOf(written);
+  const seen = { ...((tools.length === 0 ? written : without(tools, written)) as JsonObject) };
+  const { annotations, ...rest } = objectAt(seen, "metadata") ?? {};
+  return { written, seen: tools.length > 0 && jsonEquals(annotations, {}) ? { ...seen, metadata: rest } : seen };
 }
 
 /** What to send back for an item that is to become `object`. The tools' annotations keep it in its file. */
-export function inPlaceOf({ written }: Item, object: JsonObject): JsonObject {
-  const tools = annotationsOf(written).filter(([key]) => isTools(key));
-  return tools.length === 0 ? object : annotated(object, Object.fromEntries(tools));
+export function inPlaceOf({ written, seen }: Item, object: JsonObject): JsonObject {
+  const tools = toolsOf(written);
+  if (tools.length === 0) return object;
+  const isKept = (...path: string[]): boolean => jsonEquals(valueAt(seen, ...path), valueAt(object, ...path));
+  const changed = isKept("metadata") ? undefined : written.metadata;
+  // An alias of the annotations can stay an alias only if it reads as they do, the tools' included.
+  const restore = (before: Json | undefined, shown: Json | undefined, after: Json): Json => {
+    if (before === shown || before === changed) return after;
+    if (holds(before, tools)) return jsonEquals(shown, after) ? (before as Json) : after;
+    return mapChildren(after, (child, key) => restore(childOf(before, key), childOf(shown, key), child));
+  };
+  const restored = isKept("metadata", "annotations") ? (restore(written, seen, object) as JsonObject) : object;
+  return annotated(restored, Object.fromEntries(tools));
+}
+
+/** kpt adds its annotations to the anchor too, so they also show wherever the item has an alias of its annotations. */
+function without(tools: Entries, value: Json): Json {
+  if (!holds(value, tools)) return mapChildren(value, (child) => without(tools, child));
+  return Object.fromEntries(Object.entries(value as JsonObject).filter(([key]) => !isTools(key)));
+}
+
+function holds(value: Json | undefined, entries: Entries): boolean {
+  return entries.every(([key, wanted]) => valueAt(value, key) === wanted);
+}
+
+/** Gives the value itself when no child changes. */
+function mapChildren(value: Json, change: (child: Json, key: string) => Json): Json {
+  if (typeof value !== "object" || value === null) return value;
+  const entries = Object.entries(value).map(([key, child]: [string, Json]) => [key, change(child, key)] as const);
+  if (entries.every(([key, child]) => Object.is(child, childOf(value, key)))) return value;
+  return isJsonList(value) ? entries.map(([, child]) => child) : Object.fromEntries(entries);
+}
+
+function childOf(value: Json | undefined, key: string): Json | undefined {
+  return isJsonList(value) ? value[Number(key)] : valueAt(value, key);
 }
 
 export function annotated(object: JsonObject, added: JsonObject): JsonObject {
@@ -50,7 +79,7 @@ export function ownerOf({ seen }: Item): string | undefined {
 
 /** Whether it configures the tools, and is not meant for a cluster. As in kustomize, only "false" says no. */
 export function isLocal({ seen }: Item): boolean {
-  const flag = getOwn(objectAt(seen, "metadata", "annotations") ?? {}, LOCAL_CONFIG);
+  const flag = valueAt(seen, "metadata", "annotations", LOCAL_CONFIG);
   return (flag !== undefined && String(flag) !== "false") || groupKindOf(seen) === "kpt.dev/Kptfile";
 }
 
@@ -68,8 +97,8 @@ export function labelOf(object: JsonObject): string {
   return `${textAt(object, "kind") ?? "item"} ${path}`.trim();
 }
 
-function annotationsOf(object: JsonObject): [string, JsonObject[string]][] {
-  return Object.entries(objectAt(object, "metadata", "annotations") ?? {});
+function toolsOf(object: JsonObject): Entries {
+  return Object.entries(objectAt(object, "metadata", "annotations") ?? {}).filter(([key]) => isTools(key));
 }
 
 function isTools(key: string): boolean {

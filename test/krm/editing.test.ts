@@ -1,5 +1,5 @@
 import { parse } from "yaml";
-import { graph, listOf, run, runText } from "./lists";
+import { graph, listOf, PATH, run, runText } from "./lists";
 
 const HEAD = "- kind: A\n  metadata: {name: a}\n";
 const indented = (text: string) => text.replace(/^(?=.)/gm, "  ");
@@ -126,6 +126,36 @@ test.each([
 ])("%s is read as %j", (written, value) => {
   const { items } = run(`${HEAD}  a: ${written}\n`, graph({ patches: [{ body: { b: ["${self.a}"] } }] }));
   expect(items[0].b).toEqual([value]);
+});
+
+test("lines that kpt starts in the first column, within quotes or brackets, are read and kept", () => {
+  const item = `${HEAD}  text: 'one\n\n'\n  map: {a: [1] # why\n, b: 2 # too\n}\n`;
+  const config = graph({ patches: [{ body: { map: { b: 3 }, size: "${size(self.text)}" } }] });
+  expect(runText(listOf(item, config)).output).toBe(listOf(`${item.replace("2", "3")}  size: 4\n`, config));
+});
+
+test.each([
+  { rule: "stay aliases while those stay", body: { k: "${size(self.pod)}" }, tail: "  pod: *a\n  all: *m\n  k: 1\n" },
+  {
+    rule: "leave the tools' out when they are edited",
+    body: { pod: { k: 1 } },
+    tail: "  pod:\n    team: a\n    k: 1\n  all: *m\n",
+  },
+  {
+    rule: "leave them out when the metadata changes",
+    body: { metadata: { labels: { k: "v" } } },
+    tail: "  pod: *a\n  all:\n    name: a\n    annotations:\n      team: a\n",
+  },
+  {
+    rule: "leave them out when the annotations change",
+    body: { metadata: { annotations: { k: "v" } } },
+    tail: "  pod:\n    team: a\n  all:\n    name: a\n    annotations:\n      team: a\n",
+  },
+])("aliases of an item's annotations $rule", ({ body, tail }) => {
+  const item = `- kind: A\n  metadata: &m\n    name: a\n    annotations: &a {team: a, ${PATH}: a.yaml}\n  pod: *a\n  all: *m\n`;
+  const { output, items } = run(item, graph({ patches: [{ body }] }));
+  expect(output).toContain(`${tail}functionConfig:`);
+  expect(items[0].metadata.annotations[PATH]).toBe("a.yaml");
 });
 
 describe("a list as it may be saved", () => {

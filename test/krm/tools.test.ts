@@ -114,6 +114,14 @@ describeWith("KPT", "kpt", () => {
     }
   });
 
+  test("what kpt itself writes against YAML's rules on indentation is understood", async () => {
+    const text =
+      "apiVersion: v1\nkind: A\nmetadata: {name: a}\ntext: 'one\n\n  '\nmap: {\n  a: [1], # why\n  b: 2\n}\n";
+    const folder = folderOf("annotate-everything", { "a.yaml": text });
+    await render(folder);
+    expect(filesIn(folder)["a.yaml"]).toMatch(/foo: hello world.*# why/s);
+  });
+
   test("a failed rule is shown with its item, and no resource is written", async () => {
     const folder = folderOf("link-and-validate", FOREIGN_IMAGE);
     const stderr = expect.stringMatching(/\[error\] apps\/v1\/Deployment\/orders: .*Every image must come from/);

@@ -1,4 +1,5 @@
-import { Composer, isMap, isSeq, Lexer, Parser, type CST, type Document, type ParsedNode, type YAMLSeq } from "yaml";
+import { Composer, isMap, isSeq, Parser, type CST, type Document, type ParsedNode, type YAMLSeq } from "yaml";
+import { lexemesOf } from "./lexer";
 
 /** The text is not YAML that can stand for JSON. The message quotes none of it, since it may hold a Secret. */
 export class YamlError extends Error {
@@ -27,7 +28,7 @@ export function parse(text: string, take: Taker): Document.Parsed<ParsedNode> {
   const tokens: CST.Token[] = [];
   let first: CST.BlockSequence | undefined;
   let isInOrder = true;
-  for (const lexeme of new Lexer().lex(text)) {
+  for (const lexeme of lexemesOf(text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
     const { 0: document, 1: root, 2: list, length } = parser.stack;
     if (length > MAX_DEPTH) throw new YamlError(text, parser.offset, `it nests over ${MAX_DEPTH} deep`);

@@ -1,0 +1,28 @@
+import { Lexer } from "yaml";
+
+/** The library's own names for these, which it does not publish. */
+interface Internals {
+  indentNext: number;
+  parseQuotedScalar: (this: Internals) => Generator<string, unknown>;
+  parseFlowCollection: (this: Internals) => Generator<string, unknown>;
+}
+
+/**
+ * The text's lexemes, with no rule on indentation within quotes and brackets. Go's library has none, and kpt sends a
+ * closing quote, or the comma or brace after a comment, in the first column.
+ */
+export function lexemesOf(text: string): Iterable<string> {
+  const lexer = new Lexer();
+  const internals = lexer as unknown as Internals;
+  for (const state of ["parseQuotedScalar", "parseFlowCollection"] as const) {
+    const strict = internals[state];
+    internals[state] = function* () {
+      const { indentNext } = this;
+      this.indentNext = 0;
+      const next = yield* strict.call(this);
+      this.indentNext = indentNext;
+      return next;
+    };
+  }
+  return lexer.lex(text);
+}
