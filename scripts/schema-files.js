@@ -34,7 +34,6 @@ function mapChildren(node, change) {
   return {
     ...node,
     ...(properties && { properties: Object.fromEntries(entries) }),
-    ...(node.anyOf && { anyOf: node.anyOf.map(change) }),
     ...(items && { items: change(items) }),
     ...(typeof additionalProperties === "object" && { additionalProperties: change(additionalProperties) }),
   };

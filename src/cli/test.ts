@@ -1,12 +1,15 @@
+import { DEFAULT_LIMITS } from "../graph/limits";
+import { runKrm } from "../krm/run";
 import { Coverage } from "../local/coverage";
 import { documentsOf, unlisted, type Written } from "../local/documents";
+import type { TestFailure } from "../local/expectations";
 import { filesAt, isFolder, readSource, writeText } from "../local/files";
 import { findingText, printable, type Paint } from "../local/findings";
 import { InputError } from "../local/input-error";
 import { junitReport, type Suite } from "../local/junit";
 import { readSchemaDocuments } from "../local/schemas";
 import { isTestFile, mistakesInTestFile, TEST_KIND } from "../local/test-file";
-import { runTestFile, type TestFailure, type TestResult, type TestRun } from "../local/test-run";
+import { runTestFile, type TestResult, type TestRun } from "../local/test-run";
 import { stdinFor } from "./inputs";
 import type { Io } from "./io";
 import type { SchemaFlags } from "./offline-flags";
@@ -26,13 +29,12 @@ export async function test(args: string[], flags: Flags, io: Io): Promise<number
     schemaDocuments: (flags.requiredSchemas ?? []).flatMap((path) => readSchemaDocuments(path, stdin)),
     warn: (message) => say(io, "warning", message),
     wroteSnapshot: (path) => say(io, "note", `Wrote ${path}.`),
-    sawReconcile: (reconciled) => coverage.note(reconciled),
+    coverage,
+    transform: (list, schemaOf) => runKrm(Buffer.from(list), { schemaOf, limits: DEFAULT_LIMITS }),
   };
   const files = new Map(paths.flatMap((path) => filesAt(path, "deep").map((file) => [file, isFolder(path)] as const)));
   const suites = [...files].flatMap(([file, isFound]): Suite[] => {
-    const cases = casesIn(() =>
-      testFilesIn(file, isFound, stdin).flatMap((document) => resultsOf(document, run, coverage)),
-    );
+    const cases = casesIn(() => testFilesIn(file, isFound, stdin).flatMap((document) => resultsOf(document, run)));
     if (cases.length > 0) io.stdout.write(suiteText({ file, cases }, paintFor(io.stdout, io.env)));
     return cases.length > 0 ? [{ file, cases }] : [];
   });
@@ -55,12 +57,10 @@ function testFilesIn(file: string, isFound: boolean, stdin: Uint8Array | undefin
     .flatMap((document) => (document.isObject() && isTestFile(document) ? [document] : []));
 }
 
-function resultsOf(file: Written, run: TestRun, coverage: Coverage): TestResult[] {
+function resultsOf(file: Written, run: TestRun): TestResult[] {
   const failures = mistakesInTestFile(file);
   if (failures.length > 0) return [{ name: "the test file has mistakes", failures }];
-  const { composition, results } = runTestFile(file, run);
-  coverage.expect(composition);
-  return results;
+  return runTestFile(file, run);
 }
 
 /** One file that cannot be read does not stop the others. */

@@ -54,7 +54,13 @@ export function factsOf(reconciled: Reconciled): JsonObject {
 const SCOPE: Scope<JsonObject, Variable<JsonObject>> = {
   variable(name) {
     const type = TYPES.get(name);
-    return type && { type, read: (facts) => readValue(facts[name] ?? null, UNTYPED) };
+    return (
+      type && {
+        type,
+        read: (facts) =>
+          facts[name] ? readValue(facts[name], UNTYPED) : new Failure(`"${name}" needs a test with an xr`),
+      }
+    );
   },
   names: () => [...TYPES.keys()],
 };

@@ -1,5 +1,5 @@
 import { dirname, resolve, sep } from "node:path";
-import type { Json, JsonObject } from "../cel/json";
+import { objectAt, type Json, type JsonObject } from "../cel/json";
 import { compileGraph } from "../graph/compile";
 import { readGraph } from "../graph/input";
 import { DEFAULT_LIMITS } from "../graph/limits";
@@ -79,7 +79,11 @@ function checkComposition(
   // Two folders may describe one kind differently. The nearer wins, and an XRD over what was made from it.
   const nearness = ({ source, value }: Written): number =>
     sharedFolders(source.name, composition.written.source.name) + (isXrd(value) ? 0.5 : 0);
-  const nearest = described.toSorted((a, b) => nearness(a) - nearness(b));
+  // A KRM function sees no schemas but those of its flag.
+  const isKrm = Object.keys(objectAt(composition.written.value, "metadata", "annotations") ?? {}).some((key) =>
+    key.startsWith("config.kubernetes.io/"),
+  );
+  const nearest = (isKrm && !composition.compositeKind ? [] : described).toSorted((a, b) => nearness(a) - nearness(b));
   const schemaOf = schemasOf([...nearest.map(({ value }) => value), ...given]);
   const beside = nearest.filter(({ source }) => dirname(source.name) === dirname(composition.written.source.name));
   const kind = composition.compositeKind ?? onlyKindIn(given) ?? onlyKindIn(beside.map(({ value }) => value));
@@ -87,7 +91,8 @@ function checkComposition(
   const findings = composition.steps.flatMap(({ input }) => {
     const compiled = compileGraph(readGraph(input.value), { composite: kind, schemaOf, limits: DEFAULT_LIMITS });
     if (compiled.kind === "invalid") return compiled.diagnostics.map((diagnostic) => findingOf(input, diagnostic));
-    for (const { apiVersion, kind } of compiled.plan.untyped) if (!isBuiltInGroup(apiVersion)) untyped.add(kind);
+    for (const { apiVersion, kind } of compiled.plan.untyped)
+      if (!isKrm && !isBuiltInGroup(apiVersion)) untyped.add(kind);
     return trapsIn(compiled.plan, schema && { kind, schema }).map((trap) => findingOf(input, trap, "warning"));
   });
   return distinct(findings.sort((a, b) => a.span.start - b.span.start));

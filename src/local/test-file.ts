@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { Path } from "../graph/diagnostic";
 import { diagnose } from "../graph/input";
 import { compileAssertion } from "./assertions";
 import type { Written } from "./documents";
@@ -6,6 +7,8 @@ import { findingOf, type Finding } from "./findings";
 import { testFileSchema } from "./test-schema";
 
 export const TEST_KIND = "ResourceGraphTest";
+
+const ONLY_WITH_XR = new Set(["observedResources", "requiredResources", "context", "xr", "resources", "simulate"]);
 
 export const isTestFile = ({ value }: Written): boolean => value.kind === TEST_KIND;
 
@@ -17,10 +20,20 @@ export function mistakesInTestFile(file: Written): Finding[] {
       .map((issue) => findingOf(file, diagnose(issue, {})))
       .sort((a, b) => a.span.start - b.span.start);
   }
-  return parsed.output.tests.flatMap(({ steps }, test) => {
-    const mistake = (message: string, ...path: (string | number)[]): Finding[] => [
+  return parsed.output.tests.flatMap((written, test) => {
+    const { xr, items, steps } = written;
+    const mistake = (message: string, ...path: Path): Finding[] => [
       findingOf(file, { code: "invalid-test", place: { path: ["tests", test, ...path], inKey: true }, message }),
     ];
+    if (!xr === !items) return mistake("A test needs either an xr, or items for a KRM function.");
+    const foreign = (given: object, ...path: Path): Finding[] =>
+      Object.entries(given).flatMap(([key, value]) =>
+        value !== null && (items ? ONLY_WITH_XR.has(key) : key === "functionConfig")
+          ? mistake(`This needs a test with ${items ? "an xr" : "items"}.`, ...path, key)
+          : [],
+      );
+    const misplaced = [...foreign(written), ...steps.flatMap((step, index) => foreign(step, "steps", index))];
+    if (misplaced.length > 0) return misplaced;
     if (!steps.some(({ assert, fails, snapshot }) => assert?.length || fails || snapshot)) {
       return mistake("This test expects nothing. Give a step assert, fails or snapshot.", "steps");
     }

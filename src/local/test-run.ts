@@ -1,26 +1,27 @@
-import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join } from "node:path";
-import { createTwoFilesPatch } from "diff";
-import { isJsonObject, jsonEquals, listAt, textAt, type Json, type JsonObject } from "../cel/json";
+import { isJsonObject, type Json, type JsonObject } from "../cel/json";
+import { nameOf, namespaceOf } from "../engine/objects";
 import { describe } from "../graph/diagnostic";
-import { factsOf, failureOf } from "./assertions";
+import { factsOf } from "./assertions";
 import { afterApplying } from "./cluster";
-import type { Composition } from "./composition";
+import type { Coverage } from "./coverage";
 import { asObject, documentsOf, readContents, unlisted, type Contents, type Written } from "./documents";
-import { readSource, writeText } from "./files";
-import { findingOf, type Finding } from "./findings";
+import {
+  beside,
+  failureAt,
+  unmetExpectations,
+  type Snapshots,
+  type StepOutcome,
+  type TestFailure,
+} from "./expectations";
+import { findingOf } from "./findings";
 import { InputError } from "./input-error";
-import type { Fatal } from "./pipeline";
 import { reconcile, renderedDocuments, type Reconciled } from "./reconcile";
 import { compositionIn, sceneOf, type Inputs, type Scene } from "./scene";
-import { readSchemaDocuments } from "./schemas";
+import { readSchemaDocuments, schemasOf, type Schemas } from "./schemas";
 import { simulate } from "./simulate";
 import type { Test, TestFile, TestStep } from "./test-schema";
 import { patched } from "./values";
-import { FIXED_TIME } from "./xr";
-import { yamlStream } from "./yaml-writer";
-
-export type TestFailure = Finding & { readonly diff?: string };
+import { yamlText } from "./yaml-writer";
 
 export interface TestResult {
   readonly name: string;
@@ -30,18 +31,23 @@ export interface TestResult {
 }
 
 /** What all the tests of a run share. */
-export interface TestRun {
-  readonly update: boolean;
+export interface TestRun extends Snapshots {
   readonly schemaDocuments: readonly JsonObject[];
+  readonly coverage: Coverage;
   warn(message: string): void;
-  wroteSnapshot(path: string): void;
-  sawReconcile(reconciled: Reconciled): void;
+  /** The KRM function: a ResourceList in, and one out. */
+  transform(list: string, schemas: Schemas): { output: string; report: string; failed: boolean };
 }
 
-/** `file` has no mistakes. A file that it names and that cannot be used throws `InputError`. */
-export function runTestFile(file: Written, run: TestRun): { composition: Composition; results: TestResult[] } {
-  const { composition: path, xrd, requiredSchemas, tests } = file.value as TestFile;
-  const graphs = readContents(beside(file, path));
+type Shared = Pick<Inputs, "composition" | "xrd" | "schemaDocuments">;
+
+/** Plays each step that it is given, on what the one before left. */
+type Player = (step: Written<Json>) => StepOutcome;
+
+/** `file` has no mistakes. A file that all its tests need, and that cannot be used, throws `InputError`. */
+export function runTestFile(file: Written, run: TestRun): TestResult[] {
+  const { composition, xrd, requiredSchemas } = file.value as TestFile;
+  const graphs = readContents(beside(file, composition));
   const shared = {
     composition: compositionIn(graphs),
     xrd: xrd ? readContents(beside(file, xrd)) : undefined,
@@ -51,12 +57,27 @@ export function runTestFile(file: Written, run: TestRun): { composition: Composi
       ...(requiredSchemas ?? []).flatMap((path) => readSchemaDocuments(beside(file, path))),
     ],
   };
-  const results = tests.map((_, index) => runTest(file.at("tests", index), shared, run));
-  return { composition: shared.composition, results };
+  return file
+    .at("tests")
+    .items()
+    .map((test) => runTest(test, shared, run));
 }
 
-function beside({ source }: Written<Json>, path: string): string {
-  return isAbsolute(path) ? path : join(dirname(source.name), path);
+function runTest(test: Written<Json>, shared: Shared, run: TestRun): TestResult {
+  const { name, items, steps } = test.value as Test;
+  let step: string | undefined;
+  try {
+    const play = (items ? transforming : reconciling)(test, shared, run);
+    for (const [index, written] of test.at("steps").items().entries()) {
+      step = steps[index]?.name ?? (steps.length > 1 ? `step ${index + 1}` : undefined);
+      const failures = unmetExpectations(written, play(written), run);
+      if (failures.length > 0) return { name, step, failures };
+    }
+    return { name, failures: [] };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { name, step, failures: [failureAt(test.at("name"), "unusable-input", error.message)] };
+  }
 }
 
 function contentsOf(entry: Written<Json>): Contents {
@@ -64,43 +85,25 @@ function contentsOf(entry: Written<Json>): Contents {
   return { name: entry.source.name, objects: unlisted(entry).map(asObject) };
 }
 
-const failure = (written: Written<Json>, code: string, message: string, hint?: string): Finding =>
-  findingOf(written, { code, place: { path: [] }, message, hint });
+const objectsIn = (list: Written<Json>): Written[] => list.items().flatMap((entry) => contentsOf(entry).objects);
 
-function runTest(
-  test: Written<Json>,
-  shared: Pick<Inputs, "composition" | "xrd" | "schemaDocuments">,
-  run: TestRun,
-): TestResult {
-  const { name, context, steps } = test.value as Test;
-  const objectsAt = (key: string): Written[] =>
-    test
-      .at(key)
-      .items()
-      .flatMap((entry) => contentsOf(entry).objects);
-  let step: string | undefined;
-  try {
-    const inputs = {
-      ...shared,
-      xr: contentsOf(test.at("xr")),
-      observed: objectsAt("observedResources"),
-      required: objectsAt("requiredResources"),
-    };
-    let scene = sceneOf({ ...inputs, context: (context ?? {}) as JsonObject }, run.warn);
-    let before: Reconciled | undefined;
-    for (const [index, written] of test.at("steps").items().entries()) {
-      step = steps[index]?.name ?? (steps.length > 1 ? `step ${index + 1}` : undefined);
-      scene = changed(scene, written);
-      const result = steps[index]?.simulate ? simulate(scene, before).result : reconcile(scene);
-      const failures = result.kind === "fatal" ? judgeFatal(result, written) : judge(result, written, run);
-      if (failures.length > 0) return { name, step, failures };
-      if (result.kind === "reconciled") [scene, before] = [afterApplying(result.scene, result, before), result];
+function reconciling(test: Written<Json>, shared: Shared, run: TestRun): Player {
+  run.coverage.expect(shared.composition);
+  const [observed, required] = [objectsIn(test.at("observedResources")), objectsIn(test.at("requiredResources"))];
+  const context = ((test.value as Test).context ?? {}) as JsonObject;
+  let scene = sceneOf({ ...shared, xr: contentsOf(test.at("xr")), observed, required, context }, run.warn);
+  let before: Reconciled | undefined;
+  return (step) => {
+    scene = changed(scene, step);
+    const result = (step.value as TestStep).simulate ? simulate(scene, before).result : reconcile(scene);
+    if (result.kind === "fatal") {
+      const causes = result.diagnostics.map((diagnostic) => findingOf(result.step.input, diagnostic));
+      return { kind: "fatal", message: result.diagnostics.map(describe).join("\n"), causes };
     }
-    return { name, failures: [] };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { name, step, failures: [failure(test.at("name"), "unusable-input", error.message)] };
-  }
+    run.coverage.note(result);
+    [scene, before] = [afterApplying(result.scene, result, before), result];
+    return { kind: "output", facts: factsOf(result), documents: renderedDocuments(result, {}) };
+  };
 }
 
 /** The scene with a step's patches. */
@@ -109,66 +112,40 @@ function changed(scene: Scene, step: Written<Json>): Scene {
   const live = new Map(scene.live);
   for (const [key, patch] of Object.entries(resources ?? {})) {
     const old = live.get(key);
-    if (!old)
-      throw step
-        .at("resources", key)
-        .error(`No live resource has this key. The keys are: ${[...live.keys()].join(", ") || "none yet"}.`);
+    if (!old) {
+      const keys = live.size > 0 ? `The keys are ${[...live.keys()].join(", ")}.` : "None exists until a step has run.";
+      throw step.at("resources", key).error(`No live resource has the key "${key}". ${keys}`);
+    }
     if (isJsonObject(patch)) live.set(key, { ...old, resource: patched(old.resource, patch) });
     else live.delete(key);
   }
   return { ...scene, live, xr: scene.defaulted(patched(scene.xr, (xr ?? {}) as JsonObject)) };
 }
 
-function judgeFatal({ step, diagnostics }: Fatal, written: Written<Json>): Finding[] {
-  const { fails } = written.value as TestStep;
-  if (fails && diagnostics.some((diagnostic) => describe(diagnostic).includes(fails.trim()))) return [];
-  const causes = diagnostics.map((diagnostic) => findingOf(step.input, diagnostic));
-  return fails
-    ? [failure(written.at("fails"), "other-failure", "The step failed, but with another message."), ...causes]
-    : causes;
-}
-
-function judge(reconciled: Reconciled, written: Written<Json>, run: TestRun): TestFailure[] {
-  run.sawReconcile(reconciled);
-  const { fails, snapshot } = written.value as TestStep;
-  if (fails) return [failure(written.at("fails"), "no-failure", "The step did not fail.")];
-  const facts = factsOf(reconciled);
-  const failures = written
-    .at("assert")
-    .items()
-    .flatMap((assertion) => failureOf(assertion, facts) ?? []);
-  // A snapshot of what is known to be wrong is not worth keeping.
-  if (!snapshot || (run.update && failures.length > 0)) return failures;
-  return [...failures, ...compareSnapshot(renderedDocuments(reconciled, {}), written.at("snapshot"), run)];
-}
-
-/** Compares values, so that a formatter or Git's line endings break nothing. */
-function compareSnapshot(documents: readonly Json[], snapshot: Written<Json>, run: TestRun): TestFailure[] {
-  const path = beside(snapshot, String(snapshot.value));
-  const kept = existsSync(path) ? documentsOf(readSource(path)).map(({ value }) => value) : undefined;
-  if (jsonEquals(kept, documents)) return [];
-  const hint = "If what is rendered now is right, run with --update.";
-  if (!run.update) {
-    if (!kept)
-      return [failure(snapshot, "snapshot-differs", "There is no such file.", "Run with --update to write it.")];
-    const diff = createTwoFilesPatch(path, "rendered", yamlStream(kept), yamlStream(documents), undefined, undefined, {
-      context: 4,
-    });
-    return [
-      { ...failure(snapshot, "snapshot-differs", "The output differs.", hint), diff: diff.slice(diff.indexOf("--- ")) },
-    ];
-  }
-  // A slip in the path must not cost an author a file.
-  if (kept?.length && !isRendered(kept[0])) {
-    return [
-      failure(snapshot, "snapshot-differs", "This file holds something other than a snapshot, and is left as it is."),
-    ];
-  }
-  writeText(path, yamlStream(documents));
-  run.wroteSnapshot(path);
-  return [];
-}
-
-function isRendered(xr: Json | undefined): boolean {
-  return listAt(xr, "status", "conditions").some((entry) => textAt(entry, "lastTransitionTime") === FIXED_TIME);
+/** As kustomize and kpt run a graph. */
+function transforming(test: Written<Json>, { composition, schemaDocuments }: Shared, run: TestRun): Player {
+  const graph = composition.written.value;
+  const config = (test.value as Test).functionConfig
+    ? contentsOf(test.at("functionConfig")).objects[0]?.value
+    : undefined;
+  const isItem = ({ kind }: JsonObject): boolean => kind !== "ResourceGraph";
+  const labelOf = (item: JsonObject): string => [item.kind, namespaceOf(item), nameOf(item)].filter(Boolean).join("/");
+  let items = objectsIn(test.at("items"))
+    .map(({ value }) => value)
+    .filter(isItem);
+  return (step) => {
+    const content = config ? { functionConfig: config, items: [graph, ...items] } : { functionConfig: graph, items };
+    const list = yamlText({ apiVersion: "config.kubernetes.io/v1", kind: "ResourceList", ...content });
+    const { output, report, failed } = run.transform(list, schemasOf(schemaDocuments));
+    if (failed) return { kind: "fatal", message: report, causes: [failureAt(step, "function-failed", report.trim())] };
+    items = documentsOf({ name: "<output>", text: output })
+      .flatMap(unlisted)
+      .map((item) => asObject(item).value)
+      .filter(isItem);
+    return {
+      kind: "output",
+      facts: { resources: Object.fromEntries(items.map((item) => [labelOf(item), item])) },
+      documents: items,
+    };
+  };
 }

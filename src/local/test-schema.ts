@@ -1,11 +1,10 @@
 import * as v from "valibot";
-import { isJsonObject } from "../cel/json";
+
 import { anyMap, fields, flag, listOf, mapOf, oneOf, optional, required, text } from "../graph/input-schema";
 
 // The one description of a test file. The JSON Schema for editors is generated from it.
 
-const object = v.pipe(v.custom<unknown>(isJsonObject), anyMap);
-const fileOrObject = v.union([text, object], "This must be a file's path, or an object.");
+const fileOrObject = v.union([text, anyMap], "This must be a file's path, or an object.");
 
 const step = fields({
   name: optional(text, "What has happened by now, for the report."),
@@ -19,10 +18,12 @@ const step = fields({
 
 const test = fields({
   name: required(text, "The rule that this test shows."),
-  xr: required(fileOrObject, "The composite resource."),
+  xr: optional(fileOrObject, "The composite resource. A test has this or items."),
   observedResources: optional(listOf(fileOrObject), "The composed resources that exist at the start."),
   requiredResources: optional(listOf(fileOrObject), "Objects for externalRef to find."),
   context: optional(anyMap, "The context that the pipeline starts with."),
+  items: optional(listOf(fileOrObject), "Runs the graph as a KRM function on these objects."),
+  functionConfig: optional(fileOrObject, "With items: the object that schema reads."),
   steps: required(
     v.pipe(listOf(step), v.minLength(1, "A test needs a step.")),
     "Reconciles, in order. What one composes exists in the next.",

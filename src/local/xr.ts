@@ -32,7 +32,10 @@ export function observedXr(scene: Scene): JsonObject {
   const generation = valueAt(xr, "metadata", "generation");
   const responsive = condition("Responsive", "True", "WatchCircuitClosed");
   return merged(xr, {
-    metadata: { labels: { [COMPOSITE_LABEL]: textAt(xr, "metadata", "labels", COMPOSITE_LABEL) || nameOf(xr) } },
+    metadata: {
+      resourceVersion: textAt(xr, "metadata", "resourceVersion") ?? "999",
+      labels: { [COMPOSITE_LABEL]: textAt(xr, "metadata", "labels", COMPOSITE_LABEL) || nameOf(xr) },
+    },
     spec: machinery(scene, { compositionRef: { name: composition.name }, ...(live.size > 0 && { resourceRefs }) }),
     status: {
       conditions: withConditions(listAt(xr, "status", "conditions"), [

@@ -8,7 +8,7 @@ const MAX_SIMPLE_KEY_BYTES = 128;
 
 /** Text that Kubernetes reads as text, and some other reader of YAML 1.1 does not. */
 const OTHER_TYPES = [
-  /^(<<|=)$/,
+  /^(<<|=|[-+]?\.)$/,
   /^[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?$/,
   /^\d{4}-\d\d?-\d\d?(([Tt]| +)\d\d?:\d\d?:\d\d?(\.\d*)?( *(Z|[-+]\d\d?(:\d\d)?))?)?$/,
   /^[-+]?(0x[\da-fA-F_]+|0b[01_]+|\d[\d_]*|(\d[\d_]*\.[\d_]*|\.\d[\d_]*)([eE][-+]\d+)?)$/,
