@@ -4,7 +4,7 @@ import type { FieldPattern } from "../engine/outcome";
 import { MASK, type Path } from "../graph/diagnostic";
 import { expressionsIn } from "../graph/forms";
 import { reachable } from "../graph/order";
-import type { Expression, Node, Plan } from "../graph/plan";
+import type { Expression, Node, Plan, TemplateNode } from "../graph/plan";
 import type { Finished } from "./pipeline";
 import { valueExpressions } from "./plan-expressions";
 
@@ -19,15 +19,23 @@ export function secretsOf({ steps, desired }: Finished, key: string): Secrets {
   const outcomes = steps.flatMap(({ evaluation }) => evaluation.outcomes.get(key) ?? []);
   const fields = outcomes.flatMap((outcome) => (outcome.kind === "rendered" ? outcome.secrets : []));
   if (isSecret(desired.resources.get(key)?.resource ?? {})) fields.push(["data", undefined], ["stringData", undefined]);
-  const hidesKey = outcomes.some(({ secretKey }) => secretKey);
-  // A resource that is held or deleted was not rendered, so only the graph can say where its name came from.
-  const isNamedBySecret = steps.some(({ plan, evaluation }) => {
-    const outcome = evaluation.outcomes.get(key);
-    const node = outcome?.kind === "rendered" ? undefined : plan.nodes.find(({ id }) => id === outcome?.id);
-    return node?.kind === "template" && readsSecret(plan, [node.name, node.namespace].flatMap(expressionsIn));
-  });
+
+  // A resource that is held or deleted was not rendered, so only the graph can say where its names came from.
+  const isFromSecret = (parts: (node: TemplateNode) => Expression[]): boolean =>
+    steps.some(({ plan, evaluation }) => {
+      const outcome = evaluation.outcomes.get(key);
+      const node = outcome?.kind === "rendered" ? undefined : plan.nodes.find(({ id }) => id === outcome?.id);
+      return node?.kind === "template" && readsSecret(plan, parts(node));
+    });
+  const nameParts = ({ name, namespace }: TemplateNode): Expression[] => [name, namespace].flatMap(expressionsIn);
+  const hidesKey =
+    outcomes.some(({ secretKey }) => secretKey) ||
+    isFromSecret((node) => [
+      ...node.forEach,
+      ...(node.key ? expressionsIn(node.key) : node.many ? nameParts(node) : []),
+    ]);
   const isNameHidden = ["name", "generateName", "namespace"].some((field) => isHidden(fields, ["metadata", field]));
-  return { fields, hidesKey, hidesName: hidesKey || isNamedBySecret || isNameHidden };
+  return { fields, hidesKey, hidesName: hidesKey || isFromSecret(nameParts) || isNameHidden };
 }
 
 function readsSecret(plan: Plan, expressions: readonly Expression[]): boolean {

@@ -25,6 +25,8 @@ const VALUE_SIZE = 16;
 const CAUSES: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "A tab indents this line, and YAML allows only spaces",
   BLOCK_AS_IMPLICIT_KEY: 'A value that holds ": " needs quotes around it; or else a line here is wrongly indented',
+  MULTILINE_IMPLICIT_KEY:
+    'This is not valid YAML: a line here is not "key: value", with an ordinary space after the colon',
   RESOURCE_EXHAUSTION: `Maps and lists nest more than ${MAX_DEPTH} deep`,
 };
 

@@ -71,6 +71,7 @@ test.each<[string, string | Buffer | undefined, RegExp]>([
   ["an empty file", "", /g\.yaml: It holds no Composition/],
   ["the wrong file", JSON.stringify(xr()), /g\.yaml: It holds no Composition or ResourceGraph, only App/],
   ["broken YAML", "a: [1\nb: 2", /g\.yaml:2:1: /],
+  ["a no-break space after a key", "a:\u00a01\nb: 2", /g\.yaml:1:1: .*ordinary space/],
   ["a tab", "a:\n\tb: 1", /g\.yaml:2:1: A tab/],
   ["an expression with no quotes in a flow", `${HEAD}status: {a: \${b}}`, /g\.yaml:3:14: .*needs quotes/],
   ["a repeated key", "a: 1\na: 2", /g\.yaml:2:1: The key "a"/],
