@@ -3,7 +3,7 @@ import { getOwn, listAt, objectAt, textAt, type JsonDraft, type JsonObject } fro
 /** Where one of our steps tells a later one what it holds and waits for. */
 const NOTE_KEY = "kro.fn.crossplane.io/held";
 
-export interface Note {
+interface Note {
   /** The keys of the resources that are held. */
   readonly held: readonly string[];
   /** A sentence about each node that waits. */

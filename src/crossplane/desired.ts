@@ -7,7 +7,7 @@ import { composedManagers, ownershipOf, STATUS_MANAGERS } from "./managed-fields
 import type { Resource, State } from "./messages";
 
 /** What happens to a key. */
-export type Fate =
+type Fate =
   | { readonly kind: "applied"; readonly resource: JsonObject; readonly ready: boolean | undefined }
   | { readonly kind: "held"; readonly template: JsonObject; readonly ready: boolean | undefined }
   /** It does not exist, and is not to be created yet. */
@@ -54,14 +54,16 @@ export function desiredState(call: Call, evaluation: Evaluated, isWaiting: boole
   return { composite: desiredComposite(call, evaluation, isWaiting), resources };
 }
 
-/** The desired state for a call that can decide nothing: what earlier steps want, and all else as it was last applied. */
-export function unchangedState(call: Call): State {
+/** The desired state for a call that can decide nothing: the resources that are `passed` on, and all else as it was last applied. */
+export function unchangedState(call: Call, passed: State["resources"]): State {
   const { composite, live, request, input } = call;
   const managers = composedManagers(composite);
   const templates = new Map(listAt(input, "resources").map((node) => [textAt(node, "id"), objectAt(node, "template")]));
-  const resources = new Map(request.desired.resources);
+  const resources = new Map(passed);
   for (const [key, { resource }] of live) {
-    const template = templates.get(key) ?? templates.get(key.split("-", 1)[0]) ?? { metadata: { name: "" } };
+    const template = request.desired.resources.get(key)?.resource ??
+      templates.get(key) ??
+      templates.get(key.split("-", 1)[0]) ?? { metadata: { name: "" } };
     if (!resources.has(key)) resources.set(key, { resource: lastApplied(resource, template, managers) });
   }
   const earlier = request.desired.composite;

@@ -1,10 +1,11 @@
+import { listAt } from "../cel/json";
 import type { Evaluated } from "../engine/outcome";
 import { describeAll, type Diagnostic } from "../graph/diagnostic";
 import type { Plan } from "../graph/plan";
 import type { Call } from "./call";
 import { writtenContext } from "./context";
 import { desiredState, fateOf, unchangedState } from "./desired";
-import type { Condition, Request, Response, StepResult } from "./messages";
+import type { Condition, Request, Response, State, StepResult } from "./messages";
 import {
   conditionsOf,
   renderedCondition,
@@ -57,19 +58,23 @@ function failedResponse(call: Call, asking: Asking, diagnostics: readonly Diagno
       : [];
   // 1.15 and 1.16 go on looping after a fatal result, with its context, until the requirements settle.
   const fatal = fatalResponse(call.request, message, conditions);
-  return { ...fatal, context: call.context.whole, requirements: asking.requirements };
+  const ttlSeconds = asking.isAnswered ? fatal.ttlSeconds : undefined;
+  return { ...fatal, ttlSeconds, context: call.context.whole, requirements: asking.requirements };
 }
 
 /** For a call that should not be the last. An older Crossplane may apply it all the same, so it must change nothing. */
 function unchangedResponse(call: Call, asking: Asking, why: string, results: readonly StepResult[]): Response {
   const { request, context, live, digest } = call;
   const waiting = [...context.waiting, why];
-  const held = [...live.keys()].filter((key) => !request.desired.resources.has(key) || context.held.includes(key));
+  // What earlier steps want has been through none of this step's patches and rules.
+  const isGuarded = ["patches", "validations"].some((section) => listAt(call.input, section).length > 0);
+  const passed: State["resources"] = isGuarded && asking.mayBeOnlyCall ? new Map() : request.desired.resources;
+  const held = [...live.keys()].filter((key) => !passed.has(key) || context.held.includes(key));
   const note = { held: held.sort(), waiting, masked: context.masked };
   const conditions = [renderedCondition(waiting)];
   return {
     tag: request.tag,
-    desired: unchangedState(call),
+    desired: unchangedState(call, passed),
     results,
     context: asking.mayBeOnlyCall ? writtenContext(context, {}, note, digest) : context.whole,
     requirements: asking.requirements,

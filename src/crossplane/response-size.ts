@@ -14,12 +14,12 @@ const LARGEST_SHOWN = 5;
 export function encodeWithinLimit(request: Request, answer: Answer): { response: Response; encoded: Buffer } {
   const encoded = encodeResponse(answer.response);
   if (encoded.length <= MAX_RESPONSE_BYTES) return { response: answer.response, encoded };
-  const { desired, requirements } = answer.response;
+  const { desired, requirements, ttlSeconds } = answer.response;
   // What is live may be larger than what is wanted. From 2.2, a response with an open requirement is never applied.
   const isDiscarded = answer.decision?.asking.isAnswered === false && request.answersSchemas;
   const response = isDiscarded
     ? { ...answer.response, desired: { ...desired, resources: new Map() } }
-    : { ...fatalResponse(request, explain(encoded.length, answer)), requirements };
+    : { ...fatalResponse(request, explain(encoded.length, answer)), ttlSeconds, requirements };
   return { response, encoded: encodeResponse(response) };
 }
 

@@ -31,7 +31,7 @@ export function settleConnection(run: Run, ledger: Ledger, blocker: Waiting | un
     if (detail instanceof Uint8Array) details.set(name, detail);
   }
   const { connectionSecret } = run.plan;
-  const failure = connectionSecret && claimSecret(run, ledger, connectionSecret, details, blocker ?? wait);
+  const failure = connectionSecret && claimSecret(run, ledger, connectionSecret, details, blocker, wait);
   return failure ?? { connectionDetails: details, awaitedDetail: wait?.awaited };
 }
 
@@ -54,7 +54,8 @@ function claimSecret(
   ledger: Ledger,
   form: Form,
   details: ReadonlyMap<string, Uint8Array>,
-  pending: Waiting | undefined,
+  blocker: Waiting | undefined,
+  awaitedDetail: Waiting | undefined,
 ): Failed | undefined {
   const { place } = form;
   const selection = gate(run, form.needs) ?? selectionOf(run, form);
@@ -63,9 +64,10 @@ function claimSecret(
     ledger.claim(KEY, { kind: "waiting", id: undefined, wait, template: TEMPLATE, ready: true }, place);
   if (selection instanceof Waiting) return hold(selection);
   if (selection instanceof Excluded) {
+    if (!run.snapshot.live.has(KEY) || ledger.outcomes.has(KEY)) return undefined;
+    if (blocker) return hold(blocker);
     const reason = { kind: "excluded", by: selection.by, condition: selection.condition } as const;
-    if (run.snapshot.live.has(KEY) && !ledger.outcomes.has(KEY))
-      ledger.set(KEY, { kind: "unwanted", id: undefined, reason });
+    ledger.set(KEY, { kind: "unwanted", id: undefined, reason });
     return undefined;
   }
   const { name, namespace = namespaceOf(run.snapshot.composite) } = selection;
@@ -77,6 +79,7 @@ function claimSecret(
       message: "The Secret needs a namespace, as the composite resource has none.",
     });
   }
+  const pending = blocker ?? awaitedDetail;
   if (pending) return hold(pending);
   const data: JsonDraft = {};
   for (const [key, bytes] of details) setOwn(data, key, Buffer.from(bytes).toString("base64"));

@@ -26,7 +26,7 @@ function isBlank(run: Run, patch: Json): boolean {
 }
 
 /** The new value for a place, given what is there. Undefined leaves it alone. */
-export type Replacer = (current: Json | undefined) => Json | undefined | Halt;
+type Replacer = (current: Json | undefined) => Json | undefined | Halt;
 
 /** Replaces the values at a path. Undefined when nothing was replaced. */
 export function setAt(

@@ -99,6 +99,7 @@ function settleResources(run: Run, blocker: Waiting | undefined): Resources | Fa
   const connection = settleConnection(run, ledger, blocker);
   if (connection instanceof Failed) return connection;
   const guessed = claimLeftovers(run, ledger, templates, blocker);
+  if (guessed instanceof Failed) return guessed;
   const clash = run.plan.orderedDeletion ? claimUsages(run, ledger, guessed) : undefined;
   if (clash) return clash;
   passOnEarlier(run, ledger);

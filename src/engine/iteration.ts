@@ -21,12 +21,17 @@ export function combinationsOf(run: Run, node: TemplateNode | DefListNode): Loca
   let size = 1;
   for (const expression of node.forEach) {
     const frame = new RunFrame(run);
-    const list = gate(run, expression.needs) ?? frame.evaluate<List>(expression, asList);
-    if (isHalt(list)) return list;
-    if (list.length === 0) return [];
-    size *= list.length;
+    // Copying may pick a Secret out of `runtime.observed`, so it is part of the expression.
+    const finish = (value: Value): List | Failure => {
+      const list = asList(value);
+      if (list instanceof Failure || node.kind !== "template" || size * list.length > limit) return list;
+      return list.map((element) => verbatim(element, run.budget));
+    };
+    const values = gate(run, expression.needs) ?? frame.evaluate<List>(expression, finish);
+    if (isHalt(values)) return values;
+    if (values.length === 0) return [];
+    size *= values.length;
     if (size > limit) continue;
-    const values = node.kind === "template" ? list.map((value) => verbatim(value, run.budget)) : list;
     dimensions.push(values.map((value) => ({ value, secret: frame.sawSecret })));
   }
   if (size > limit) {

@@ -1,11 +1,12 @@
 import type { TemplateNode } from "../graph/plan";
-import { Excluded, isHalt, Waiting } from "./halt";
+import { Excluded, isHalt, Waiting, type Failed } from "./halt";
 import type { Ledger } from "./ledger";
 import { membersOf } from "./members";
-import { groupKindOf, indexLabelOf } from "./objects";
+import { groupKindOf, indexLabelOf, nameOf, namespaceOf } from "./objects";
 import type { Outcome, Reason } from "./outcome";
 import { liveByName } from "./presence";
 import type { Run } from "./run";
+import { hasSecretKey } from "./secrecy";
 import { claimWaiting, heldOutcome, type Settled } from "./templates";
 
 /**
@@ -17,38 +18,58 @@ export function claimLeftovers(
   ledger: Ledger,
   settled: readonly Settled[],
   blocker: Waiting | undefined,
-): Set<string> {
+): Set<string> | Failed {
   const { live, earlier } = run.snapshot;
-  const give = (key: string, { node, halt }: Settled): void => {
-    if (ledger.outcomes.has(key) || !live.has(key)) return;
-    const wait = halt instanceof Waiting ? halt : blocker;
-    if (halt instanceof Waiting || !earlier.resources.has(key)) {
-      ledger.set(key, wait ? heldOutcome(run, node, key, wait) : unwanted(node, halt));
+  for (const { node, halt } of settled) {
+    const clash = halt instanceof Waiting ? claimWaiting(run, ledger, node, halt, blocker !== undefined) : undefined;
+    if (clash) return clash;
+  }
+  const guessed = new Set<string>();
+  if ([...live.keys()].every((key) => ledger.outcomes.has(key))) return guessed;
+
+  const give = ({ node, halt }: Settled, keys: readonly string[]): void => {
+    run.budget.spend(keys.length);
+    for (const key of keys) {
+      if (ledger.outcomes.has(key) || !live.has(key)) continue;
+      if (earlier.resources.has(key) && !(halt instanceof Waiting)) continue;
+      const [wait, secretKey] = [halt instanceof Waiting ? halt : blocker, hasSecretKey(run, node)];
+      ledger.set(key, wait ? heldOutcome(run, node, key, wait, secretKey) : unwanted(node, halt, secretKey));
     }
   };
-  for (const { node, halt } of settled) if (halt instanceof Waiting) claimWaiting(run, ledger, node, halt);
-  if ([...live.keys()].every((key) => ledger.outcomes.has(key))) return new Set();
-
-  for (const template of settled) for (const [key] of liveByName(run, template.node)) give(key, template);
-
+  const keeps = ({ node, halt }: Settled): boolean => blocker !== undefined || halt instanceof Waiting || node.retain;
+  const byName = ({ node }: Settled): string[] => liveByName(run, node).map(([key]) => key);
+  const fitting = ({ node }: Settled, keys: readonly string[]): string[] => keys.filter((key) => fits(run, node, key));
   const keyed = settled.filter(({ node }) => node.key !== undefined);
+
+  for (const template of keyed.filter(keeps)) give(template, excludedKeys(run, template) ?? []);
+  for (const template of settled)
+    give(template, keeps(template) ? byName(template) : fitting(template, byName(template)));
+
   const strays = straysByKind(run, ledger);
   const ofKind = ({ node }: Settled): readonly string[] => strays.get(groupKindOf(node.type)) ?? [];
-  const guessed = new Set<string>();
+  // A patch or a later step may have taken an item's label off.
+  for (const template of settled.filter(keeps)) {
+    if (!template.node.many || template.node.key) continue;
+    run.budget.spend(4 * ofKind(template).length);
+    give(template, fitting(template, ofKind(template)));
+  }
   // The input that a Fatal rule has yet to judge may be what changed a key.
-  for (const template of keyed.filter(
-    ({ node, halt }) => blocker !== undefined || (halt instanceof Waiting && isOpenEnded(run, node)),
-  )) {
-    for (const key of ofKind(template)) {
-      guessed.add(key);
-      give(key, template);
-    }
+  for (const template of keyed) {
+    if (!blocker && !(template.halt instanceof Waiting && isOpenEnded(run, template.node))) continue;
+    for (const key of ofKind(template)) if (!ledger.outcomes.has(key)) guessed.add(key);
+    give(template, ofKind(template));
   }
-  for (const template of keyed.toSorted((a, b) => Number(b.node.retain) - Number(a.node.retain))) {
-    run.budget.spend(ofKind(template).length);
-    for (const key of formerKeys(run, template, ofKind(template))) give(key, template);
-  }
+  for (const template of keyed) if (template.node.retain) give(template, formerKeys(run, template, ofKind(template)));
+  for (const template of settled) give(template, byName(template));
+  for (const template of keyed) give(template, formerKeys(run, template, ofKind(template)));
   return guessed;
+}
+
+/** Whether a node without `key` would give the live resource this very key. */
+function fits({ snapshot }: Run, { id, type, many }: TemplateNode, key: string): boolean {
+  const object = snapshot.live.get(key)?.resource ?? {};
+  const keys = many ? [`${id}-${nameOf(object)}`, `${id}-${namespaceOf(object)}-${nameOf(object)}`] : [id];
+  return keys.includes(key) && groupKindOf(object) === groupKindOf(type);
 }
 
 /** Whether a keyed node may own live resources under keys that it cannot tell. */
@@ -56,15 +77,21 @@ function isOpenEnded(run: Run, node: TemplateNode): boolean {
   return node.many || isHalt(membersOf(run, node));
 }
 
-/** The live keys that a keyed node no longer wants. */
-function formerKeys(run: Run, { node, halt }: Settled, strays: readonly string[]): readonly string[] {
-  if (!(halt instanceof Excluded) && !node.many) return [];
+/** The keys that an excluded node would have, if it can tell them. */
+function excludedKeys(run: Run, { node, halt }: Settled): string[] | undefined {
   const members = halt instanceof Excluded ? membersOf(run, node) : [];
-  if (!node.many) return isHalt(members) ? strays : members.map(({ key }) => key);
-  if (node.retain) return strays;
+  return isHalt(members) ? undefined : members.map(({ key }) => key);
+}
+
+/** The live keys that a keyed node no longer wants. */
+function formerKeys(run: Run, template: Settled, strays: readonly string[]): readonly string[] {
+  const own = excludedKeys(run, template);
+  if (!template.node.many) return own ?? strays;
+  if (template.node.retain) return strays;
+  run.budget.spend(strays.length);
   // Without the label it is likelier a later step's resource than an item.
   const labelled = strays.filter((key) => indexLabelOf(run.snapshot.live.get(key)?.resource ?? {}) !== undefined);
-  return [...labelled, ...(isHalt(members) ? [] : members.map(({ key }) => key))];
+  return [...labelled, ...(own ?? [])];
 }
 
 function straysByKind({ snapshot }: Run, ledger: Ledger): Map<string, string[]> {
@@ -77,8 +104,10 @@ function straysByKind({ snapshot }: Run, ledger: Ledger): Map<string, string[]> 
   return strays;
 }
 
-function unwanted({ id, retain, written }: TemplateNode, halt: Settled["halt"]): Outcome {
+function unwanted({ id, retain, written }: TemplateNode, halt: Settled["halt"], secretKey: boolean): Outcome {
   const reason: Reason =
     halt instanceof Excluded ? { kind: "excluded", by: halt.by, condition: halt.condition } : { kind: "item-gone" };
-  return retain ? { kind: "retained", id, reason, template: written } : { kind: "unwanted", id, reason };
+  return retain
+    ? { kind: "retained", id, secretKey, reason, template: written }
+    : { kind: "unwanted", id, secretKey, reason };
 }

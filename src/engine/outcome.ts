@@ -39,14 +39,14 @@ export interface Pending extends Owned {
 }
 
 /** It is live and no longer wanted, but `lifecycle.deletePolicy` keeps it. */
-export interface Retained extends Owned {
+interface Retained extends Owned {
   readonly kind: "retained";
   readonly reason: Reason;
   readonly template: JsonObject;
 }
 
 /** It is live and no longer wanted. */
-export interface Unwanted extends Owned {
+interface Unwanted extends Owned {
   readonly kind: "unwanted";
   readonly reason: Reason;
 }

@@ -11,10 +11,12 @@ import { renderingOf } from "./rendering";
 import { fact, type Run } from "./run";
 
 /** What exists of a template or a ref. */
-export interface Presence {
+interface Presence {
   readonly objects: readonly JsonObject[];
   /** A template's keys, one for each of `objects`. */
   readonly keys: readonly string[];
+  /** `objects` as expressions read them. */
+  readonly values: readonly Value[];
   /** What the id reads as. A collection has one as soon as any item exists. */
   readonly value: Value | undefined;
   /** Why not all of it exists. */
@@ -42,10 +44,16 @@ function presence(
   gap: Halt | undefined,
   secret = false,
 ): Presence {
-  const objects = found.map(([, object]) => object);
-  const values = objects.map((object) => readValue(object, node.shape));
+  const keys: string[] = [];
+  const objects: JsonObject[] = [];
+  const values: Value[] = [];
+  for (const entry of found) {
+    keys.push(entry[0]);
+    objects.push(entry[1]);
+    values.push(readValue(entry[1], node.shape));
+  }
   const value = node.many && (values.length > 0 || gap === undefined) ? values : values[0];
-  return { objects, keys: found.map(([key]) => key), value, gap, secret };
+  return { objects, keys, values, value, gap, secret };
 }
 
 function inCluster(run: Run, node: TemplateNode): Presence {
@@ -58,10 +66,11 @@ function inCluster(run: Run, node: TemplateNode): Presence {
       liveByName(run, node),
       new Waiting(`"${node.id}" to render`, { on: node.id, unfetched: isUnfetched(members) }),
     );
-  const found = members.flatMap(({ key }): Keyed[] => {
+  const found: Keyed[] = [];
+  for (const { key } of members) {
     const live = run.snapshot.live.get(key);
-    return live ? [[key, live.resource]] : [];
-  });
+    if (live) found.push([key, live.resource]);
+  }
   if (found.length === members.length && (found.length > 0 || inclusion === true))
     return presence(node, found, undefined);
   const awaited = node.many ? `every item of "${node.id}" to exist` : `"${node.id}" to exist`;

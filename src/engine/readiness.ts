@@ -1,7 +1,6 @@
-import type { JsonObject } from "../cel/json";
+import type { Value } from "../cel/values";
 import { excerpt } from "../graph/diagnostic";
 import type { Needs, Node, RefNode, TemplateNode } from "../graph/plan";
-import { readValue } from "../schema/read";
 import { valueOfDef } from "./defs";
 import { RunFrame, type Local } from "./frame";
 import { Excluded, Failed, isHalt, Waiting, type Halt } from "./halt";
@@ -36,15 +35,15 @@ const availabilityOf = fact((run, node: Node): true | Halt => {
 
 /** `readyWhen` for each of the node's objects, in the order of its presence. */
 export const verdictsOf = fact((run, node: ObjectNode): readonly (true | Halt)[] => {
-  const { objects, value = [] } = presenceOf(run, node);
-  return objects.map((object) => judge(run, node, object, value));
+  const { values, value = [] } = presenceOf(run, node);
+  return values.map((object) => judge(run, node, object, value));
 });
 
-export function judge(run: Run, node: ObjectNode, object: JsonObject, all: Local["value"] = []): true | Halt {
+export function judge(run: Run, node: ObjectNode, object: Value, all: Local["value"] = []): true | Halt {
   if (node.readyWhen.length === 0 || !run.snapshot.cluster) return true;
   const secret = isSecret(node.type);
   const frame = new RunFrame(run, [
-    { value: readValue(object, node.shape), secret },
+    { value: object, secret },
     { value: all, secret },
   ]);
   for (const entry of node.readyWhen) {

@@ -7,7 +7,17 @@ import type { Node, Plan, Source } from "../graph/plan";
 import type { Snapshot } from "./snapshot";
 
 /** Thrown when a fact is needed to work out that very fact. Only `runtime.optional` can bring this about. */
-export class Reentered {}
+class Reentered {}
+
+/** Undefined when `work` needs a fact that is still being worked out. */
+export function unlessReentered<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Reentered) return undefined;
+    throw error;
+  }
+}
 
 const THROW_COST = 100;
 
@@ -46,7 +56,7 @@ export class Run {
   }
 }
 
-export interface Fact<Subject extends Node, T> {
+interface Fact<Subject extends Node, T> {
   (run: Run, node: Subject): T;
   /** Makes the next request for it work it out afresh. */
   forget(run: Run): void;

@@ -2,16 +2,16 @@ import { BuiltMap } from "../cel/built-map";
 import { compareText } from "../cel/compare";
 import { Failure, type Result } from "../cel/faults";
 import { objectAt, type JsonObject } from "../cel/json";
-import { CelMap, Optional, type MapKey, type Value } from "../cel/values";
-import type { RefNode, Source, TemplateNode } from "../graph/plan";
+import { CelMap, type MapKey, type Value } from "../cel/values";
+import type { Source } from "../graph/plan";
 import { readValue } from "../schema/read";
 import { UNTYPED } from "../schema/shape";
 import { valueOfDef } from "./defs";
-import { Excluded, isHalt, Waiting } from "./halt";
-import { inclusionOf } from "./inclusion";
-import { liveByName, presenceOf } from "./presence";
+import { isHalt } from "./halt";
 import { isSecret } from "./objects";
-import { Reentered, type Run } from "./run";
+import { readOptional } from "./optional";
+import { presenceOf } from "./presence";
+import type { Run } from "./run";
 
 const ENVIRONMENT_KEY = "apiextensions.crossplane.io/environment";
 
@@ -33,23 +33,6 @@ export function readSource(run: Run, source: Source): Result {
   if (presence.value === undefined) return presence.gap ?? null;
   run.sawSecret ||= presence.secret;
   return source.kind === "node" ? presence.value : readDetails(run, presence.keys[0] ?? "");
-}
-
-function readOptional(run: Run, node: TemplateNode | RefNode): Result {
-  try {
-    if (inclusionOf(run, node) instanceof Excluded) return Optional.NONE;
-    const { value, gap, secret } = presenceOf(run, node);
-    run.sawSecret ||= secret;
-    // An object that nobody has looked for is not known to be absent.
-    if (gap instanceof Waiting && gap.detail.unfetched) return gap;
-    return value === undefined ? Optional.NONE : new Optional(value);
-  } catch (error) {
-    if (!(error instanceof Reentered)) throw error;
-    // The node's inclusion or key hangs on this very read, so go by what is live.
-    const values =
-      node.kind === "template" ? liveByName(run, node).map(([, object]) => readValue(object, node.shape)) : [];
-    return values[0] === undefined ? Optional.NONE : new Optional(node.many ? values : values[0]);
-  }
 }
 
 function readDetails({ snapshot, budget }: Run, key: string): CelMap {

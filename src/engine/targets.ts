@@ -15,7 +15,7 @@ import { matchesLabels, matchingCost, selectionOf, type Selection } from "./sele
 
 const IDENTIFYING = [["apiVersion"], ["kind"], ["metadata", "name"], ["metadata", "namespace"]];
 
-export interface Matcher {
+interface Matcher {
   /** Whether the target gives a name. */
   readonly named: boolean;
   /** `Waiting` for a resource that only the parts which cannot be evaluated yet could rule out. */

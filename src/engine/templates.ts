@@ -1,14 +1,16 @@
-import type { TemplateNode } from "../graph/plan";
+import { reachable } from "../graph/order";
+import type { Node, TemplateNode } from "../graph/plan";
+import { readValue } from "../schema/read";
 import { Excluded, Failed, isHalt, Waiting, type Halt } from "./halt";
 import { isHealthy } from "./health";
 import { inclusionOf } from "./inclusion";
 import type { Ledger } from "./ledger";
 import { membersOf } from "./members";
-import type { Outcome } from "./outcome";
+import type { Pending } from "./outcome";
 import { presenceOf } from "./presence";
 import { judge, sicknessOf, verdictsOf } from "./readiness";
 import { renderingOf, type RenderedMember } from "./rendering";
-import type { Run } from "./run";
+import { fact, type Run } from "./run";
 
 /** What became of a template as a whole. */
 export interface Settled {
@@ -63,20 +65,34 @@ function creationGate(run: Run, node: TemplateNode): Halt | undefined {
   return undefined;
 }
 
-/**
- * Records a waiting template's resources under the keys that it can tell. One that is taken is no error yet, since this
- * template may turn out to be excluded.
- */
-export function claimWaiting(run: Run, ledger: Ledger, node: TemplateNode, wait: Waiting): void {
+/** Records a waiting template's resources under the keys that it can tell. */
+export function claimWaiting(
+  run: Run,
+  ledger: Ledger,
+  node: TemplateNode,
+  wait: Waiting,
+  isBlocked: boolean,
+): Failed | undefined {
   const members = membersOf(run, node);
   for (const { key, secretKey } of isHalt(members) ? [] : members) {
-    if (!ledger.outcomes.has(key)) ledger.set(key, heldOutcome(run, node, key, wait, secretKey));
+    const rival = ledger.outcomes.get(key);
+    // A taken key is no error while this template may yet be excluded, or a rule may yet refuse the input.
+    if (rival && (isBlocked || rival.kind !== "rendered" || !isSurelyIncluded(run, node))) continue;
+    const clash = ledger.claim(key, heldOutcome(run, node, key, wait, secretKey), node.key?.place ?? node.place);
+    if (clash) return clash;
   }
+  return undefined;
 }
 
-export function heldOutcome(run: Run, node: TemplateNode, key: string, wait: Waiting, secretKey = false): Outcome {
+const isSurelyIncluded = fact((run, node: TemplateNode): boolean => {
+  const ancestry = reachable<Node>([node], ({ needs }) => needs.map((index) => run.node(index)));
+  run.budget.spend(16 * ancestry.size);
+  return [...ancestry].every((ancestor) => inclusionOf(run, ancestor) === true);
+});
+
+export function heldOutcome(run: Run, node: TemplateNode, key: string, wait: Waiting, secretKey: boolean): Pending {
   const object = run.snapshot.live.get(key)?.resource;
-  const ready = readinessOf(run, node, key, object && judge(run, node, object));
+  const ready = readinessOf(run, node, key, object && judge(run, node, readValue(object, node.shape)));
   return { kind: "waiting", id: node.id, secretKey, wait, template: node.written, ready };
 }
 

@@ -4,7 +4,9 @@ import { reachable } from "../graph/order";
 import type { Failed } from "./halt";
 import type { Ledger } from "./ledger";
 import { groupKindOf, nameOf, namespaceOf } from "./objects";
+import type { Rendered } from "./outcome";
 import type { Run } from "./run";
+import { hasSecretName } from "./secrecy";
 
 const PLACE = { path: ["options", "orderedDeletion"] };
 const PROTECTION = "protection.crossplane.io/v1beta1";
@@ -12,6 +14,10 @@ const KINDS = [
   "protection.crossplane.io/Usage",
   "protection.crossplane.io/ClusterUsage",
   "apiextensions.crossplane.io/Usage",
+];
+const NAMING_FIELDS = [
+  ["metadata", "namespace"],
+  ["spec", undefined, "resourceRef", "name"],
 ];
 const TEMPLATE = { metadata: { namespace: "" }, spec: { of: "", by: "", replayDeletion: "" } };
 
@@ -21,6 +27,7 @@ const ATTEMPTED = "usage.crossplane.io/deletion-attempt-with-policy";
 interface End {
   readonly key: string;
   readonly secretKey: boolean | undefined;
+  readonly secretName: boolean;
   readonly object: JsonObject;
   /** The resources that this one depends on. */
   readonly uses: End[];
@@ -51,12 +58,7 @@ export function claimUsages(run: Run, ledger: Ledger, guessed: ReadonlySet<strin
         : new Set();
     run.budget.spend(implied.size + 64 * by.uses.length);
     for (const of of by.uses.filter((end) => !implied.has(end))) {
-      const usage = { resource: usageOf(run, by.object, of.object), secretKey: by.secretKey || of.secretKey };
-      const clash = ledger.claim(
-        `${by.key}-${of.key}-usage`,
-        { kind: "rendered", id: undefined, ...usage, ready: true, secrets: [] },
-        PLACE,
-      );
+      const clash = ledger.claim(`${by.key}-${of.key}-usage`, outcomeOf(run, by, of), PLACE);
       if (clash) return clash;
     }
   }
@@ -64,12 +66,21 @@ export function claimUsages(run: Run, ledger: Ledger, guessed: ReadonlySet<strin
   return undefined;
 }
 
-function endsById({ snapshot }: Run, ledger: Ledger, guessed: ReadonlySet<string>): Map<string, End[]> {
+function outcomeOf(run: Run, by: End, of: End): Rendered {
+  const resource = usageOf(run, by.object, of.object);
+  const secrets = by.secretName || of.secretName ? NAMING_FIELDS : [];
+  return { kind: "rendered", id: undefined, resource, secretKey: by.secretKey || of.secretKey, ready: true, secrets };
+}
+
+function endsById(run: Run, ledger: Ledger, guessed: ReadonlySet<string>): Map<string, End[]> {
   const ends = new Map<string, End[]>();
+  const hidden = new Set(
+    run.plan.order.flatMap((node) => (node.kind === "template" && hasSecretName(run, node) ? node.id : [])),
+  );
   for (const [key, { kind, id, secretKey }] of ledger.outcomes) {
-    const object = snapshot.live.get(key)?.resource;
+    const object = run.snapshot.live.get(key)?.resource;
     if (object === undefined || id === undefined || kind === "unwanted" || guessed.has(key)) continue;
-    const end = { key, secretKey, object, uses: [] };
+    const end = { key, secretKey, secretName: hidden.has(id), object, uses: [] };
     if (!ends.get(id)?.push(end)) ends.set(id, [end]);
   }
   return ends;

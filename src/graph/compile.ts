@@ -14,7 +14,7 @@ import type { Node, Plan } from "./plan";
 import { compileRule } from "./rules";
 import type { Scope } from "./scope";
 
-export interface CompileOptions {
+interface CompileOptions {
   /** The kind of `schema`, when it is known. */
   readonly composite: Kind | undefined;
   readonly schemaOf: SchemaLookup;

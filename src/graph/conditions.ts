@@ -48,6 +48,9 @@ export const CONDITION_FUNCTIONS: ReadonlyMap<string, Overload> = new Map(
       return conditionOf(FIELDS.map((field) => entry(found, field)));
     }),
     fn("a condition's field", [BOOL, STRING, BOOL], STRING, (_, _watching, text, secret) => (secret ? MASK : text)),
+    fn("a copied condition", [CONDITION, BOOL, BOOL], CONDITION, (_, condition, _watching, secret) =>
+      secret ? conditionOf([entry(condition, "type"), entry(condition, "status"), MASK, MASK]) : condition,
+    ),
   ].map((overload) => [overload.name, overload]),
 );
 
@@ -98,14 +101,28 @@ function masked(expr: Expr): Expr {
   if (expr.kind === "literal") return expr;
   if (expr.kind === "binary" && isSumOfText(expr))
     return { ...expr, left: masked(expr.left), right: masked(expr.right) };
-  const call = (name: string, ...args: Expr[]): Expr => ({
-    kind: "call",
-    name,
-    target: undefined,
-    args,
-    range: expr.range,
-  });
-  return call("a condition's field", call("@watch-secrets"), expr, call("@saw-secret"));
+  return hiddenCall(
+    "a condition's field",
+    expr,
+    hiddenCall("@watch-secrets", expr),
+    expr,
+    hiddenCall("@saw-secret", expr),
+  );
+}
+
+/** Masks a condition that is read out of a secret. Its type and status cannot be, so the expression stays secret. */
+export function maskedCopy(expr: Expr): Expr {
+  return hiddenCall(
+    "a copied condition",
+    expr,
+    expr,
+    hiddenCall("@watch-secrets", expr),
+    hiddenCall("@saw-secret", expr),
+  );
+}
+
+function hiddenCall(name: string, { range }: Expr, ...args: Expr[]): Expr {
+  return { kind: "call", name, target: undefined, args, range };
 }
 
 function isSumOfText(expr: Expr): boolean {

@@ -1,4 +1,4 @@
-export type Ordering =
+type Ordering =
   | { readonly kind: "ordered"; readonly order: readonly number[] }
   /** Each cycle starts and ends with the same node. */
   | { readonly kind: "cycles"; readonly cycles: readonly (readonly number[])[] };

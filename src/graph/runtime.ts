@@ -2,7 +2,7 @@ import type { Expr } from "../cel/ast";
 import type { ProblemCode } from "../cel/problem";
 import { BOOL, DYN, mapOf, objectOf, optionalOf, STRING } from "../cel/types";
 import { bind, type Binding } from "./compilation";
-import { rewriteNewCondition } from "./conditions";
+import { maskedCopy, rewriteNewCondition } from "./conditions";
 import { didYouMean } from "./diagnostic";
 import type { Interception, Scope } from "./scope";
 
@@ -90,7 +90,8 @@ function rewriteCondition(scope: Scope, call: Call, isFree: (name: string) => bo
   }
   const isSchema = object.kind === "ident" && object.name === "schema" && isFree("schema") && !scope.sealed;
   const subject: Expr = isSchema ? { ...call, name: "@composite", target: undefined, args: [] } : object;
-  return { rewritten: { ...call, name: "runtime.condition", target: undefined, args: [subject, type] } };
+  const reading: Expr = { ...call, name: "runtime.condition", target: undefined, args: [subject, type] };
+  return { rewritten: scope.makesConditions ? maskedCopy(reading) : reading };
 }
 
 function memberHint(name: string): string {

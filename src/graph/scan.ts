@@ -1,7 +1,7 @@
 /** A piece of a string in a graph: plain text, or the inside of a `${...}` and where that starts. */
 export type Piece = string | { readonly source: string; readonly start: number };
 
-export type Scan =
+type Scan =
   | { readonly kind: "scanned"; readonly pieces: readonly Piece[] }
   | { readonly kind: "refused"; readonly at: number; readonly message: string };
 

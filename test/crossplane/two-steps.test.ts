@@ -111,3 +111,18 @@ test("on 1.14, a step that fails holds everything, and a later step neither patc
   expect(viewOf(response).resources.first).toEqual({ ...WIDGET, spec: { value: "one" } });
   expect(conditionOf(response).message).toContain("first");
 });
+
+test("on 1.14, a step that fails lets nothing of an earlier step's past its patches", () => {
+  const observed = { first: liveWidget({ value: "one", patched: "yes" }) };
+  const theirs = { resource: widget({ value: "new", patched: "no" }) };
+  const desired = { resources: { first: theirs, unborn: theirs } };
+  const { response } = runStep({ release: "1.14", xr: xr(), observed, desired, input: patching("${1 / 0}") });
+  expect(viewOf(response).resources).toEqual({ first: { ...WIDGET, spec: { value: "one", patched: "yes" } } });
+});
+
+test("a fatal response has no TTL while its requirements are open", () => {
+  const large = { id: "large", template: widget({ value: "${lists.range(5000).map(i, schema.spec.text)}" }) };
+  const step = { release: "1.14", xr: { ...xr(), spec: { text: "x".repeat(1000) } }, input: graph([large]) } as const;
+  const { response } = runStep(step);
+  expect([viewOf(response).fatal, response.meta?.ttl]).toEqual([true, undefined]);
+});
