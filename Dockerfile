@@ -20,4 +20,5 @@ USER 2000:2000
 EXPOSE 9443 8080
 # No CMD and no TLS_SERVER_CERTS_DIR: Crossplane sets the variable, `crossplane render` passes --insecure, and with
 # neither the image is a KRM function.
-ENTRYPOINT ["/nodejs/bin/node", "/app/dist/cli/main.js"]
+# Newer Nodes size the young generation by the machine's memory, which a request's short-lived values do not need.
+ENTRYPOINT ["/nodejs/bin/node", "--max-semi-space-size=16", "/app/dist/cli/main.js"]

@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { chartOf } from "./chart.mjs";
+import { measureKrm } from "./krm.mjs";
 import { memoryMiB, startBare, startOurs } from "./processes.mjs";
 import { range } from "./provider.mjs";
 import { checkAnswers, costsOf, reconciler } from "./reconciles.mjs";
@@ -106,6 +107,11 @@ async function startUp() {
   add("start to first answer", "ms", median(times[0]), "a bare grpc-js server", median(times[1]));
 }
 
+async function krm() {
+  const [small, large] = (await measureKrm({ rounds: 3 })).runs;
+  add("KRM function, 1,000 to 10,000 items", "ms", small.ms, "ours, ten times the size", large.ms);
+}
+
 async function cel() {
   const { engines, times, cases, passed } = (await import("./cel.mjs")).celRows();
   const compare = (measure, unit, [own, ...others]) =>
@@ -114,7 +120,7 @@ async function cel() {
   compare(`CEL: conformance, of ${cases}`, "passed", passed);
 }
 
-for (const section of [reconciles, scaling, runaways, startUp, cel]) {
+for (const section of [reconciles, scaling, runaways, startUp, krm, cel]) {
   if (new RegExp(flags.only, "i").test(section.name)) await section();
 }
 for (const { client } of peers) client.close();

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { createLog } from "../server/log";
 import { startServer } from "../server/server";
 import { StartError } from "../server/start-error";
@@ -10,6 +11,8 @@ const STOP_SIGNALS = ["SIGTERM", "SIGINT"] as const;
 /** Serves until a signal says to stop. */
 export async function serve(flags: ServeFlagValues, io: Io): Promise<number> {
   const options = serveOptions(flags);
+  // Left alone, V8 lets the heap grow to four times what is live before it collects. Here little stays live.
+  setFlagsFromString("--heap-growing-percent=80");
   const log = createLog(io.stderr, options.debug);
   let stop!: (signal: NodeJS.Signals) => void;
   const stopped = new Promise<NodeJS.Signals>((resolve) => (stop = resolve));

@@ -9,7 +9,6 @@ import { decodeRequest } from "./wire/decode";
 import { encodeResponse } from "./wire/encode";
 import { MalformedMessage } from "./wire/malformed";
 
-export { DEFAULT_LIMITS } from "../graph/limits";
 export { MalformedMessage };
 
 export type HandlerOptions = FunctionOptions;

@@ -11,7 +11,7 @@ import {
   type JsonObject,
 } from "../cel/json";
 import { indexLabelOf, isSecret, withIndexLabel } from "../engine/objects";
-import { itemFinder, ownershipOf, ownsInside } from "./managed-fields";
+import { itemFinder, ownershipOf, ownsInside, type Others } from "./managed-fields";
 
 /**
  * A live object as Crossplane last applied it, so that applying it again changes nothing. Copying more would claim
@@ -43,22 +43,17 @@ function decodedData(secret: JsonObject): JsonObject {
   );
 }
 
-function owned(value: Json, ours: JsonObject, others: readonly JsonObject[], template: Json | undefined): Json {
+function owned(value: Json, ours: JsonObject, others: Others, template: Json | undefined): Json {
   if (typeof value !== "object" || value === null) return value;
   if (ownsInside(ours))
     return isJsonList(value) ? ownedItems(value, ours, others, template) : ownedFields(value, ours, others, template);
   // An atomic value and one that was applied empty look the same in the record.
   const isWrittenEmpty = typeof template === "object" && template !== null && Object.keys(template).length === 0;
-  if (isJsonList(value)) return others.some(ownsInside) ? [] : value;
-  return isWrittenEmpty || others.some(ownsInside) || Object.hasOwn(ours, ".") ? {} : value;
+  if (isJsonList(value)) return others().some(ownsInside) ? [] : value;
+  return isWrittenEmpty || others().some(ownsInside) || Object.hasOwn(ours, ".") ? {} : value;
 }
 
-function ownedFields(
-  object: JsonObject,
-  ours: JsonObject,
-  others: readonly JsonObject[],
-  template: Json | undefined,
-): JsonObject {
+function ownedFields(object: JsonObject, ours: JsonObject, others: Others, template: Json | undefined): JsonObject {
   const kept: JsonDraft = {};
   for (const name of Object.keys(ours).filter((name) => name.startsWith("f:"))) {
     const key = name.slice(2);
@@ -70,12 +65,7 @@ function ownedFields(
   return kept;
 }
 
-function ownedItems(
-  list: readonly Json[],
-  ours: JsonObject,
-  others: readonly JsonObject[],
-  template: Json | undefined,
-): Json[] {
+function ownedItems(list: readonly Json[], ours: JsonObject, others: Others, template: Json | undefined): Json[] {
   const find = itemFinder(ours);
   const written = isJsonList(template) ? template : [];
   const kept: Json[] = [];
@@ -94,8 +84,11 @@ function ownedItems(
   return kept;
 }
 
-function below(trees: readonly JsonObject[], name: string): JsonObject[] {
-  return trees.map((tree) => objectAt(tree, name)).filter(isJsonObject);
+function below(others: Others, name: string): Others {
+  return () =>
+    others()
+      .map((tree) => objectAt(tree, name))
+      .filter(isJsonObject);
 }
 
 /** With no record of what Crossplane owns: the observed values at the paths that the template sets, lists taken whole. */

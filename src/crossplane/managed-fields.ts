@@ -14,10 +14,13 @@ export function composedManagers(composite: JsonObject): string[] {
   return [`${COMPOSED}/${createHash("sha256").update(owner).digest("hex")}`, COMPOSED];
 }
 
+/** The other managers' trees. They are seldom needed, and are not decoded until then. */
+export type Others = () => readonly JsonObject[];
+
 export interface Ownership {
   /** A `fieldsV1` tree. */
   readonly ours: JsonObject;
-  readonly others: readonly JsonObject[];
+  readonly others: Others;
 }
 
 /** Who owns what in an object, if one of `managers` has applied it. */
@@ -31,7 +34,10 @@ export function ownershipOf(object: JsonObject, managers: readonly string[]): Ow
   const own = managers.map((manager) => entries.find((entry) => isApplied(entry, manager))).find(Boolean);
   const ours = objectAt(own, "fieldsV1");
   return (
-    ours && { ours, others: entries.filter((entry) => entry !== own).map((entry) => objectAt(entry, "fieldsV1") ?? {}) }
+    ours && {
+      ours,
+      others: () => entries.filter((entry) => entry !== own).map((entry) => objectAt(entry, "fieldsV1") ?? {}),
+    }
   );
 }
 
@@ -40,7 +46,7 @@ export function ownsInside(fields: JsonObject | undefined): fields is JsonObject
   return fields !== undefined && Object.keys(fields).some((key) => key !== ".");
 }
 
-export interface ItemEntry {
+interface ItemEntry {
   /** As `fieldsV1` spells it. */
   readonly name: string;
   readonly fields: JsonObject;

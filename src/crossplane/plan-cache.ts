@@ -1,11 +1,12 @@
 import { LRUCache } from "lru-cache";
-import { jsonEquals, type JsonObject } from "../cel/json";
+import type { Json, JsonObject } from "../cel/json";
 import type { Plan } from "../graph/plan";
-import { heapBytes } from "./heap-bytes";
 
 const MAX_PLANS = 500;
-/** By the estimate that `store` is given. */
 const MAX_BYTES = 32 * 1024 * 1024;
+
+/** How much more memory a plan takes than its input. */
+const COMPILED_GROWTH = 16;
 
 interface Entry {
   readonly plan: Plan;
@@ -14,7 +15,7 @@ interface Entry {
   refreshing: boolean;
 }
 
-export interface Cached {
+interface Cached {
   readonly plan: Plan;
   /** This call should fetch the schemas again. Until they come, the plan may still tell it which refs to fetch. */
   readonly refresh: boolean;
@@ -23,8 +24,7 @@ export interface Cached {
 /** Compiled plans by the digest of their input. While a plan is here, its schemas need not be asked for. */
 export class PlanCache {
   private readonly entries = new LRUCache<string, Entry>({ max: MAX_PLANS, maxSize: MAX_BYTES });
-  /** The latest of each kind. */
-  private readonly schemas = new LRUCache<string, JsonObject>({ maxSize: MAX_BYTES / 2 });
+  private readonly counted = new WeakSet<JsonObject>();
 
   constructor(
     private readonly ttlMs: number,
@@ -44,21 +44,24 @@ export class PlanCache {
     return { plan: entry.plan, refresh };
   }
 
-  /** A plan keeps its schemas, so plans that use the same kind get one copy. `addedBytes` is 0 for a copy that is kept already. */
-  share(kind: string, schema: JsonObject): { schema: JsonObject; addedBytes: number } {
-    if (this.ttlMs === 0) return { schema, addedBytes: 0 };
-    const known = this.schemas.get(kind);
-    if (known !== undefined && jsonEquals(known, schema)) return { schema: known, addedBytes: 0 };
-    const addedBytes = heapBytes(schema);
-    this.schemas.set(kind, schema, { size: addedBytes });
-    return { schema, addedBytes };
-  }
-
-  store(digest: string, plan: Plan, size: number): void {
-    if (this.ttlMs > 0) this.entries.set(digest, { plan, compiledAt: this.now(), refreshing: false }, { size });
+  /** A plan keeps its input and its schemas. The decoder shares equal schemas, so each counts once. */
+  store(digest: string, plan: Plan, input: JsonObject, schemas: readonly JsonObject[]): void {
+    if (this.ttlMs === 0) return;
+    const added = schemas.filter((schema) => !this.counted.has(schema));
+    for (const schema of added) this.counted.add(schema);
+    const size = COMPILED_GROWTH * heapBytes(input) + heapBytes(added);
+    this.entries.set(digest, { plan, compiledAt: this.now(), refreshing: false }, { size });
   }
 
   drop(digest: string): void {
     this.entries.delete(digest);
   }
+}
+
+/** An estimate of the memory that a value takes. */
+function heapBytes(value: Json): number {
+  if (typeof value !== "object" || value === null) return typeof value === "string" ? 16 + value.length : 0;
+  let bytes = 48;
+  for (const key in value) bytes += 16 + heapBytes((value as JsonObject)[key] ?? null);
+  return bytes;
 }

@@ -4,7 +4,6 @@ import { readGraph, type Graph } from "../graph/input";
 import type { Limits } from "../graph/limits";
 import { kindKey, type Kind } from "../schema/kinds";
 import type { Call } from "./call";
-import { heapBytes } from "./heap-bytes";
 import type { PlanCache } from "./plan-cache";
 import type { Asking, SchemaAnswer } from "./requirements";
 
@@ -41,20 +40,11 @@ export class Planning {
       ([, answer]) => answer.kind === "found" || (answer.kind === "absent" && answer.lasting),
     );
     const schemas = new Map<string, JsonObject>();
-    let bytes = COMPILED_GROWTH * heapBytes(input);
-    for (const [kind, answer] of answers) {
-      if (answer.kind !== "found") continue;
-      const { schema, addedBytes } = cache.share(kind, answer.schema);
-      schemas.set(kind, schema);
-      bytes += addedBytes;
-    }
+    for (const [kind, answer] of answers) if (answer.kind === "found") schemas.set(kind, answer.schema);
     const schemaOf = (kind: Kind): JsonObject | undefined => schemas.get(kindKey(kind));
     const compiled = compileGraph(this.graph, { composite, schemaOf, limits: this.limits });
-    if (isWhole && compiled.kind === "compiled") cache.store(digest, compiled.plan, bytes);
+    if (isWhole && compiled.kind === "compiled") cache.store(digest, compiled.plan, input, [...schemas.values()]);
     else if (this.isComplete) cache.drop(digest);
     return compiled;
   }
 }
-
-/** How much more memory a plan takes than its input. */
-const COMPILED_GROWTH = 16;

@@ -1,4 +1,5 @@
 import { Budget } from "../cel/budget";
+import type { compileExpression } from "../cel/expression";
 import type { Result } from "../cel/faults";
 import type { Overload } from "../cel/library/declare";
 import { DYN, type Type } from "../cel/types";
@@ -13,6 +14,8 @@ export interface Binding {
   readonly source: Source;
   read(frame: Frame): Result;
 }
+
+export type CompiledExpression = ReturnType<typeof compileExpression<Frame, Binding>>;
 
 export function bind(source: Source, type: Type): Binding {
   return { type, source, read: (frame) => frame.read(source) };
@@ -38,6 +41,8 @@ export class Compilation {
   readonly functions = new Map<string, () => Overload>();
   /** By index. There is a hole where a node is too broken to compile. */
   readonly nodes: (Node | undefined)[] = [];
+  /** By source. */
+  readonly shared = new Map<string, CompiledExpression>();
   readonly budget = new Budget(COMPILE_BUDGET);
   private readonly inProgress: string[] = [];
   private suggestions = 0;

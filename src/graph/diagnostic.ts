@@ -68,7 +68,7 @@ const MAX_QUOTED = 120;
 const SECTIONS = ["options", "functions", "validations", "resources", "patches", "status", "context"];
 
 export function within(place: Place, ...steps: Path): Place {
-  return { id: place.id, path: [...place.path, ...steps] };
+  return { id: place.id, path: place.path.concat(steps) };
 }
 
 export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
@@ -99,7 +99,7 @@ export function pathText(path: Path): string {
     .join("");
 }
 
-export function placeText({ id, path }: Place): string {
+function placeText({ id, path }: Place): string {
   if (id === undefined) return path.length === 0 ? "the graph" : pathText(path);
   return [`resource "${excerpt(id)}"`, pathText(path.slice(2))].filter(Boolean).join(", ");
 }

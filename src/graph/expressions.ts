@@ -1,7 +1,7 @@
 import { compileExpression } from "../cel/expression";
 import type { Problem } from "../cel/problem";
 import { DYN, typeName, type Type } from "../cel/types";
-import { NO_NEEDS } from "./compilation";
+import { NO_NEEDS, type CompiledExpression } from "./compilation";
 import { within, type Code, type Place } from "./diagnostic";
 import type { Expression, Source, TextPart } from "./plan";
 import { scan, type Piece } from "./scan";
@@ -75,7 +75,7 @@ export function reportAt(scope: Scope, expression: Expression, code: Code, messa
 
 function compilePiece(scope: Scope, { source, start }: Exclude<Piece, string>, place: Place): Expression {
   scope.compilation.budget.spend(costOf(source));
-  const compiled = compileExpression(source, celScope(scope));
+  const compiled = compileOnce(scope, source);
   const reads = compiled.reads.map(({ variable }) => variable.source);
   const needs = neededBy(reads);
   if (compiled.kind === "invalid") {
@@ -90,6 +90,15 @@ function compilePiece(scope: Scope, { source, start }: Exclude<Piece, string>, p
     reportAt(scope, expression, "misplaced-omit", `omit() cannot be used in ${scope.withoutOmit}.`, hint);
   }
   return expression;
+}
+
+/** Templates repeat the same few expressions, and one that sees only the graph's names means the same in all of them. */
+function compileOnce(scope: Scope, source: string): CompiledExpression {
+  const isShared = !scope.locals?.size && !scope.siblings && !scope.sealed && !scope.makesConditions;
+  const { shared } = scope.compilation;
+  const compiled = (isShared && shared.get(source)) || compileExpression(source, celScope(scope));
+  if (isShared && compiled.kind === "compiled") shared.set(source, compiled);
+  return compiled;
 }
 
 /** Nearly every node of a syntax tree takes a sign of its own, so the signs tell the size before it is built. */
@@ -107,7 +116,8 @@ function reportProblem(scope: Scope, problem: Problem, source: string, start: nu
 
 /** `runtime.optional` reads a node without needing it. */
 function neededBy(reads: readonly Source[]): Expression["needs"] {
-  const needs = reads.flatMap((read) => (read.kind === "node" || read.kind === "connection-details" ? read.index : []));
+  const needs: number[] = [];
+  for (const read of reads) if (read.kind === "node" || read.kind === "connection-details") needs.push(read.index);
   return needs.length > 1 ? [...new Set(needs)] : needs.length === 1 ? needs : NO_NEEDS;
 }
 

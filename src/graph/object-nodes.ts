@@ -31,7 +31,6 @@ export function compileTemplate(scope: Scope, input: ResourceInput, head: Object
   const includeWhen = compileInclusion(scope, input, place);
   return {
     kind: "template",
-    ...head,
     needs: needsOfAll([...includeWhen, ...forEach, key, body]),
     includeWhen,
     readyWhen: compileReadyWhen(scope, input, head, [[head.many ? "each" : head.id, shape.type]]),
@@ -43,6 +42,7 @@ export function compileTemplate(scope: Scope, input: ResourceInput, head: Object
     namespace,
     dependsOn: resolveIds(scope, input.dependsOn, within(place, "dependsOn")),
     retain: input.lifecycle?.deletePolicy === "hold",
+    ...head,
   };
 }
 

@@ -58,7 +58,7 @@ export function fieldChanges(
   const written = isSecret(live) ? objectAt(ownership?.ours, "f:stringData") : undefined;
   const ours = written ? merged(ownership?.ours, { "f:data": written }) : ownership?.ours;
   const isBuiltIn = isBuiltInGroup(String(live.apiVersion));
-  const root = { path: [], schema, ours, others: ownership?.others ?? [], isReplaced: false, isBuiltIn };
+  const root = { path: [], schema, ours, others: ownership?.others() ?? [], isReplaced: false, isBuiltIn };
   // Status is a subresource, which an apply leaves alone.
   return inMap(asStored(live), asStored(applied), root).filter(({ path }) => path[0] !== "status");
 }

@@ -1,5 +1,8 @@
 import { type JsonObject, objectAt } from "../cel/json";
 
+/** So that every node and plan of a kind keeps the same copy. */
+const wholeObjects = new WeakMap<JsonObject, JsonObject>();
+
 export const TEXT: JsonObject = { type: "string" };
 export const INTEGER: JsonObject = { type: "integer" };
 export const TIME: JsonObject = { type: "string", format: "date-time" };
@@ -52,8 +55,12 @@ export const BUILT_IN_SCHEMAS: ReadonlyMap<string, JsonObject> = new Map([
  * An ObjectMeta that it has published already stays, since a newer Kubernetes may know more fields than we do.
  */
 export function asWholeObject(schema: JsonObject): JsonObject {
+  const known = wholeObjects.get(schema);
+  if (known) return known;
   const properties = objectAt(schema, "properties");
   const given = objectAt(properties, "metadata");
   const metadata = given && objectAt(given, "properties", "managedFields") ? given : OBJECT_META;
-  return { ...schema, type: "object", properties: { ...properties, apiVersion: TEXT, kind: TEXT, metadata } };
+  const whole = { ...schema, type: "object", properties: { ...properties, apiVersion: TEXT, kind: TEXT, metadata } };
+  wholeObjects.set(schema, whole);
+  return whole;
 }

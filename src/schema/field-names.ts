@@ -20,7 +20,9 @@ export function isSpellable(stored: string): boolean {
 
 /** Keywords need no escape after a dot, so they are left as they are. */
 export function fieldName(stored: string): string {
-  return isSpellable(stored) ? stored.replace(/__|[./-]/g, (part) => ESCAPES.get(part) ?? part) : stored;
+  return /__|[./-]/.test(stored) && isSpellable(stored)
+    ? stored.replace(/__|[./-]/g, (part) => ESCAPES.get(part) ?? part)
+    : stored;
 }
 
 /** The name that iterating over an object gives, where keywords are escaped too. */

@@ -78,6 +78,9 @@ export class JsonView extends CelMap {
   override readonly raw: JsonObject;
   /** Kept so that a loop which selects a long list on each turn reads it once. */
   private containers: Map<string, Value> | undefined;
+  /** Most views are asked for one container only, and a Map for that one would cost more than reading it. */
+  private firstKey: string | undefined;
+  private first: Value | undefined;
   private sortedKeys: readonly string[] | undefined;
 
   constructor(
@@ -98,7 +101,7 @@ export class JsonView extends CelMap {
     const { shape } = this;
     const name = typeof key === "string" ? key : this.textOf(key);
     if (name === undefined) return undefined;
-    const known = this.containers?.get(name);
+    const known = name === this.firstKey ? this.first : this.containers?.get(name);
     if (known !== undefined) return known;
     if (!shape.hasProperties) return this.entry(name, getOwn(this.raw, name), shape.anyChild);
     const stored = storedName(name);
@@ -125,7 +128,9 @@ export class JsonView extends CelMap {
   private entry(key: string, json: Json | undefined, shape: Shape): Value | undefined {
     if (json === undefined) return undefined;
     const value = readValue(json, shape, this.origin);
-    if (typeof json === "object") (this.containers ??= new Map()).set(key, value);
+    if (typeof json !== "object") return value;
+    if ((this.firstKey ??= key) === key) this.first = value;
+    else (this.containers ??= new Map()).set(key, value);
     return value;
   }
 

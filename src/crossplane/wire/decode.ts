@@ -23,7 +23,7 @@ interface StateDraft extends State {
 
 /**
  * Reads a RunFunctionRequest, or throws `MalformedMessage`. Credentials and schemas' descriptions are left out.
- * `spec` and `metadata.managedFields` of observed and required objects are read from `bytes` on first use, and can throw then.
+ * `spec` and `metadata` of observed and required objects are read from `bytes` on first use, and can throw then.
  */
 export function decodeRequest(bytes: Buffer): Request {
   const reader = new Reader(bytes);

@@ -1,29 +1,37 @@
 /** Says which parts of an object are not worth decoding now. A list passes its layout on to its items. */
 export interface Layout {
-  /** "lazy" is decoded when it is first read. "prose" is left out if it is text. */
-  readonly fields: ReadonlyMap<string, Layout | "lazy" | "prose">;
+  /** "prose" is left out if it is text. */
+  readonly fields: ReadonlyMap<string, Layout | "prose">;
   /** The layout of every other field. Without one, they are decoded whole. */
   readonly others?: Layout;
+  /** The value is decoded when it is first read. */
+  readonly lazy?: boolean;
+  /** The object is decoded once, and shared by all requests that carry an equal one. */
+  readonly shared?: boolean;
 }
 
-function layout(fields: Record<string, Layout | "lazy">): Layout {
-  return { fields: new Map(Object.entries(fields)) };
+function layout(fields: Record<string, Layout>, lazy = false): Layout {
+  return { fields: new Map(Object.entries(fields)), lazy };
 }
 
-// Half of a live object's bytes, and needed only to hold it.
-const METADATA = layout({ managedFields: "lazy" });
+const LAZY = layout({}, true);
+
+// `managedFields` is half of a live object's bytes, and needed only to hold it. Even then, one entry usually does.
+const METADATA = layout({ managedFields: layout({ fieldsV1: LAZY }, true) }, true);
 
 // Most graphs read only the status of what they compose.
-export const LIVE_OBJECT = layout({ metadata: METADATA, spec: "lazy" });
+export const LIVE_OBJECT = layout({ metadata: METADATA, spec: LAZY });
 
 const schemaFields = new Map<string, Layout | "prose">([["description", "prose"]]);
 
 /** Most of a schema is descriptions. Only subschemas are entered: in `default` or `enum`, a description is data. */
-export const SCHEMA: Layout = { fields: schemaFields };
+const SUBSCHEMA: Layout = { fields: schemaFields };
 
-schemaFields.set("properties", { fields: new Map(), others: SCHEMA });
+export const SCHEMA: Layout = { fields: schemaFields, shared: true };
+
+schemaFields.set("properties", { fields: new Map(), others: SUBSCHEMA });
 for (const keyword of ["items", "additionalProperties", "allOf", "anyOf", "oneOf", "not"]) {
-  schemaFields.set(keyword, SCHEMA);
+  schemaFields.set(keyword, SUBSCHEMA);
 }
 
 export const CRD = layout({

@@ -1,14 +1,31 @@
+import { LRUCache } from "lru-cache";
 import type { Json, JsonObject } from "../../cel/json";
+import { Fingerprint } from "./fingerprint";
 import type { Layout } from "./layouts";
 import { Reader } from "./reader";
 import { TAG } from "./tags";
 
-/** Levels of objects and lists in one Struct. A CRD that embeds a pod template has about 40. */
-const MAX_DEPTH = 256;
+/** By their encoded size, which with descriptions is more than they take decoded. */
+const MAX_SHARED_BYTES = 24 * 1024 * 1024;
+
+/** The same schemas come again and again, and every plan keeps its own. This way each is decoded and kept once. */
+const shared = new LRUCache<string, JsonObject>({ maxSize: MAX_SHARED_BYTES });
 
 /** Reads a google.protobuf.Struct straight to plain values. */
 export function readStruct(reader: Reader, end: number, layout?: Layout, depth = 1): JsonObject {
-  checkDepth(reader, depth);
+  if (!layout?.shared) return readFields(reader, end, layout, depth);
+  const start = reader.at;
+  const key = new Fingerprint(reader).struct(end, depth).toString();
+  let object = shared.get(key);
+  if (object === undefined) {
+    reader.at = start;
+    shared.set(key, (object = readFields(reader, end, layout, depth)), { size: 256 + end - start });
+  }
+  return object;
+}
+
+function readFields(reader: Reader, end: number, layout: Layout | undefined, depth: number): JsonObject {
+  reader.checkDepth(depth);
   const { fields } = reader;
   const first = fields.count;
   while (reader.at < end) {
@@ -38,19 +55,18 @@ function readField(reader: Reader, end: number, first: number, layout: Layout | 
   }
   reader.at = valueStart;
   const inner = layout === undefined ? undefined : (layout.fields.get(key) ?? layout.others);
-  if (typeof inner !== "string") {
-    reader.fields.add(first, key, readValue(reader, valueEnd, inner, depth));
-  } else if (inner === "lazy") {
-    reader.fields.add(first, key, later(reader.bytes, valueStart, valueEnd, depth));
+  if (inner !== "prose") {
+    const value = inner?.lazy ? later(reader, valueEnd, inner, depth) : readValue(reader, valueEnd, inner, depth);
+    reader.fields.add(first, key, value);
   } else if (valueStart === valueEnd || reader.bytes[valueStart] !== TAG.string) {
     reader.fields.add(first, key, readValue(reader, valueEnd, undefined, depth));
   }
   reader.at = end;
 }
 
-function later(bytes: Buffer, start: number, end: number, depth: number): () => Json {
+function later({ bytes, at }: Reader, end: number, layout: Layout, depth: number): () => Json {
   let value: Json | undefined;
-  return () => (value === undefined ? (value = readValue(new Reader(bytes, start), end, undefined, depth)) : value);
+  return () => (value === undefined ? (value = readValue(new Reader(bytes, at), end, layout, depth)) : value);
 }
 
 function readValue(reader: Reader, end: number, layout: Layout | undefined, depth: number): Json {
@@ -72,7 +88,7 @@ function readValue(reader: Reader, end: number, layout: Layout | undefined, dept
 }
 
 function readList(reader: Reader, end: number, layout: Layout | undefined, depth: number): Json[] {
-  checkDepth(reader, depth);
+  reader.checkDepth(depth);
   const items: Json[] = [];
   while (reader.at < end) {
     const tag = reader.tag(end);
@@ -80,8 +96,4 @@ function readList(reader: Reader, end: number, layout: Layout | undefined, depth
     else reader.skip(tag, end);
   }
   return items;
-}
-
-function checkDepth(reader: Reader, depth: number): void {
-  if (depth > MAX_DEPTH) throw reader.malformed(`objects and lists are nested more than ${MAX_DEPTH} deep`);
 }

@@ -6,6 +6,9 @@ import { WIRE_TYPE } from "./tags";
 const MAX_VARINT_BYTES = 10;
 const MAX_TAG = 2 ** 32 - 1;
 
+/** Levels of objects and lists in one Struct. A CRD that embeds a pod template has about 40. */
+const MAX_DEPTH = 256;
+
 // The same keys and short values make up most of every request. Finding one here spares a call into Node to make the
 // string, and V8 hashing it again to use it as a property name. New text takes over its slot, so the table never grows.
 const SLOTS = 8192;
@@ -23,6 +26,10 @@ export class Reader {
 
   malformed(cause: string): MalformedMessage {
     return new MalformedMessage(cause, this.at);
+  }
+
+  checkDepth(depth: number): void {
+    if (depth > MAX_DEPTH) throw this.malformed(`objects and lists are nested more than ${MAX_DEPTH} deep`);
   }
 
   varint(end: number): number {

@@ -1,0 +1,93 @@
+import { randomInt } from "node:crypto";
+import type { Reader } from "./reader";
+import { TAG } from "./tags";
+
+/** Chosen at start, so that nobody can prepare two schemas with the same fingerprint. */
+const [SEED_A, SEED_B] = [randomInt(2 ** 31), randomInt(2 ** 31)];
+
+/** A 64-bit hash of an encoded Struct that does not depend on the order of any object's keys. It decodes nothing. */
+export class Fingerprint {
+  private a = SEED_A;
+  private b = SEED_B;
+  private readonly words: DataView;
+
+  constructor(private readonly reader: Reader) {
+    const { buffer, byteOffset, length } = reader.bytes;
+    this.words = new DataView(buffer, byteOffset, length);
+  }
+
+  toString(): string {
+    return `${this.a},${this.b}`;
+  }
+
+  /** Each field is hashed on its own, and the sum of those has no order. */
+  struct(end: number, depth: number): this {
+    const { reader, a, b } = this;
+    reader.checkDepth(depth);
+    let sumA = 0;
+    let sumB = 0;
+    while (reader.at < end) {
+      this.a = SEED_A;
+      this.b = SEED_B;
+      const tag = reader.tag(end);
+      if (tag === TAG.structField) this.entry(reader.enter(end), depth);
+      else reader.skip(tag, end);
+      this.word(this.b);
+      this.word(this.a);
+      sumA = (sumA + this.a) | 0;
+      sumB = (sumB + this.b) | 0;
+    }
+    this.a = a;
+    this.b = b;
+    this.word(sumA);
+    this.word(sumB);
+    return this;
+  }
+
+  private entry(end: number, depth: number): void {
+    const { reader } = this;
+    while (reader.at < end) {
+      const tag = reader.tag(end);
+      if (tag === TAG.value) this.value(reader.enter(end), depth);
+      else this.plain(tag, end);
+    }
+  }
+
+  private value(end: number, depth: number): void {
+    const { reader } = this;
+    this.word(end - reader.at);
+    while (reader.at < end) {
+      const tag = reader.tag(end);
+      this.word(tag);
+      if (tag === TAG.struct) this.struct(reader.enter(end), depth + 1);
+      else if (tag === TAG.list) this.list(reader.enter(end), depth + 1);
+      else this.plain(tag, end);
+    }
+  }
+
+  private list(end: number, depth: number): void {
+    const { reader } = this;
+    reader.checkDepth(depth);
+    while (reader.at < end) {
+      const tag = reader.tag(end);
+      if (tag === TAG.listItem) this.value(reader.enter(end), depth);
+      else reader.skip(tag, end);
+    }
+  }
+
+  /** A field that holds no other, with the length that leads it. */
+  private plain(tag: number, end: number): void {
+    const { reader, words } = this;
+    let { at } = reader;
+    reader.skip(tag, end);
+    for (; at + 4 <= reader.at; at += 4) this.word(words.getInt32(at, true));
+    for (; at < reader.at; at++) this.word(words.getUint8(at));
+  }
+
+  private word(word: number): void {
+    const a = Math.imul(this.a ^ word, 0x9e3779b1);
+    const b = Math.imul(this.b + word, 0x85ebca6b);
+    this.a = ((a ^ (a >>> 15)) + b) | 0;
+    this.b = b ^ (b >>> 13);
+  }
+}
