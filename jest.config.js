@@ -3,5 +3,7 @@ module.exports = {
   roots: ["<rootDir>/test"],
   testMatch: ["**/*.test.ts"],
   testTimeout: 60_000,
-  transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2023" } }] },
+  // Node can require an ES module, and jest cannot.
+  transform: { "\\.ts$|@exodus.bytes.+\\.js$": ["@swc/jest", { jsc: { target: "es2023" } }] },
+  transformIgnorePatterns: ["/node_modules/(?!@exodus/bytes/)"],
 };

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { sentence } from "../graph/diagnostic";
 import { InputError } from "./input-error";
 import type { Source } from "./source";
@@ -8,13 +9,18 @@ import type { Source } from "./source";
 export const STDIN = "-";
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
+const NOT_TEXT = "It is not UTF-8 text, nor UTF-16 with a byte order mark. Save it as UTF-8.";
+
 /** `stdin` is what the path `-` stands for. */
 export function readSource(path: string, stdin?: Uint8Array): Source {
   const piped = path === STDIN ? stdin : undefined;
   const name = piped ? "<stdin>" : path;
   return onFile(name, () => {
     if ((piped?.length ?? statSync(path).size) > MAX_FILE_BYTES) throw new InputError(name, "It is over 64 MiB.");
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(piped ?? readFileSync(path));
+    const bytes = piped ?? readFileSync(path);
+    const text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+    // YAML allows no NUL, and the parser would take it for part of a key or a value.
+    if (text.includes("\0")) throw new InputError(name, NOT_TEXT);
     // To YAML each of these is one line break.
     return { name, text: text.replace(/\r\n?/g, "\n") };
   });
@@ -49,7 +55,7 @@ function onFile<T>(path: string, work: () => T): T {
     return work();
   } catch (error) {
     const { code, errno } = error as NodeJS.ErrnoException;
-    if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw new InputError(path, "It is not UTF-8. Save it as UTF-8.");
+    if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw new InputError(path, NOT_TEXT);
     if (code === "EISDIR") throw new InputError(path, "It is a folder, and a file is needed here.");
     if (errno === undefined) throw error;
     throw new InputError(path, sentence(getSystemErrorMap().get(errno)?.[1] ?? String(code)));

@@ -4,6 +4,7 @@ import { documentsOf } from "../../src/local/documents";
 import { yamlText } from "../../src/local/yaml-writer";
 import { folder, graph, HEAD, list, thing, xr } from "./run";
 
+const utf16 = (text: string) => Buffer.from(text, "utf16le");
 const read = (text: string) => documentsOf({ name: "f", text })[0].value;
 
 test.each([
@@ -30,7 +31,7 @@ test.each([
 
 describe("a file as people save it gives the same as a clean one", () => {
   const value = graph([
-    thing("a", { text: "one\ntwo é\n", flag: true, mode: 493 }),
+    thing("a", { text: "one\ntwo é 😀 \ufffd\n", flag: true, mode: 493 }),
     thing("b", { text: "${schema.metadata.name}" }),
   ]);
   const clean = stringify(value);
@@ -43,6 +44,8 @@ describe("a file as people save it gives the same as a clean one", () => {
     ["CRLF", clean.replaceAll("\n", "\r\n")],
     ["CR", clean.replaceAll("\n", "\r")],
     ["a byte order mark", `\ufeff${clean}`],
+    ["UTF-16, as PowerShell writes it", utf16(`\ufeff${clean.replaceAll("\n", "\r\n")}`)],
+    ["big-endian UTF-16", utf16(`\ufeff${clean}`).swap16()],
     ["empty documents", `# head\n---\n---\n${clean}...\n---\n# tail\n`],
     ["other documents", `apiVersion: v1\nkind: Namespace\n---\n${clean}`],
     ["a directive", `%YAML 1.1\n---\n${clean}`],
@@ -81,6 +84,10 @@ test.each<[string, string | Buffer | undefined, RegExp]>([
   ["deep nesting", "[".repeat(20_000), /g\.yaml:1:\d+: /],
   ["infinity", "a: .inf", /g\.yaml:1:4: Kubernetes has no number/],
   ["another encoding", Buffer.from("a: é", "latin1"), /g\.yaml: It is not UTF-8/],
+  ["UTF-16 with no mark", utf16("a: 1"), /g\.yaml: It is not UTF-8/],
+  ["UTF-16 that is cut short", utf16("\ufeffa: 1").subarray(0, -1), /g\.yaml: It is not UTF-8/],
+  ["UTF-16 with half a surrogate pair", utf16("\ufeffa: \ud83d."), /g\.yaml: It is not UTF-8/],
+  ["UTF-32", utf16("\ufeff\0a\0"), /g\.yaml: It is not UTF-8/],
 ])("%s gets one line", async (_, content, want) => {
   const { code, stdout, stderr } = await folder({
     "xr.json": xr(),
