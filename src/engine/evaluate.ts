@@ -19,6 +19,7 @@ import { objectsOfRef } from "./refs";
 import { render } from "./render";
 import { checkInputs, checkOutputs } from "./rules";
 import { Run } from "./run";
+import { hasSecretName } from "./secrecy";
 import type { Snapshot } from "./snapshot";
 import { statusOf } from "./status";
 import { settleTemplate, type Settled } from "./templates";
@@ -141,6 +142,8 @@ function outputsOf(run: Run, { ledger, connection }: Resources, verdicts: readon
     outcomes: ledger.outcomes,
     stalled: ledger.stalled(),
     states: () => new Map(run.plan.order.map((node) => [node.id, stateOf(run, ledger, node)])),
+    // With no budget left to find out, the name is taken for a secret.
+    hasSecretName: (node) => withinBudget(run, () => hasSecretName(run, node)) !== false,
     verdicts,
     warnings: [...new Set(run.warnings)],
     status,

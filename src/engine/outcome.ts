@@ -1,5 +1,6 @@
 import type { JsonObject } from "../cel/json";
 import type { Diagnostic } from "../graph/diagnostic";
+import type { TemplateNode } from "../graph/plan";
 import type { Waiting } from "./halt";
 
 /** The path of a field; undefined stands for any key or index. */
@@ -84,6 +85,8 @@ export interface Evaluated {
   readonly stalled: readonly Stalled[];
   /** By id. */
   states(): ReadonlyMap<string, NodeState>;
+  /** Whether the names of this template's resources may have come from a secret. */
+  hasSecretName(node: TemplateNode): boolean;
   readonly verdicts: readonly Verdict[];
   readonly warnings: readonly Diagnostic[];
   readonly status: JsonObject | undefined;

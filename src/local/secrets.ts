@@ -2,11 +2,7 @@ import { isJsonList, isJsonObject, type Json } from "../cel/json";
 import { isSecret } from "../engine/objects";
 import type { FieldPattern } from "../engine/outcome";
 import { MASK, type Path } from "../graph/diagnostic";
-import { expressionsIn } from "../graph/forms";
-import { reachable } from "../graph/order";
-import type { Expression, Node, Plan, TemplateNode } from "../graph/plan";
 import type { Finished } from "./pipeline";
-import { valueExpressions } from "./plan-expressions";
 
 /** What must not be shown of one composed resource. */
 export interface Secrets {
@@ -20,34 +16,15 @@ export function secretsOf({ steps, desired }: Finished, key: string): Secrets {
   const fields = outcomes.flatMap((outcome) => (outcome.kind === "rendered" ? outcome.secrets : []));
   if (isSecret(desired.resources.get(key)?.resource ?? {})) fields.push(["data", undefined], ["stringData", undefined]);
 
-  // A resource that is held or deleted was not rendered, so only the graph can say where its names came from.
-  const isFromSecret = (parts: (node: TemplateNode) => Expression[]): boolean =>
-    steps.some(({ plan, evaluation }) => {
-      const outcome = evaluation.outcomes.get(key);
-      const node = outcome?.kind === "rendered" ? undefined : plan.nodes.find(({ id }) => id === outcome?.id);
-      return node?.kind === "template" && readsSecret(plan, parts(node));
-    });
-  const nameParts = ({ name, namespace }: TemplateNode): Expression[] => [name, namespace].flatMap(expressionsIn);
-  const hidesKey =
-    outcomes.some(({ secretKey }) => secretKey) ||
-    isFromSecret((node) => [
-      ...node.forEach,
-      ...(node.key ? expressionsIn(node.key) : node.many ? nameParts(node) : []),
-    ]);
+  const hidesKey = outcomes.some(({ secretKey }) => secretKey);
   const isNameHidden = ["name", "generateName", "namespace"].some((field) => isHidden(fields, ["metadata", field]));
-  return { fields, hidesKey, hidesName: hidesKey || isFromSecret(nameParts) || isNameHidden };
-}
-
-function readsSecret(plan: Plan, expressions: readonly Expression[]): boolean {
-  const nodesOf = ({ needs }: Expression): Node[] => needs.flatMap((index) => plan.nodes[index] ?? []);
-  const throughDefs = reachable(expressions, (expression) =>
-    nodesOf(expression).flatMap((node) => ("type" in node ? [] : valueExpressions(node))),
-  );
-  return [...throughDefs].some(
-    (expression) =>
-      expression.reads.some(({ kind }) => kind === "connection-details") ||
-      nodesOf(expression).some((node) => "type" in node && isSecret(node.type)),
-  );
+  // A resource that is held or deleted was not rendered, so only the graph can say where its name came from.
+  const mayBeSecret = steps.some(({ plan, evaluation }) => {
+    const outcome = evaluation.outcomes.get(key);
+    const node = outcome?.kind === "rendered" ? undefined : plan.nodes.find(({ id }) => id === outcome?.id);
+    return node?.kind === "template" && evaluation.hasSecretName(node);
+  });
+  return { fields, hidesKey, hidesName: hidesKey || isNameHidden || mayBeSecret };
 }
 
 export function isHidden(fields: readonly FieldPattern[], path: Path): boolean {
