@@ -1,9 +1,9 @@
-import { buffer } from "node:stream/consumers";
 import type { Limits } from "../graph/limits";
+import { MAX_INPUT_SIZE } from "../krm/resource-list";
 import { refuseKrm, runKrm, type Answer } from "../krm/run";
 import { InputError } from "../local/input-error";
 import { loadSchemas } from "../local/schemas";
-import type { Io } from "./io";
+import { readStdin, type Io } from "./io";
 import { UsageError } from "./usage-error";
 
 const HOW_TO_PIPE = "pipe a ResourceList to standard input, as in: kpt fn source DIR | resourcegraph fn";
@@ -11,12 +11,12 @@ const HOW_TO_PIPE = "pipe a ResourceList to standard input, as in: kpt fn source
 /** Reads a ResourceList from standard input, and writes one to standard output. */
 export async function fn(schemaPaths: readonly string[], limits: Limits, io: Io): Promise<number> {
   if (io.stdin.isTTY) throw new UsageError(`To run as a KRM function, ${HOW_TO_PIPE}`);
-  return print(answerTo(await buffer(io.stdin), schemaPaths, limits), io);
+  return print(answerTo(await readStdin(io, MAX_INPUT_SIZE), schemaPaths, limits), io);
 }
 
 /** With no command and no input, the caller more likely meant to start the server. */
 export async function fnByDefault(limits: Limits, io: Io): Promise<number> {
-  const input = io.stdin.isTTY ? undefined : await buffer(io.stdin);
+  const input = io.stdin.isTTY ? undefined : await readStdin(io, MAX_INPUT_SIZE);
   if (input?.length) return print(answerTo(input, [], limits), io);
   throw new UsageError(
     "The server needs certificates. Name their directory with --tls-certs-dir or TLS_SERVER_CERTS_DIR, " +

@@ -3,8 +3,8 @@ import { readGraph } from "../graph/input";
 import { DEFAULT_LIMITS } from "../graph/limits";
 import { readContents } from "../local/documents";
 import { dot, mermaid, type Drawn } from "../local/drawing";
-import { compositionIn } from "../local/scene";
-import { schemasOf } from "../local/schemas";
+import { compositionIn, onlyKindIn } from "../local/scene";
+import { schemasOf } from "../schema/documents";
 import { flagInputs, loadScene, stdinFor } from "./inputs";
 import type { Io } from "./io";
 import type { SceneFlags } from "./offline-flags";
@@ -34,9 +34,12 @@ async function withStates(files: string[], flags: SceneFlags, io: Io): Promise<D
 async function withoutStates([path = ""]: string[], flags: SceneFlags, io: Io): Promise<Drawn[] | undefined> {
   if (flags.observedResources) throw new UsageError("To show each node's state, name the XR before the Composition.");
   const stdin = await stdinFor([path], flags, io);
-  const { steps, compositeKind: composite } = compositionIn(readContents(path, stdin));
+  const graphs = readContents(path, stdin);
+  const { steps, compositeKind } = compositionIn(graphs);
   const { xrd, schemaDocuments } = flagInputs(flags, stdin);
-  const schemaOf = schemasOf([...schemaDocuments, ...(xrd?.objects ?? []).map(({ value }) => value)]);
+  const [beside = [], named = []] = [graphs, xrd].map((file) => file?.objects.map(({ value }) => value));
+  const documents = [...beside, ...schemaDocuments, ...named];
+  const [composite, schemaOf] = [compositeKind ?? onlyKindIn(named) ?? onlyKindIn(documents), schemasOf(documents)];
   const drawn = steps.flatMap((step) => {
     const compiled = compileGraph(readGraph(step.input.value), { composite, schemaOf, limits: DEFAULT_LIMITS });
     if (compiled.kind === "compiled") return { name: step.name, plan: compiled.plan };

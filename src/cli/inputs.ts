@@ -4,7 +4,7 @@ import { MAX_FILE_BYTES, readSource, STDIN } from "../local/files";
 import { compositionIn, sceneOf, type Inputs, type Scene } from "../local/scene";
 import { readSchemaDocuments } from "../local/schemas";
 import type { Source } from "../local/source";
-import type { Io } from "./io";
+import { readStdin, type Io } from "./io";
 import type { SceneFlags } from "./offline-flags";
 import { say } from "./terminal";
 import { UsageError } from "./usage-error";
@@ -12,14 +12,7 @@ import { UsageError } from "./usage-error";
 /** Standard input, if an argument or a flag names it. Several may: each picks its own documents from it. */
 export async function stdinFor(args: readonly string[], flags: object, io: Io): Promise<Uint8Array | undefined> {
   const words = [...args, ...Object.values(flags).flat()].map(String);
-  if (!words.some((word) => word === STDIN || word.endsWith(`=${STDIN}`))) return undefined;
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of io.stdin) {
-    chunks.push(Buffer.from(chunk));
-    if ((size += chunk.length) > MAX_FILE_BYTES) break;
-  }
-  return Buffer.concat(chunks);
+  return words.some((word) => word === STDIN || word.endsWith(`=${STDIN}`)) ? readStdin(io, MAX_FILE_BYTES) : undefined;
 }
 
 /** All but the XR and the Composition. */

@@ -5,3 +5,14 @@ export interface Io {
   readonly stderr: NodeJS.WritableStream;
   readonly env: Readonly<Record<string, string | undefined>>;
 }
+
+/** Stops once it has more than `limit` bytes, so that endless input is refused too. */
+export async function readStdin({ stdin }: Io, limit: number): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stdin) {
+    chunks.push(Buffer.from(chunk));
+    if ((size += chunk.length) > limit) break;
+  }
+  return Buffer.concat(chunks);
+}

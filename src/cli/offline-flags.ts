@@ -38,10 +38,11 @@ const FUNCTIONS = "ignored, as are crossplane render's flags about running funct
 const repeatable = (syntax: string, help: string): Option =>
   new Option(syntax, help).argParser((value, earlier: string[] = []) => [...earlier, value]);
 
-const SCHEMAS = ["-s, --required-schemas <path>", "a file or folder of OpenAPI documents, CRDs and XRDs"] as const;
+export const schemasOption = (): Option =>
+  repeatable("-s, --required-schemas <path>", "a file or folder of OpenAPI documents, CRDs and XRDs");
 
 function withSchemaFlags(command: Command): Command {
-  return command.addOption(repeatable(...SCHEMAS)).option("--xrd <file>", "the XRD, for the XR's types and defaults");
+  return command.addOption(schemasOption()).option("--xrd <file>", "the XRD, for the XR's types and defaults");
 }
 
 function withSceneFlags(command: Command): Command {
@@ -67,7 +68,7 @@ export function addOfflineCommands(program: Command, io: Io, exitWith: (code: nu
     return command
       .addHelpText(
         "after",
-        `\nA file named - is standard input. Flags that take a path may be repeated.\n\nExample:\n  resourcegraph ${name} ${example}`,
+        `\nA file named - is standard input. Flags that take a <path> may be repeated.\n\nExample:\n  resourcegraph ${name} ${example}`,
       )
       .action(async () => exitWith(await (await load())(command.args, command.opts() as never, io)));
   };
@@ -120,7 +121,7 @@ export function addOfflineCommands(program: Command, io: Io, exitWith: (code: nu
     async () => (await import("./test")).test,
   )
     .argument("[paths...]", "files or folders; the current folder by default")
-    .addOption(repeatable(...SCHEMAS))
+    .addOption(schemasOption())
     .option("-u, --update", "write the snapshots")
     .option("--junit <file>", "also write a JUnit report");
 

@@ -5,13 +5,12 @@ import { MASK, pathText } from "../graph/diagnostic";
 import { actionsOf, type Action } from "../local/actions";
 import type { FieldChange } from "../local/field-changes";
 import { printable, type Paint } from "../local/findings";
-import { waitingIn } from "../local/reconcile";
 import type { Scene } from "../local/scene";
 import { yamlText } from "../local/yaml-writer";
 import { loadScene } from "./inputs";
 import type { Io } from "./io";
 import type { SceneFlags } from "./offline-flags";
-import { reconcileAloud } from "./reconciling";
+import { reconcileAloud, reportWaiting } from "./reconciling";
 import { counted, paintFor, say } from "./terminal";
 
 /** Deletions come last, next to the summary, where they cannot scroll away. */
@@ -27,7 +26,7 @@ export async function plan(args: string[], flags: SceneFlags & { failOnDelete?: 
   const reconciled = reconcileAloud(scene, flags, io);
   if (!reconciled) return 1;
   warnOfGaps(scene, io);
-  for (const sentence of waitingIn(reconciled)) say(io, "waiting", sentence);
+  reportWaiting(reconciled, io);
   const actions = actionsOf(reconciled);
   const paint = paintFor(io.stdout, io.env);
   const those = (wanted: string): Action[] => actions.filter(({ kind }) => kind === wanted);

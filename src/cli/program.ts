@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../local/input-error";
 import type { Io } from "./io";
-import { addOfflineCommands } from "./offline-flags";
+import { addOfflineCommands, schemasOption } from "./offline-flags";
 import { addServeFlags, serveFlagValues } from "./serve-flags";
 import { asksToServe, limitsOf } from "./serve-options";
 import { UsageError } from "./usage-error";
@@ -33,6 +33,7 @@ function createProgram(io: Io, exitWith: (code: number) => void): Command {
         "certificates or --insecure, and otherwise acts as fn does.",
     )
     .version(version)
+    .helpCommand(true)
     .exitOverride()
     .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(text) })
     // What follows a command's name is that command's, even a flag that the server has too.
@@ -52,11 +53,8 @@ function createProgram(io: Io, exitWith: (code: number) => void): Command {
 
   addServeFlags(program.command("fn"), ["rgdMaxCollectionSize", "rgdMaxCollectionDimSize"])
     .description("run as a KRM function for kustomize and kpt: a ResourceList in, a ResourceList out")
-    .option(
-      "--required-schemas <path>",
-      "a file or folder of OpenAPI documents, CRDs and XRDs; may be repeated",
-      (path: string, paths: string[] = []) => [...paths, path],
-    )
+    .addOption(schemasOption())
+    .addHelpText("after", "\nExample:\n  resourcegraph fn --required-schemas crds/ < resource-list.yaml")
     .action(async ({ requiredSchemas = [] }: { requiredSchemas?: string[] }, command: Command) => {
       const { fn } = await import("./fn");
       exitWith(await fn(requiredSchemas, limitsOf(serveFlagValues(command, io.env)), io));

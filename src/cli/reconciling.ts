@@ -1,6 +1,7 @@
+import { kindOf } from "../graph/input";
 import { findingOf, findingText, type Finding } from "../local/findings";
 import type { Fatal } from "../local/pipeline";
-import { displaced, reconcile, type Reconciled } from "../local/reconcile";
+import { displaced, reconcile, waitingIn, type Reconciled } from "../local/reconcile";
 import type { Scene } from "../local/scene";
 import { simulate } from "../local/simulate";
 import { isBuiltInGroup } from "../schema/kinds";
@@ -35,6 +36,18 @@ export function simulateAloud(scene: Scene, io: Io): Reconciled | Fatal {
   else if (reconciles > 1)
     say(io, "note", `Simulated ${counted(reconciles, "reconcile")}. The resources' status is made up.`);
   return result;
+}
+
+export function reportWaiting(reconciled: Reconciled, io: Io): void {
+  for (const sentence of waitingIn(reconciled)) say(io, "waiting", sentence);
+  const { scene, run } = reconciled;
+  const kind = kindOf(scene.xr);
+  const waits = run.steps.flatMap(({ evaluation }) =>
+    evaluation.stalled.map(({ wait }) => wait.detail.through ?? wait),
+  );
+  if (waits.some(({ detail }) => detail.absentFrom === "schema") && !(kind && scene.schemas(kind))) {
+    say(io, "note", "The XR has none of its XRD's defaults. Give the XRD with --xrd.");
+  }
 }
 
 export function reportFatal({ step, diagnostics }: Pick<Fatal, "step" | "diagnostics">, io: Io): void {

@@ -3,22 +3,21 @@ import { yamlStream } from "../local/yaml-writer";
 import { loadScene } from "./inputs";
 import type { Io } from "./io";
 import type { SceneFlags } from "./offline-flags";
-import { reconcileAloud } from "./reconciling";
+import { reconcileAloud, reportWaiting } from "./reconciling";
 import { say } from "./terminal";
 
 export async function render(args: string[], flags: SceneFlags & Including, io: Io): Promise<number> {
   const reconciled = reconcileAloud(await loadScene(args, flags, io), flags, io);
   if (!reconciled) return 1;
   io.stdout.write(yamlStream(renderedDocuments(reconciled, flags)));
-  const waiting = waitingIn(reconciled);
-  for (const sentence of waiting) say(io, "waiting", sentence);
+  reportWaiting(reconciled, io);
   const lacksRefs = reconciled.run.steps.some(({ plan, evaluation }) => {
     const states = evaluation.states();
     return plan.nodes.some(({ kind, id }) => kind === "ref" && states.get(id) === "waiting");
   });
   if (lacksRefs && !flags.requiredResources) {
     say(io, "note", "Give the objects that externalRef reads with --required-resources.");
-  } else if (waiting.length > 0 && !flags.simulate && reconciled.scene.live.size === 0) {
+  } else if (waitingIn(reconciled).length > 0 && !flags.simulate && reconciled.scene.live.size === 0) {
     say(io, "note", "To see more, give --observed-resources, or make up their status with --simulate.");
   }
   return 0;

@@ -1,4 +1,5 @@
 import { BudgetExceeded } from "../cel/budget";
+import type { SchemaLookup } from "../schema/documents";
 import { hasBuiltInShape, kindKey, shapeOfComposite, type Kind } from "../schema/kinds";
 import { UNTYPED } from "../schema/shape";
 import { Compilation, TooManyMistakes } from "./compilation";
@@ -6,7 +7,7 @@ import { inSourceOrder, type Diagnostic } from "./diagnostic";
 import { compileFunctions } from "./functions";
 import { entriesOf, kindsIn, sectionOf, type Graph } from "./input";
 import type { Limits } from "./limits";
-import { compileNodes, type SchemaLookup } from "./nodes";
+import { compileNodes } from "./nodes";
 import { orderNodes } from "./order";
 import { compileOutputs } from "./outputs";
 import { compilePatch } from "./patches";

@@ -1,5 +1,6 @@
 import { isJsonObject, listAt, textAt, type JsonObject } from "../cel/json";
 import { DYN, listOf } from "../cel/types";
+import type { SchemaLookup } from "../schema/documents";
 import { shapeOfKind, type Kind } from "../schema/kinds";
 import type { Declared } from "./compilation";
 import { declareDef } from "./defs";
@@ -10,8 +11,6 @@ import { writtenDimensions } from "./iterators";
 import { checkId, reportDuplicate } from "./names";
 import { compileRef, compileTemplate, type ObjectHead } from "./object-nodes";
 import type { Scope } from "./scope";
-
-export type SchemaLookup = (kind: Kind) => JsonObject | undefined;
 
 const NODE_COST = 600;
 

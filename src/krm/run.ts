@@ -1,13 +1,10 @@
-import type { JsonObject } from "../cel/json";
 import { evaluate } from "../engine/evaluate";
 import { compileGraph } from "../graph/compile";
 import type { Diagnostic } from "../graph/diagnostic";
 import { kindOf, readGraph } from "../graph/input";
 import { BUDGET, type Limits } from "../graph/limits";
-import type { SchemaLookup } from "../graph/nodes";
 import { withDefaults } from "../schema/defaults";
-import { schemasIn } from "../schema/documents";
-import { kindKey } from "../schema/kinds";
+import { schemasOf, type SchemaLookup } from "../schema/documents";
 import { changesOf } from "./changes";
 import { findingsOf, waitsIn, warningsIn } from "./findings";
 import { readResourceList, writeResourceList, writeResults, type ResourceList } from "./resource-list";
@@ -79,12 +76,6 @@ function transform(list: ResourceList, options: KrmOptions): Answer {
 }
 
 function lookupOf({ foreign }: Roles, given: SchemaLookup): SchemaLookup {
-  const described = [...foreign.values()].flatMap(({ seen }) => schemasIn(seen) ?? []);
-  const amongItems = new Map(described.map(({ kind, schema }) => [kindKey(kind), schema]));
-  const known = new Map<string, JsonObject | undefined>();
-  return (kind) => {
-    const key = kindKey(kind);
-    if (!known.has(key)) known.set(key, given(kind) ?? amongItems.get(key)?.());
-    return known.get(key);
-  };
+  const amongItems = schemasOf([...foreign.values()].map(({ seen }) => seen));
+  return (kind) => given(kind) ?? amongItems(kind);
 }

@@ -3,15 +3,14 @@ import { objectAt, type Json, type JsonObject } from "../cel/json";
 import { compileGraph } from "../graph/compile";
 import { readGraph } from "../graph/input";
 import { DEFAULT_LIMITS } from "../graph/limits";
-import { schemasIn } from "../schema/documents";
-import { isBuiltInGroup, type Kind } from "../schema/kinds";
+import { schemasIn, schemasOf } from "../schema/documents";
+import { isBuiltInGroup } from "../schema/kinds";
 import { compositionOf, type Composition } from "./composition";
 import { bulkDocumentsOf, unlisted, type Written } from "./documents";
 import { filesAt, isFolder, readSource } from "./files";
 import { findingOf, type Finding } from "./findings";
 import { InputError } from "./input-error";
-import { isXrd, kindsDefinedBy } from "./scene";
-import { schemasOf } from "./schemas";
+import { isXrd, onlyKindIn } from "./scene";
 import { isTestFile, mistakesInTestFile } from "./test-file";
 import { trapsIn } from "./traps";
 
@@ -111,12 +110,6 @@ function distinct(findings: readonly Finding[]): Finding[] {
   return [...groups.values()].map(({ first, places: { size } }) =>
     size === 1 ? first : { ...first, hint: `${first.hint} It is read like this in ${size} places.` },
   );
-}
-
-/** A bare ResourceGraph does not name its XR, but one XRD leaves no doubt. */
-function onlyKindIn(documents: readonly JsonObject[]): Kind | undefined {
-  const kinds = documents.filter(isXrd).flatMap((xrd) => kindsDefinedBy(xrd)[0] ?? []);
-  return new Set(kinds.map(({ kind }) => kind)).size === 1 ? kinds.at(-1) : undefined;
 }
 
 function sharedFolders(a: string, b: string): number {

@@ -2,11 +2,11 @@ import { listAt, objectAt, textAt, type JsonObject } from "../cel/json";
 import { groupKindOf, groupOf, isSecret, nameOf, namespaceOf } from "../engine/objects";
 import type { Live } from "../engine/snapshot";
 import { withDefaults } from "../schema/defaults";
+import { schemasOf, type SchemaLookup } from "../schema/documents";
 import { kindKey, type Kind } from "../schema/kinds";
 import { compositionOf, type Composition } from "./composition";
 import type { Contents, Written } from "./documents";
 import { InputError } from "./input-error";
-import { schemasOf, type Schemas } from "./schemas";
 import { controllerOf, keyOf, merged } from "./values";
 import { uidOf } from "./xr";
 
@@ -23,7 +23,7 @@ export interface Scene {
   /** What else is in the cluster. */
   readonly others: readonly JsonObject[];
   readonly context: JsonObject;
-  readonly schemas: Schemas;
+  readonly schemas: SchemaLookup;
   /** An XR with the defaults of its XRD. */
   defaulted(xr: JsonObject): JsonObject;
 }
@@ -109,12 +109,18 @@ function defines(document: JsonObject, kind: Kind): boolean {
 }
 
 /** The version that Compositions refer to comes first. */
-export function kindsDefinedBy(xrd: JsonObject): Kind[] {
+function kindsDefinedBy(xrd: JsonObject): Kind[] {
   const [group, kind = ""] = [textAt(xrd, "spec", "group"), textAt(xrd, "spec", "names", "kind")];
   const isReferenceable = (version: unknown): number => Number((version as JsonObject | null)?.referenceable === true);
   return listAt(xrd, "spec", "versions")
     .toSorted((a, b) => isReferenceable(b) - isReferenceable(a))
     .map((version) => ({ apiVersion: `${group}/${textAt(version, "name")}`, kind }));
+}
+
+/** A bare ResourceGraph does not name its XR, but one XRD leaves no doubt. */
+export function onlyKindIn(documents: readonly JsonObject[]): Kind | undefined {
+  const kinds = documents.filter(isXrd).flatMap((xrd) => kindsDefinedBy(xrd)[0] ?? []);
+  return new Set(kinds.map(({ kind }) => kind)).size === 1 ? kinds.at(-1) : undefined;
 }
 
 function xrdIn({ name, objects }: Contents, kind: Kind): JsonObject {

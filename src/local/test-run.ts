@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "../cel/json";
 import { nameOf, namespaceOf } from "../engine/objects";
 import { describe } from "../graph/diagnostic";
+import { schemasOf, type SchemaLookup } from "../schema/documents";
 import { factsOf } from "./assertions";
 import { afterApplying } from "./cluster";
 import type { Coverage } from "./coverage";
@@ -17,7 +18,7 @@ import { findingOf } from "./findings";
 import { InputError } from "./input-error";
 import { reconcile, renderedDocuments, type Reconciled } from "./reconcile";
 import { compositionIn, sceneOf, type Inputs, type Scene } from "./scene";
-import { readSchemaDocuments, schemasOf, type Schemas } from "./schemas";
+import { readSchemaDocuments } from "./schemas";
 import { simulate } from "./simulate";
 import type { Test, TestFile, TestStep } from "./test-schema";
 import { patched } from "./values";
@@ -36,7 +37,7 @@ export interface TestRun extends Snapshots {
   readonly coverage: Coverage;
   warn(message: string): void;
   /** The KRM function: a ResourceList in, and one out. */
-  transform(list: string, schemas: Schemas): { output: string; report: string; failed: boolean };
+  transform(list: string, schemas: SchemaLookup): { output: string; report: string; failed: boolean };
 }
 
 type Shared = Pick<Inputs, "composition" | "xrd" | "schemaDocuments">;
@@ -123,7 +124,8 @@ function changed(scene: Scene, step: Written<Json>): Scene {
 }
 
 /** As kustomize and kpt run a graph. */
-function transforming(test: Written<Json>, { composition, schemaDocuments }: Shared, run: TestRun): Player {
+function transforming(test: Written<Json>, { composition, xrd, schemaDocuments }: Shared, run: TestRun): Player {
+  const schemaOf = schemasOf([...schemaDocuments, ...(xrd?.objects ?? []).map(({ value }) => value)]);
   const graph = composition.written.value;
   const config = (test.value as Test).functionConfig
     ? contentsOf(test.at("functionConfig")).objects[0]?.value
@@ -136,8 +138,11 @@ function transforming(test: Written<Json>, { composition, schemaDocuments }: Sha
   return (step) => {
     const content = config ? { functionConfig: config, items: [graph, ...items] } : { functionConfig: graph, items };
     const list = yamlText({ apiVersion: "config.kubernetes.io/v1", kind: "ResourceList", ...content });
-    const { output, report, failed } = run.transform(list, schemasOf(schemaDocuments));
-    if (failed) return { kind: "fatal", message: report, causes: [failureAt(step, "function-failed", report.trim())] };
+    const { output, report, failed } = run.transform(list, schemaOf);
+    if (failed) {
+      const cause = failureAt(step, "function-failed", report.replace(/^error: /, "").trim());
+      return { kind: "fatal", message: report, causes: [cause] };
+    }
     items = documentsOf({ name: "<output>", text: output })
       .flatMap(unlisted)
       .map((item) => asObject(item).value)

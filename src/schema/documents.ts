@@ -9,6 +9,8 @@ interface DescribedKind {
   schema(): JsonObject;
 }
 
+export type SchemaLookup = (kind: Kind) => JsonObject | undefined;
+
 const ANY_OBJECT: JsonObject = { type: "object", "x-kubernetes-preserve-unknown-fields": true };
 
 /** The schema as the API server would publish it; undefined unless group, kind and version match. */
@@ -34,6 +36,19 @@ export function schemasIn(document: JsonObject): readonly DescribedKind[] | unde
   const components = objectAt(document, "components", "schemas");
   if (components) return publishedKinds(components);
   return textAt(document, "openapi") === undefined ? undefined : [];
+}
+
+/** Of two documents that describe one kind, the later counts. */
+export function schemasOf(documents: readonly JsonObject[]): SchemaLookup {
+  const described = new Map(
+    documents.flatMap((document) => schemasIn(document) ?? []).map((entry) => [kindKey(entry.kind), entry]),
+  );
+  const built = new Map<string, JsonObject | undefined>();
+  return (kind) => {
+    const key = kindKey(kind);
+    if (!built.has(key)) built.set(key, described.get(key)?.schema());
+    return built.get(key);
+  };
 }
 
 /** CRDs and XRDs lay out their versions alike. */

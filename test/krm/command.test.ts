@@ -5,12 +5,16 @@ import { run } from "../../src/cli/program";
 import { MAX_INPUT_SIZE } from "../../src/krm/resource-list";
 import { configMap, graph, listOf } from "./lists";
 
-async function command(argv: string[], input: string | Buffer, { isTTY = false, env = {} } = {}) {
+async function command(argv: string[], input: string | Buffer | Readable, { isTTY = false, env = {} } = {}) {
   const printed = { stdout: "", stderr: "" };
   const sink = (name: keyof typeof printed) => new PassThrough().on("data", (chunk) => (printed[name] += chunk));
-  const stdin = Object.assign(Readable.from([Buffer.from(input)]), { isTTY });
+  const stdin = Object.assign(input instanceof Readable ? input : Readable.from([Buffer.from(input)]), { isTTY });
   const code = await run(argv, { stdin, stdout: sink("stdout"), stderr: sink("stderr"), env });
   return { code, ...printed };
+}
+
+function* endless() {
+  for (;;) yield Buffer.alloc(2 ** 20);
 }
 
 const LIST = listOf([configMap("a")], graph());
@@ -66,6 +70,7 @@ test.each([
   },
   { rule: "UTF-16", input: Buffer.from(`\ufeff${LIST}`, "utf16le"), says: "not UTF-8" },
   { rule: "too many bytes", input: Buffer.alloc(MAX_INPUT_SIZE + 1), says: "larger than 64 MiB" },
+  { rule: "endless input", input: Readable.from(endless()), says: "larger than 64 MiB" },
 ])("$rule is refused in results and on standard error", async ({ input, says }) => {
   const { code, stdout, stderr } = await command(["fn"], input);
   const { kind, items, results } = parse(stdout);
@@ -94,6 +99,7 @@ describe("flags", () => {
 
   test.each([
     { argv: ["--required-schemas", schemas], says: "forProvider" },
+    { argv: ["-s", schemas], says: "forProvider" },
     { argv: ["--required-schemas", join(schemas, "absent")], says: "--required-schemas: " },
     { argv: ["--rgd-max-collection-size", "1"], says: "the limit is 1" },
   ])("$argv.0 can fail it: $says", async ({ argv, says }) => {

@@ -1,4 +1,4 @@
-import { cli, folder, graph, live, pipeline, thing, xr } from "./run";
+import { cli, folder, graph, list, live, object, pipeline, thing, xr, xrd } from "./run";
 
 const GRAPH = graph(
   [
@@ -66,7 +66,7 @@ test.each([
   expect((await command(`graph @two.json --format ${format}`)).stdout).toContain(want);
 });
 
-test.each(["render", "check", "plan", "test", "eval", "graph"])(
+test.each(["render", "check", "plan", "test", "eval", "graph", "fn"])(
   "%s --help has an example, and takes schemas",
   async (name) => {
     const { code, stdout } = await cli([name, "--help"]);
@@ -77,3 +77,23 @@ test.each(["render", "check", "plan", "test", "eval", "graph"])(
     ]).toEqual([0, true, true]);
   },
 );
+
+test.each([
+  ["help", "[options] [command]"],
+  ["help plan", "plan [options]"],
+])("%s prints the usage", async (line, usage) => {
+  expect(await cli(line.split(" "))).toMatchObject({ code: 0, stdout: expect.stringContaining(usage) });
+});
+
+test.each([
+  ["named by --xrd", "@g.json --xrd @xrd.json"],
+  ["among the schemas", "@g.json -s @xrd.json"],
+  ["in the graph's file", "@both.json"],
+])("graph with no XR takes the types of an XRD %s", async (_, args) => {
+  const [typo, definition] = [graph([thing("a", { size: "${schema.spec.sise}" })]), xrd(object({ size: {} }))];
+  const files = { "g.json": typo, "xrd.json": definition, "both.json": list(definition, typo) };
+  expect(await folder(files)(`graph ${args}`)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("[unknown-field]"),
+  });
+});

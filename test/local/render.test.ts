@@ -19,6 +19,17 @@ test("what waits goes to standard error", async () => {
   expect(stderr).toMatch(/^waiting: "b" waits for "a" to exist\.\nnote: .*--simulate/);
 });
 
+test.each([
+  ["render", "", true],
+  ["plan", "", true],
+  ["render", " --xrd @xrd.json", false],
+])("%s%s, waiting for a field of the XR, asks for the XRD: %s", async (name, flag, asks) => {
+  const files = { "g.json": graph([thing("a", { size: "${schema.spec.size}" })]), "xr.json": xr() };
+  const command = folder({ ...files, "xrd.json": xrd(object({ size: { type: "integer" } })) });
+  const { stderr } = await command(`${name} @xr.json @g.json${flag}`);
+  expect([stderr.includes("waits for schema.spec.size"), stderr.includes("--xrd")]).toEqual([true, asks]);
+});
+
 test("our steps run in order, and others are named and skipped", async () => {
   const steps = {
     one: graph([], { context: { k: "v" } }),

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { folder, graph, thing, xr } from "./run";
+import { folder, graph, object, thing, xr, xrd } from "./run";
 
 const GRAPH = graph([
   thing("a", { size: "${10 / schema.spec.size}", note: "${schema.spec.?note}" }),
@@ -104,4 +104,27 @@ test("JUnit has each test and failure, with users' text escaped", async () => {
 
 test("finding no tests is a failure", async () => {
   expect((await folder({ "g.json": GRAPH })("test @")).code).toBe(1);
+});
+
+test.each([
+  ["gets the defaults of the xrd", "xrd.json", "1 passed"],
+  ["that fails says error once", null, ': error: resource "a": Data is missing'],
+])("a KRM test %s", async (_, path, want) => {
+  const steps = [{ assert: ['resources["ConfigMap/sized"].data.size == "3"'] }];
+  const template = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "sized" } };
+  const resources = [{ id: "a", template: { ...template, data: { size: "${string(schema.spec.size)}" } } }];
+  const command = folder({
+    "g.json": graph(resources, { metadata: { name: "g" } }),
+    "xrd.json": xrd(object({ size: { type: "integer", default: 3 } })),
+    "t.json": {
+      apiVersion: "kro.fn.crossplane.io/v1alpha1",
+      kind: "ResourceGraphTest",
+      composition: "g.json",
+      xrd: path,
+      tests: [{ name: "it", functionConfig: xr(), items: [], steps }],
+    },
+  });
+  const { stdout } = await command("test @");
+  expect(stdout).toContain(want);
+  expect(stdout).not.toContain("error: error:");
 });
