@@ -10,7 +10,10 @@ const FLAGS = {
   metricsAddress: ["--metrics-address <address>", "where to serve metrics; :8080 by default, empty for nowhere"],
   debug: ["-d, --debug [bool]", "log every call"],
   schemaTtl: ["--schema-ttl <duration>", "how long a compiled graph is fresh; 5m by default, 0 with --insecure"],
-  maxConnectionAge: ["--max-connection-age <duration>", "when clients must reconnect; 2m by default, 0 for never"],
+  maxConnectionAge: [
+    "--max-connection-age <duration>",
+    "when clients must reconnect; 2m by default, 0 (never) with --insecure",
+  ],
   maxRecvMessageSize: ["--max-recv-message-size <MiB>", "the largest request; 32 by default"],
   rgdMaxCollectionSize: ["--rgd-max-collection-size <count>", "the most items in a collection; 1000 by default"],
   rgdMaxCollectionDimSize: ["--rgd-max-collection-dim-size <count>", "the most forEach dimensions; 10 by default"],

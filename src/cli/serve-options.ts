@@ -83,9 +83,10 @@ export function serveOptions(values: ServeFlagValues): ServerOptions & { readonl
     debug: read("debug", BOOL, "false"),
     address: read("address", addressOn(read("network", NETWORK, "tcp")), ":9443"),
     metricsAddress: values.metricsAddress?.text === "" ? undefined : read("metricsAddress", addressOn("tcp"), ":8080"),
-    // Without TLS this is someone's laptop, where schemas are edited between one render and the next.
+    // Without TLS this is someone's laptop, where schemas are edited between one render and the next,
+    // and where there is no other replica to move to.
     schemaTtlMs: read("schemaTtl", DURATION, insecure ? "0" : "5m"),
-    maxConnectionAgeMs: read("maxConnectionAge", DURATION, "2m"),
+    maxConnectionAgeMs: read("maxConnectionAge", DURATION, insecure ? "0" : "2m"),
     maxRequestBytes: read("maxRecvMessageSize", countUpTo(2047), "32") * 1024 * 1024,
     limits: limitsOf(values),
     security: insecure ? "insecure" : { certsDirectory: values.tlsCertsDir?.text ?? "" },

@@ -3,10 +3,10 @@ import type { Json, JsonObject } from "../cel/json";
 import type { Plan } from "../graph/plan";
 
 const MAX_PLANS = 500;
-const MAX_BYTES = 32 * 1024 * 1024;
+const MAX_BYTES = 24 * 1024 * 1024;
 
 /** How much more memory a plan takes than its input. */
-const COMPILED_GROWTH = 16;
+const COMPILED_GROWTH = 12;
 
 interface Entry {
   readonly plan: Plan;

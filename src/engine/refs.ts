@@ -11,10 +11,13 @@ import { matchesLabels, matchingCost, selectionOf, type Selection } from "./sele
 
 export const objectsOfRef = fact((run, node: RefNode): readonly JsonObject[] | Halt => {
   const inclusion = inclusionOf(run, node);
-  if (inclusion === true) return find(run, node);
   // There are few rounds for fetching, so ask now for what may be included in the next.
   if (inclusion instanceof Waiting && inclusion.detail.unfetched) find(run, node);
-  return inclusion;
+  const found = inclusion === true ? find(run, node) : inclusion;
+  // To a reader, a ref that cannot be found yet is unknown, even when an unset field of the XR is the cause.
+  return found instanceof Waiting
+    ? new Waiting(found.awaited, { on: found.detail.on, unfetched: found.detail.unfetched })
+    : found;
 });
 
 function find(run: Run, node: RefNode): readonly JsonObject[] | Halt {

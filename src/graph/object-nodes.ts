@@ -1,5 +1,6 @@
 import type { JsonObject } from "../cel/json";
 import { listOf, type Type } from "../cel/types";
+import { Shape } from "../schema/shape";
 import { needsOfAll } from "./compilation";
 import { excerpt, within, type Place } from "./diagnostic";
 import { compileConditions, isUnusable, reportAt } from "./expressions";
@@ -21,7 +22,8 @@ export function compileTemplate(scope: Scope, input: ResourceInput, head: Object
     scope,
     dimensions.map(({ name, element }) => [name, element]),
   );
-  const body = compileForm(inner, written, within(place, "template"), shape);
+  // A shape remembers the fields that it was asked about, and the plan has no use for those that the template sets.
+  const body = compileForm(inner, written, within(place, "template"), new Shape(shape.node, shape.place));
   const metadata = formAt(body, "metadata");
   const [name, namespace] = [formAt(metadata, "name"), formAt(metadata, "namespace")];
   const key = typeof input.key === "string" ? compileTextForm(inner, input.key, within(place, "key")) : undefined;

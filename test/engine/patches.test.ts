@@ -151,7 +151,12 @@ table("validations", [
     ruled([rule("d.v")], [{ id: "d", def: { v: "${schema.spec.flag}" } }]),
     fatal("schema.spec.flag is not set"),
   ],
-  ["so does an absent field of self", ruled([rule("self.spec.flag", { target: {} })]), fatal("self.spec is not set")],
+  [
+    "a rule waits for a ref whose name is an unset field, since the rule itself reads none",
+    ruled([rule("r.spec.flag")], [{ id: "r", ref: { name: "${schema.spec.text}" } }]),
+    verdict("UNKNOWN"),
+  ],
+  ["an absent field of self fails", ruled([rule("self.spec.flag", { target: {} })]), fatal("self.spec is not set")],
   [
     "a rule on an excluded node is skipped",
     ruled([rule("n.spec.flag", WARNING)], [{ id: "n", ...NEVER }]),

@@ -132,7 +132,7 @@ function runPipeline(stage: Stage, world: World, { applied, status }: State) {
   };
   const wants: Expectation[] = [];
   let last: Message = { context: world.stage && { "apiextensions.crossplane.io/environment": { stage: world.stage } } };
-  let view = { ...viewOf(last), reasons: [] };
+  let view = { ...viewOf(last), reasons: [], awaited: "" };
   for (const whole of stage.graphs) {
     const graph = world.trimmed ? { ...whole, nodes: whole.nodes.slice(0, -1) } : whole;
     const step = { ...common, input: inputOf(graph), desired: last.desired, context: last.context };
@@ -147,7 +147,11 @@ function runPipeline(stage: Stage, world: World, { applied, status }: State) {
     const { response, responses } = runStep(step, () => stage.handlerFor(world));
     checkSecrecy(responses);
     last = response;
-    view = { ...viewOf(response), reasons: (response.results ?? []).map(({ reason }) => reason) };
+    view = {
+      ...viewOf(response),
+      reasons: (response.results ?? []).map(({ reason }) => reason),
+      awaited: response.conditions?.find(({ type }) => type === "ResourcesRendered")?.message ?? "",
+    };
     wants.push(judge(view, graph, situation, wants));
     stage.count(view.fatal ? "fatal" : `${Math.min(responses.length, 3)} calls`);
     if (view.messages.includes("***")) stage.count("masked");
@@ -159,7 +163,13 @@ function runPipeline(stage: Stage, world: World, { applied, status }: State) {
 
 function leftBy({ resources, ready, connectionDetails }: View, wants: Expectation[]): Situation["earlier"] {
   const held = wants.flatMap(({ fates }) => [...fates].filter(([, { is }]) => is !== "rendered" && is !== "released"));
-  return { resources, ready, details: connectionDetails, held: new Set(held.map(([key]) => key)) };
+  return {
+    resources,
+    ready,
+    details: connectionDetails,
+    held: new Set(held.map(([key]) => key)),
+    isDetailPending: wants.at(-1)?.isDetailPending ?? false,
+  };
 }
 
 function checkSecrecy(responses: Message[]) {

@@ -5,7 +5,7 @@ import { asApplied } from "./cluster";
 import { dependenciesOf, withAncestors, type Graph } from "./graph";
 import { isUsage, type Expectation, type Situation } from "./oracle";
 
-export type View = ReturnType<typeof viewOf> & { reasons: string[] };
+export type View = ReturnType<typeof viewOf> & { reasons: string[]; awaited: string };
 
 const differs = (what: string, got: unknown, want: unknown) =>
   isDeepStrictEqual(got, want) ? [] : [`${what} is ${JSON.stringify(got)}, not ${JSON.stringify(want)}`];
@@ -23,7 +23,7 @@ export function faultsOf(view: View, want: Expectation, graph: Graph, situation:
     ...(graph.orderedDeletion ? usageFaults(view, want, situation) : []),
     ...differs("ResourcesRendered", view.conditions.ResourcesRendered, isWaiting ? "FALSE" : "TRUE"),
     ...differs("the XR's readiness", view.xrReady, isWaiting ? false : undefined),
-    ...waiting.filter((id) => !view.messages.includes(id)).map((id) => `${id} waits, but "${view.messages}"`),
+    ...waiting.filter((id) => !view.awaited.includes(id)).map((id) => `${id} waits, but "${view.messages}"`),
     ...(graph.rules.length > 0 && graph.name === "a"
       ? differs("Validated", view.conditions.Validated, want.validated)
       : []),

@@ -36,7 +36,7 @@ export interface Item {
 }
 
 export function reasonAbout({ world, knowsXrd, observed, connectionDetails, context }: Facts) {
-  function value(term: Term): Value {
+  function value(term: Term, inName = false): Value {
     switch (term.is) {
       case "literal":
         return "plain";
@@ -57,15 +57,15 @@ export function reasonAbout({ world, knowsXrd, observed, connectionDetails, cont
       case "observed":
         return String(term.node.id in observed);
       case "ref":
-        return then(inclusion(term.node), () => then(fetched(term.node), ({ text }) => text ?? WAITS));
+        return then(inclusion(term.node), () => then(fetched(term.node, inName), ({ text }) => text ?? WAITS));
       case "def": {
         const field = then(all([inclusion(term.node), value(term.node.fields[term.field])]), ([, text]) => text);
         return field === UNSET ? UNSET_IN_DEF : field;
       }
       case "call":
-        return then(value(term.of), (inner) => `w${inner}w`);
+        return then(value(term.of, inName), (inner) => `w${inner}w`);
       case "risky":
-        return then(value(term.of), (inner) => (world.spec.broken ? FAILS : `safe${inner}`));
+        return then(value(term.of, inName), (inner) => (world.spec.broken ? FAILS : `safe${inner}`));
     }
   }
 
@@ -81,11 +81,14 @@ export function reasonAbout({ world, knowsXrd, observed, connectionDetails, cont
   const each = (node: Template, read: (key: string) => string | undefined) =>
     then(readable(node), (keys) => then(all(keys.map((key) => read(key) ?? WAITS)), (texts) => texts.join("-")));
 
-  function fetched({ finds, after, readyWhen }: Ref): Value<{ text: string | undefined }> {
-    if (world.release === "1.14" || (after && !isKnown(value(after)))) return WAITS;
+  /** As in function-kro, a ref's name may read another ref that exists and is not ready. */
+  function fetched({ finds, after, readyWhen }: Ref, inName = false): Value<{ text: string | undefined }> {
+    if (world.release === "1.14" || (after && !isKnown(value(after, finds !== "profiles")))) return WAITS;
     if (finds === "profiles") return { text: world.profile ? "1" : "0" };
     if (finds === "secret") return world.secret && world.release.startsWith("2") ? { text: `${SECRET}ref` } : WAITS;
-    return world.profile && (world.profile.status.ok || !readyWhen) ? { text: world.profile.status.id } : WAITS;
+    return world.profile && (world.profile.status.ok || !readyWhen || inName)
+      ? { text: world.profile.status.id }
+      : WAITS;
   }
 
   function holds(condition: Condition): Value<boolean> {
@@ -104,7 +107,7 @@ export function reasonAbout({ world, knowsXrd, observed, connectionDetails, cont
   function inputsOf(node: Node): Value<unknown>[] {
     if (node.type === "def") return [];
     if (node.type === "ref") return node.after ? [value(node.after)] : [];
-    return [...node.values.map(value), itemsOf(node)];
+    return [...node.values.map((term) => value(term)), itemsOf(node)];
   }
 
   /** The resources that a template stands for, whether or not their contents are known. */
@@ -142,7 +145,7 @@ export function reasonAbout({ world, knowsXrd, observed, connectionDetails, cont
   const inclusion = remembered(decideInclusion);
   const readable = remembered((node: Template) => keysThat(isReady, node));
   const mayCreate = (node: Template) => node.dependsOn.every((other) => keysThat(isHealthy, other) !== WAITS);
-  return { value, gate, inclusion, itemsOf, isReady, isHealthy, mayCreate };
+  return { value: (term: Term) => value(term), gate, inclusion, itemsOf, isReady, isHealthy, mayCreate };
 }
 
 function remembered<K, V>(compute: (key: K) => V) {

@@ -25,7 +25,7 @@ export type Fate =
 export interface Situation extends Facts {
   applied: Applied;
   /** What the step before left. */
-  earlier: { resources: Message; ready: Message; details: Message; held: Set<string> };
+  earlier: { resources: Message; ready: Message; details: Message; held: Set<string>; isDetailPending: boolean };
 }
 
 export interface Expectation {
@@ -42,6 +42,7 @@ export interface Expectation {
   validated: string | undefined;
   context: string | undefined;
   details: Message;
+  isDetailPending: boolean;
 }
 
 export const isUsage = (key: string) => key.endsWith("-usage");
@@ -168,7 +169,8 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
 
   const ownDetails = numbered(graph.name, graph.details.map(value));
   const details = { ...earlier.details, ...known(ownDetails) };
-  if (graph.writesSecret && (frozen || Object.values(ownDetails).some(isPending))) {
+  const isDetailPending = earlier.isDetailPending || Object.values(ownDetails).some(isPending);
+  if (graph.writesSecret && (frozen || isDetailPending)) {
     waiting.add("");
     if (SECRET_KEY in observed) fates.set(SECRET_KEY, { is: "held", ready: true });
   } else if (graph.writesSecret) fates.set(SECRET_KEY, { is: "rendered", object: secretOf(details), ready: true });
@@ -184,6 +186,7 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
     validated: ["FALSE", "UNKNOWN", "TRUE"].find((status) => verdicts.some((verdict) => verdict === status)),
     context: typeof context === "string" ? context : undefined,
     details,
+    isDetailPending,
   };
 }
 

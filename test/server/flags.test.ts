@@ -27,7 +27,11 @@ test("a pod needs no flags", () => {
 });
 
 test.each([
-  { rule: "--insecure turns the plan cache off", line: "--insecure", want: { security: "insecure", schemaTtlMs: 0 } },
+  {
+    rule: "--insecure turns the plan cache and reconnecting off",
+    line: "--insecure",
+    want: { security: "insecure", schemaTtlMs: 0, maxConnectionAgeMs: 0 },
+  },
   { rule: "a duration has Go's form", line: "--insecure --schema-ttl 1h2m0.5s", want: { schemaTtlMs: 3_720_500 } },
   { rule: "ms is not minutes", line: "--schema-ttl=250ms", want: { schemaTtlMs: 250 } },
   {

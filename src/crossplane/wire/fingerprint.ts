@@ -5,6 +5,9 @@ import { TAG } from "./tags";
 /** Chosen at start, so that nobody can prepare two schemas with the same fingerprint. */
 const [SEED_A, SEED_B] = [randomInt(2 ** 31), randomInt(2 ** 31)];
 
+const ODD_A = 0x9e3779b1 | 0;
+const ODD_B = 0x85ebca6b | 0;
+
 /** A 64-bit hash of an encoded Struct that does not depend on the order of any object's keys. It decodes nothing. */
 export class Fingerprint {
   private a = SEED_A;
@@ -80,13 +83,26 @@ export class Fingerprint {
     const { reader, words } = this;
     let { at } = reader;
     reader.skip(tag, end);
-    for (; at + 4 <= reader.at; at += 4) this.word(words.getInt32(at, true));
-    for (; at < reader.at; at++) this.word(words.getUint8(at));
+    const stop = reader.at;
+    // Nearly all of a schema's bytes pass through here, so each half takes a word of its own, and stays in a local.
+    let { a, b } = this;
+    for (; at + 8 <= stop; at += 8) {
+      a = Math.imul(a ^ words.getInt32(at, true), ODD_A);
+      b = Math.imul(b ^ words.getInt32(at + 4, true), ODD_B);
+      a = ((a ^ (a >>> 15)) + b) | 0;
+      b = ((b ^ (b >>> 13)) + a) | 0;
+    }
+    this.a = a;
+    this.b = b;
+    for (; at + 4 <= stop; at += 4) this.word(words.getInt32(at, true));
+    let rest = 0;
+    for (; at < stop; at++) rest = (rest << 8) | words.getUint8(at);
+    this.word(rest);
   }
 
   private word(word: number): void {
-    const a = Math.imul(this.a ^ word, 0x9e3779b1);
-    const b = Math.imul(this.b + word, 0x85ebca6b);
+    const a = Math.imul(this.a ^ word, ODD_A);
+    const b = Math.imul(this.b + word, ODD_B);
     this.a = ((a ^ (a >>> 15)) + b) | 0;
     this.b = b ^ (b >>> 13);
   }
