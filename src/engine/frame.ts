@@ -94,9 +94,15 @@ function haltOf(fault: Fault, { place, source, start }: Expression): Halt {
     return new Failed({ code: "evaluation-failed", place, expression: source, range, message: sentence(fault.cause) });
   }
   if (!(fault instanceof Missing)) return fault as Halt;
+  return new Waiting(awaitedIn(source, source.slice(from, to), fault), absenceOf(fault));
+}
+
+function awaitedIn(source: string, part: string, missing: Missing): string {
+  if (missing instanceof MissingInFunction) return `${excerpt(missing.text)} in ${excerpt(part)}`;
   // When several sides of an `||` are absent, any one of them may be what arrives.
-  const text = excerpt(fault.alternatives ? source : source.slice(from, to));
-  return new Waiting(fault instanceof MissingInFunction ? `${excerpt(fault.text)} in ${text}` : text, absenceOf(fault));
+  if (missing.alternatives || part.trim() === source.trim()) return excerpt(source);
+  // A macro's variable, as in `subnets.map(s, s.status.id)`, means nothing without its expression.
+  return missing.root === undefined ? `${excerpt(part)} in ${excerpt(source)}` : excerpt(part);
 }
 
 function absenceOf(missing: Missing): Waiting["detail"] {

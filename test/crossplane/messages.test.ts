@@ -65,6 +65,13 @@ describe("the condition", () => {
     );
   });
 
+  test("gives the expression around a macro's variable", () => {
+    const node = { id: "a", template: widget({ value: "${context.rows.map(r, r.id)}" }) };
+    expect(messageOf({ input: graph([node]), context: { rows: [{}] } })).toBe(
+      '"a" waits for r.id in context.rows.map(r, r.id).',
+    );
+  });
+
   test("names every side of an || when all are absent", () => {
     const node = { id: "a", includeWhen: ["${context.x || context.y}"], template: widget() };
     expect(messageOf({ input: graph([node]) })).toBe('"a" waits for context.x || context.y.');

@@ -138,7 +138,7 @@ table("validations", [
   ],
   [
     "a Fatal rule that waits stops every template",
-    ruled([rule("r.spec.flag")], [{ id: "r", ref: { name: "x" } }]),
+    ruled([rule("r.spec.flag", WARNING)], [{ id: "r", ref: { name: "x" } }]),
     { keys: [], ...verdict("UNKNOWN", "FALSE") },
   ],
   [
@@ -153,7 +153,7 @@ table("validations", [
   ],
   [
     "a rule waits for a ref whose name is an unset field, since the rule itself reads none",
-    ruled([rule("r.spec.flag")], [{ id: "r", ref: { name: "${schema.spec.text}" } }]),
+    ruled([rule("r.spec.flag", WARNING)], [{ id: "r", ref: { name: "${schema.spec.text}" } }]),
     verdict("UNKNOWN"),
   ],
   ["an absent field of self fails", ruled([rule("self.spec.flag", { target: {} })]), fatal("self.spec is not set")],
