@@ -22,6 +22,11 @@ export class Waiting extends Fault {
   ) {
     super();
   }
+
+  /** As a node's readers see it. To them the node is unknown, even when an unset field of the XR is the cause. */
+  secondHand(): Waiting {
+    return new Waiting(this.awaited, { on: this.detail.on, unfetched: this.detail.unfetched });
+  }
 }
 
 export class Excluded extends Fault {

@@ -18,7 +18,7 @@ export const inclusionOf = fact((run, node: Node): true | Halt => {
     // An earlier entry that still waits may be the guard against this very error.
     else if (holds instanceof Failed && undecided === undefined) return holds;
   }
-  return undecided ?? true;
+  return undecided?.secondHand() ?? true;
 });
 
 /** Whatever reads an excluded node is excluded too. */

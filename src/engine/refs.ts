@@ -14,10 +14,7 @@ export const objectsOfRef = fact((run, node: RefNode): readonly JsonObject[] | H
   // There are few rounds for fetching, so ask now for what may be included in the next.
   if (inclusion instanceof Waiting && inclusion.detail.unfetched) find(run, node);
   const found = inclusion === true ? find(run, node) : inclusion;
-  // To a reader, a ref that cannot be found yet is unknown, even when an unset field of the XR is the cause.
-  return found instanceof Waiting
-    ? new Waiting(found.awaited, { on: found.detail.on, unfetched: found.detail.unfetched })
-    : found;
+  return found instanceof Waiting ? found.secondHand() : found;
 });
 
 function find(run: Run, node: RefNode): readonly JsonObject[] | Halt {

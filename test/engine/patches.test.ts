@@ -138,7 +138,7 @@ table("validations", [
   ],
   [
     "a Fatal rule that waits stops every template",
-    ruled([rule("r.spec.flag", WARNING)], [{ id: "r", ref: { name: "x" } }]),
+    ruled([rule("r.spec.flag")], [{ id: "r", ref: { name: "x" } }]),
     { keys: [], ...verdict("UNKNOWN", "FALSE") },
   ],
   [
@@ -150,6 +150,11 @@ table("validations", [
     "so does one read through a def",
     ruled([rule("d.v")], [{ id: "d", def: { v: "${schema.spec.flag}" } }]),
     fatal("schema.spec.flag is not set"),
+  ],
+  [
+    "a rule waits for a def whose inclusion is undecided",
+    ruled([rule("d.v", WARNING)], [{ id: "d", includeWhen: ["${schema.spec.any.on}"], def: { v: true } }]),
+    verdict("UNKNOWN"),
   ],
   [
     "a rule waits for a ref whose name is an unset field, since the rule itself reads none",

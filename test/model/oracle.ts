@@ -160,6 +160,11 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
 
   for (const [key, object] of Object.entries<Message>(earlier.resources)) {
     if (owners.has(key)) continue;
+    // The step before may be holding one of this step's Usages on a guess.
+    if (graph.orderedDeletion && isUsage(key) && earlier.held.has(key)) {
+      fates.set(key, { is: "open" });
+      continue;
+    }
     const annotations = earlier.held.has(key) ? {} : patchesOn(object.kind);
     const ready = earlier.ready[key];
     if (isKnown(annotations)) fates.set(key, { is: "rendered", object: annotated(object, annotations), ready });
