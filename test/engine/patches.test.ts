@@ -153,7 +153,10 @@ table("validations", [
   ],
   [
     "a rule waits for a def whose inclusion is undecided",
-    ruled([rule("d.v", WARNING)], [{ id: "d", includeWhen: ["${schema.spec.any.on}"], def: { v: true } }]),
+    {
+      ...ruled([rule("d.v", WARNING)], [{ id: "d", includeWhen: ["${schema.spec.any.on}"], def: { v: true } }]),
+      spec: { any: {} },
+    },
     verdict("UNKNOWN"),
   ],
   [

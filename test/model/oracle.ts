@@ -161,7 +161,7 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
   for (const [key, object] of Object.entries<Message>(earlier.resources)) {
     if (owners.has(key)) continue;
     // The step before may be holding one of this step's Usages on a guess.
-    if (graph.orderedDeletion && isUsage(key) && earlier.held.has(key)) {
+    if (graph.orderedDeletion && isUsage(key) && [...owners.keys()].some((own) => key.startsWith(`${own}-`))) {
       fates.set(key, { is: "open" });
       continue;
     }
