@@ -76,10 +76,9 @@ function recover(stage: Stage, calm: World, state: State, goal: State) {
   // The operator's part: `deletePolicy: hold` keeps what a fault created until somebody deletes it.
   const strays = end.retained!.filter((key) => !(key in goal.applied));
   if (strays.length > 0) end = settle(stage, calm, { ...end, applied: without(end.applied, strays) }, goal).at(-1)!;
-  // What `deletePolicy: hold` keeps takes no edits, so it stays as the faults left it.
-  const kept = end.retained.filter((key) => goal.retained.includes(key)).map((key) => [key, goal.applied[key]]);
-  end = { ...end, applied: { ...end.applied, ...Object.fromEntries(kept) } };
-  if (!isSame(end, goal)) throw new Error(`it ends as\n${JSON.stringify(end)}\nnot as\n${JSON.stringify(goal)}`);
+  // What it keeps even in calm is not edited or made again, so that stays as the faults left it.
+  const [got, wanted] = [end, goal].map((last) => ({ ...last, applied: without(last.applied, goal.retained!) }));
+  if (!isSame(got, wanted)) throw new Error(`it ends as\n${JSON.stringify(got)}\nnot as\n${JSON.stringify(wanted)}`);
   stage.count("recovered");
 }
 

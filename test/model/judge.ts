@@ -7,6 +7,8 @@ import { isUsage, type Expectation, type Situation } from "./oracle";
 
 export type View = ReturnType<typeof viewOf> & { reasons: string[]; awaited: string };
 
+const NOTE = "kro.fn.crossplane.io/held";
+
 const differs = (what: string, got: unknown, want: unknown) =>
   isDeepStrictEqual(got, want) ? [] : [`${what} is ${JSON.stringify(got)}, not ${JSON.stringify(want)}`];
 
@@ -28,6 +30,7 @@ export function faultsOf(view: View, want: Expectation, graph: Graph, situation:
       ? differs("Validated", view.conditions.Validated, want.validated)
       : []),
     ...differs("the context", view.context?.[graph.name], want.context),
+    ...differs("a pending detail", view.context?.[NOTE]?.awaitedDetail !== undefined, want.isDetailPending),
     ...differs("the connection details", view.connectionDetails, want.details),
   ];
 }
