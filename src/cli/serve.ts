@@ -12,7 +12,7 @@ const STOP_SIGNALS = ["SIGTERM", "SIGINT"] as const;
 export async function serve(flags: ServeFlagValues, io: Io): Promise<number> {
   const options = serveOptions(flags);
   // Left alone, V8 lets the heap grow to four times what is live before it collects. Here little stays live.
-  setFlagsFromString("--heap-growing-percent=60");
+  setFlagsFromString("--heap-growing-percent=110");
   const log = createLog(io.stderr, options.debug);
   let stop!: (signal: NodeJS.Signals) => void;
   const stopped = new Promise<NodeJS.Signals>((resolve) => (stop = resolve));
