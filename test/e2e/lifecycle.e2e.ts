@@ -13,14 +13,14 @@ test("resources are created in dependency order, and the condition says what the
     await app.untilCondition("ResourcesRendered", { status: "False", message: expect.stringMatching(awaited) });
     await app.untilCondition("Ready", { status: "False" });
   };
-  await expectOnly(FIRST, /"database" waits for [^"]*"?network/);
+  await expectOnly(FIRST, /"database"[^.]* wait for "network"/);
 
   // The id is there to be read, but readyWhen does not hold yet.
   await app.report("network", { id: "net-1", ready: false });
-  await expectOnly(FIRST, /"database" waits for [^"]*"?network/);
+  await expectOnly(FIRST, /"database"[^.]* wait for "network"/);
 
   await app.report("network", { ready: true });
-  await expectOnly([...FIRST, ...ON_NETWORK], /"credentials" waits for [^"]*"?database/);
+  await expectOnly([...FIRST, ...ON_NETWORK], /"credentials"[^.]* wait for "database"/);
 
   await app.report("database", { endpoint: "db.internal", ready: true });
   const { database, credentials, service } = await app.untilComposed(ALL);
