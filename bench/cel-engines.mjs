@@ -8,14 +8,9 @@ import * as celJs from "cel-js";
 import { require } from "./support.mjs";
 
 const { bindingsOf, isWanted, neutral } = require("../test/cel/conformance-cases");
-const { judgeWith } = require("../test/cel/conformance-engine");
-
-const load = (name) => require(`../dist/cel/${name}`);
-const { Budget } = load("budget");
-const { compileExpression } = load("expression");
-const { DYN } = load("types");
-const { readValue } = require("../dist/schema/read");
-const { UNTYPED } = require("../dist/schema/shape");
+const { passes } = require("../test/cel/conformance-engine");
+const { Budget, compileExpression, DYN } = require("../dist/cel");
+const { readValue, UNTYPED } = require("../dist/schema");
 
 function withBigInts(json) {
   if (typeof json !== "object") return typeof json === "number" ? BigInt(json) : json;
@@ -76,7 +71,7 @@ export const ENGINES = [
       const { run } = compileExpression(source, scope);
       return (schema) => run(schema, budget);
     },
-    passes: judgeWith(load),
+    passes,
   },
   {
     name: "@marcbachmann/cel-js",

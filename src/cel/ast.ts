@@ -1,9 +1,9 @@
-import type { Range } from "./problem";
+import type { Range } from "../basics";
 import type { Value } from "./values";
 
 /** An expression as it is written. Macros are calls here; the checker gives them their meaning. */
 export type Expr =
-  Literal | Ident | Select | Index | Call | ListExpr | MapExpr | Unary | Binary | Logical | Conditional;
+  Literal | Ident | Select | Index | CallExpr | ListExpr | MapExpr | Unary | Binary | Logical | Conditional;
 
 export interface Literal {
   readonly kind: "literal";
@@ -35,7 +35,7 @@ export interface Index {
   readonly optional: boolean;
 }
 
-export interface Call {
+export interface CallExpr {
   readonly kind: "call";
   readonly range: Range;
   readonly name: string;
@@ -57,10 +57,10 @@ export interface Element {
 export interface MapExpr {
   readonly kind: "map";
   readonly range: Range;
-  readonly entries: readonly Entry[];
+  readonly entries: readonly MapEntry[];
 }
 
-export interface Entry extends Element {
+export interface MapEntry extends Element {
   readonly key: Expr;
 }
 

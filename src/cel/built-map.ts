@@ -1,5 +1,5 @@
 import { compare } from "./compare";
-import { CelMap, type MapKey, Uint, type Value } from "./values";
+import { CelMap, Uint, type MapKey, type Value } from "./values";
 
 export function isMapKey(value: Value): value is MapKey {
   return typeof value === "string" || typeof value === "bigint" || typeof value === "boolean" || value instanceof Uint;

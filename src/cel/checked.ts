@@ -1,7 +1,7 @@
+import type { Range } from "../basics";
 import type { Relation } from "./ast";
 import type { BuiltMap } from "./built-map";
 import type { Overload } from "./library/declare";
-import type { Range } from "./problem";
 import type { Variable } from "./scope";
 import type { Type } from "./types";
 import type { List, Value } from "./values";

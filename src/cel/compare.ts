@@ -3,18 +3,18 @@ import { Failure } from "./faults";
 import {
   CelMap,
   Duration,
-  Flawed,
-  type List,
+  InvalidData,
+  isList,
   MAX_VALUE_DEPTH,
-  type MapKey,
   Omitted,
   Opaque,
   Optional,
   Timestamp,
   TypeValue,
   Uint,
+  type List,
+  type MapKey,
   type Value,
-  isList,
 } from "./values";
 
 /** Whether two values are equal. Those that `==` would fail on are not. */
@@ -24,7 +24,7 @@ export function equals(a: Value, b: Value, budget: Budget): boolean {
 
 /** What `==` gives. Numbers are equal across int, uint and double; other values of different types never are. */
 export function equality(a: Value, b: Value, budget: Budget, depth: number): boolean | Failure {
-  if (b instanceof Flawed) return new Failure(b.cause);
+  if (b instanceof InvalidData) return new Failure(b.cause);
   if (typeof a === "string") {
     budget.spendOnText(a.length);
     return a === b;
@@ -38,7 +38,7 @@ export function equality(a: Value, b: Value, budget: Budget, depth: number): boo
   if (a instanceof Optional) return b instanceof Optional && entryEquality(a.value, b.value, budget, depth + 1);
   if (a instanceof TypeValue) return b instanceof TypeValue && a.name === b.name;
   if (a instanceof Opaque) return a.equals(b);
-  if (a instanceof Flawed) return new Failure(a.cause);
+  if (a instanceof InvalidData) return new Failure(a.cause);
   if (a instanceof Omitted) return depth > 0 || b === null ? a === b : new Failure("omit() cannot be compared");
   if (a instanceof Uint8Array) budget.spend(2 + a.length / 16);
   return compare(a, b) === 0;

@@ -1,3 +1,4 @@
+import type { Range } from "../basics";
 import type { Budget } from "./budget";
 import { Checker } from "./check/checker";
 import { METHOD_MACROS } from "./check/macros";
@@ -5,11 +6,11 @@ import { settled } from "./check/type-rules";
 import type { Checked } from "./checked";
 import type { Result } from "./faults";
 import { FUNCTIONS, METHODS } from "./library";
+import { ParseError } from "./parse/parse-error";
 import { parse } from "./parse/parser";
-import type { Problem, Range } from "./problem";
-import { Refusal } from "./refusal";
+import type { Problem } from "./problem";
 import { Compiler } from "./run/compiler";
-import { type Evaluate, failAt } from "./run/frame";
+import { failAt, type Evaluate } from "./run/frame";
 import type { Read, Scope, Variable } from "./scope";
 import { NAMED_TYPES } from "./type-of";
 import type { Type } from "./types";
@@ -55,7 +56,7 @@ function check(source: string, checker: Checker): Checked | undefined {
   try {
     return checker.check(parse(source));
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof ParseError)) throw error;
     checker.problems.push(error.problem);
     return undefined;
   }

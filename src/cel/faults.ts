@@ -1,4 +1,4 @@
-import type { Range } from "./problem";
+import type { Range } from "../basics";
 import type { Value } from "./values";
 
 /** What evaluation gives. Faults are values, because `||`, `&&` and the macros may absorb them. */

@@ -1,8 +1,4 @@
-/** Offsets into an expression's source, in UTF-16 code units; `end` is exclusive. */
-export interface Range {
-  readonly start: number;
-  readonly end: number;
-}
+import type { Range } from "../basics";
 
 export type ProblemCode =
   | "syntax"

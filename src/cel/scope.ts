@@ -1,7 +1,8 @@
+import type { Range } from "../basics";
 import type { Expr } from "./ast";
 import type { Result } from "./faults";
 import type { Overload } from "./library/declare";
-import type { Problem, Range } from "./problem";
+import type { Problem } from "./problem";
 import type { Type } from "./types";
 
 /** Something of the host's that an expression can read. `Context` is whatever the host passes to `run`. */

@@ -1,4 +1,4 @@
-import { CelMap, Duration, Omitted, Opaque, Optional, Timestamp, TypeValue, Uint, type Value, isList } from "./values";
+import { CelMap, Duration, isList, Omitted, Opaque, Optional, Timestamp, TypeValue, Uint, type Value } from "./values";
 
 /** A value's type as messages spell it: the `kind` of its static type, or the name of a library's own type. */
 export function kindName(value: Value): string {

@@ -1,4 +1,4 @@
-import type { JsonObject } from "./json";
+import type { JsonObject } from "../json";
 
 /** A CEL value. An int is a `bigint`, a double a `number`, and a uint a `Uint`, so the three never mix by accident. */
 export type Value =
@@ -17,7 +17,7 @@ export type Value =
   | TypeValue
   | Opaque
   | Omitted
-  | Flawed;
+  | InvalidData;
 
 export const MIN_INT = -(2n ** 63n);
 export const MAX_INT = 2n ** 63n - 1n;
@@ -97,7 +97,7 @@ export class Omitted {
 }
 
 /** An entry or element that contradicts its schema. It is a failure only once it is read, so its siblings still work. */
-export class Flawed {
+export class InvalidData {
   constructor(readonly cause: string) {}
 }
 

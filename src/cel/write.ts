@@ -1,23 +1,23 @@
+import { isJsonList, setOwn, type Json, type JsonDraft, type JsonObject } from "../json";
 import type { Budget } from "./budget";
 import { keysOf } from "./compare";
 import { Failure } from "./faults";
-import { type Json, type JsonDraft, type JsonObject, isJsonList, setOwn } from "./json";
 import { formatDouble } from "./library/conversions";
 import { formatGoDuration, formatTimestampUtc } from "./library/time";
 import { kindName } from "./type-of";
 import {
   CelMap,
   Duration,
-  Flawed,
-  type List,
+  InvalidData,
+  isList,
   MAX_VALUE_DEPTH,
   Omitted,
   Optional,
   Timestamp,
   Uint,
-  type Value,
   ZERO_TIME_NANOS,
-  isList,
+  type List,
+  type Value,
 } from "./values";
 
 /** JSON whose integers keep all 64 bits. */
@@ -57,9 +57,9 @@ interface Writer {
   readonly marshals: boolean;
 }
 
-type Written = ExactJson | undefined | Failure;
+type WriteResult = ExactJson | undefined | Failure;
 
-function write(value: Value, writer: Writer, depth: number): Written {
+function write(value: Value, writer: Writer, depth: number): WriteResult {
   if (typeof value === "string") {
     writer.budget.spendOnOutput(value.length);
     return value;
@@ -83,7 +83,7 @@ function write(value: Value, writer: Writer, depth: number): Written {
   return writeAsText(value, writer.budget);
 }
 
-function writeAsText(value: Value, budget: Budget): Written {
+function writeAsText(value: Value, budget: Budget): WriteResult {
   budget.spend(48);
   if (value instanceof Uint8Array) {
     budget.spendOnOutput(value.length);
@@ -93,10 +93,10 @@ function writeAsText(value: Value, budget: Budget): Written {
   // Kubernetes writes its zero time as null.
   if (value instanceof Timestamp) return value.epochNanos === ZERO_TIME_NANOS ? null : formatTimestampUtc(value);
   if (value instanceof Duration) return formatGoDuration(value);
-  return new Failure(value instanceof Flawed ? value.cause : `a ${kindName(value)} cannot be written as JSON`);
+  return new Failure(value instanceof InvalidData ? value.cause : `a ${kindName(value)} cannot be written as JSON`);
 }
 
-function writeList(list: List, writer: Writer, depth: number): Written {
+function writeList(list: List, writer: Writer, depth: number): WriteResult {
   writer.budget.spend(20 + 2 * list.length);
   const elements: ExactJson[] = [];
   for (const element of list) {
@@ -107,7 +107,7 @@ function writeList(list: List, writer: Writer, depth: number): Written {
   return elements;
 }
 
-function writeMap(map: CelMap, writer: Writer, depth: number): Written {
+function writeMap(map: CelMap, writer: Writer, depth: number): WriteResult {
   if (map.raw) {
     spendOnJson(map.raw, writer.budget);
     return map.raw;

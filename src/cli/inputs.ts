@@ -1,11 +1,22 @@
-import { setOwn, type Json, type JsonDraft, type JsonObject } from "../cel/json";
-import { asObject, documentsOf, readContents, readObjects, type Contents } from "../local/documents";
-import { MAX_FILE_BYTES, readSource, STDIN } from "../local/files";
-import { compositionIn, sceneOf, type Inputs, type Scene } from "../local/scene";
-import { readSchemaDocuments } from "../local/schemas";
-import type { Source } from "../local/source";
+import type { Source } from "../basics";
+import { setOwn, type Json, type JsonDraft, type JsonObject } from "../json";
+import {
+  asObject,
+  compositionIn,
+  documentsOf,
+  MAX_FILE_BYTES,
+  readContents,
+  readObjects,
+  readSchemaDocuments,
+  readSource,
+  reconcileInputsOf,
+  STDIN,
+  type Contents,
+  type InputFiles,
+  type ReconcileInputs,
+} from "../offline";
+import type { ReconcileFlags } from "./flags/offline";
 import { readStdin, type Io } from "./io";
-import type { SceneFlags } from "./offline-flags";
 import { say } from "./terminal";
 import { UsageError } from "./usage-error";
 
@@ -16,7 +27,10 @@ export async function stdinFor(args: readonly string[], flags: object, io: Io): 
 }
 
 /** All but the XR and the Composition. */
-export function flagInputs(flags: SceneFlags, stdin: Uint8Array | undefined): Omit<Inputs, "xr" | "composition"> {
+export function flagInputs(
+  flags: ReconcileFlags,
+  stdin: Uint8Array | undefined,
+): Omit<InputFiles, "xr" | "composition"> {
   const { observedResources = [], requiredResources = [], extraResources = [], functionCredentials = [] } = flags;
   return {
     xrd: flags.xrd === undefined ? undefined : readContents(flags.xrd, stdin),
@@ -37,19 +51,28 @@ function builtIn(text: string): Contents {
   return { name: "<default>", objects: documentsOf({ name: "<default>", text }).map(asObject) };
 }
 
-export async function loadScene(args: readonly string[], flags: SceneFlags, io: Io): Promise<Scene> {
+export async function loadReconcileInputs(
+  args: readonly string[],
+  flags: ReconcileFlags,
+  io: Io,
+): Promise<ReconcileInputs> {
   const stdin = await stdinFor(args, flags, io);
   const [xr = builtIn(NO_XR), graphs = builtIn(NO_GRAPH)] = args.slice(0, 2).map((path) => readContents(path, stdin));
   const composition = compositionIn(graphs);
   const inputs = flagInputs(flags, stdin);
   // A Composition is often kept in one file with its XRD.
   const schemaDocuments = [...graphs.objects.map(({ value }) => value), ...inputs.schemaDocuments];
-  const scene = sceneOf({ ...inputs, schemaDocuments, xr, composition }, (message) => say(io, "warning", message));
+  const scene = reconcileInputsOf({ ...inputs, schemaDocuments, xr, composition }, (message) =>
+    say(io, "warning", message),
+  );
   for (const step of composition.skipped) say(io, "warning", `Skipping step "${step}", which is another function's.`);
   return scene;
 }
 
-function contextOf({ contextFiles = [], contextValues = [] }: SceneFlags, stdin: Uint8Array | undefined): JsonObject {
+function contextOf(
+  { contextFiles = [], contextValues = [] }: ReconcileFlags,
+  stdin: Uint8Array | undefined,
+): JsonObject {
   const context: JsonDraft = {};
   const valueOf = (source: Source): Json => documentsOf(source)[0]?.value ?? null;
   for (const [key, path] of pairsOf("--context-files", contextFiles))

@@ -1,11 +1,11 @@
 import { Command, CommanderError } from "commander";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../local/input-error";
+import { InputError } from "../basics";
+import { addOfflineCommands, schemasOption } from "./flags/offline";
+import { addServeFlags, serveFlagValues } from "./flags/serve";
+import { asksToServe, limitsOf } from "./flags/serve-options";
 import type { Io } from "./io";
-import { addOfflineCommands, schemasOption } from "./offline-flags";
-import { addServeFlags, serveFlagValues } from "./serve-flags";
-import { asksToServe, limitsOf } from "./serve-options";
 import { UsageError } from "./usage-error";
 
 const USAGE_EXIT_CODE = 2;
@@ -45,8 +45,8 @@ function createProgram(io: Io, exitWith: (code: number) => void): Command {
     .action(async ([word]: string[]) => {
       if (word !== undefined) throw new UsageError(`There is no command "${word}". See resourcegraph --help.`);
       const flags = serveFlagValues(program, io.env);
-      if (asksToServe(flags)) exitWith(await (await import("./serve")).serve(flags, io));
-      else exitWith(await (await import("./fn")).fnByDefault(limitsOf(flags), io));
+      if (asksToServe(flags)) exitWith(await (await import("./commands/serve")).serve(flags, io));
+      else exitWith(await (await import("./commands/fn")).fnByDefault(limitsOf(flags), io));
     });
 
   addOfflineCommands(program, io, exitWith);
@@ -56,7 +56,7 @@ function createProgram(io: Io, exitWith: (code: number) => void): Command {
     .addOption(schemasOption())
     .addHelpText("after", "\nExample:\n  resourcegraph fn --required-schemas crds/ < resource-list.yaml")
     .action(async ({ requiredSchemas = [] }: { requiredSchemas?: string[] }, command: Command) => {
-      const { fn } = await import("./fn");
+      const { fn } = await import("./commands/fn");
       exitWith(await fn(requiredSchemas, limitsOf(serveFlagValues(command, io.env)), io));
     });
 

@@ -1,17 +1,23 @@
-import { kindOf } from "../graph/input";
-import { findingOf, findingText, type Finding } from "../local/findings";
-import type { Fatal } from "../local/pipeline";
-import { displaced, reconcile, waitingIn, type Reconciled } from "../local/reconcile";
-import type { Scene } from "../local/scene";
-import { simulate } from "../local/simulate";
-import { isBuiltInGroup } from "../schema/kinds";
+import { isBuiltInGroup, kindOf } from "../kube";
+import {
+  displaced,
+  findingOf,
+  findingText,
+  reconcile,
+  simulate,
+  waitingIn,
+  type Fatal,
+  type Finding,
+  type Reconciled,
+  type ReconcileInputs,
+} from "../offline";
+import type { ReconcileFlags } from "./flags/offline";
 import type { Io } from "./io";
-import type { SceneFlags } from "./offline-flags";
 import { counted, paintFor, say } from "./terminal";
 
 /** Reconciles, or simulates, and tells of all that is amiss. Undefined means that the pipeline failed. */
-export function reconcileAloud(scene: Scene, flags: SceneFlags, io: Io): Reconciled | undefined {
-  const result = flags.simulate ? simulateAloud(scene, io) : reconcile(scene);
+export function reconcileAndReport(scene: ReconcileInputs, flags: ReconcileFlags, io: Io): Reconciled | undefined {
+  const result = flags.simulate ? simulateAndReport(scene, io) : reconcile(scene);
   if (result.kind === "fatal") return void reportFatal(result, io);
   for (const { step, plan, evaluation, response } of result.run.steps) {
     const broken = evaluation.verdicts.flatMap((verdict) => (verdict.kind === "failed" ? verdict.diagnostic : []));
@@ -29,7 +35,7 @@ export function reconcileAloud(scene: Scene, flags: SceneFlags, io: Io): Reconci
   return result;
 }
 
-export function simulateAloud(scene: Scene, io: Io): Reconciled | Fatal {
+export function simulateAndReport(scene: ReconcileInputs, io: Io): Reconciled | Fatal {
   const { result, reconciles, isSettled } = simulate(scene);
   if (!isSettled)
     say(io, "warning", `The graph still changes after ${reconciles} reconciles: it may feed on its own output.`);

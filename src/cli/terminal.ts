@@ -1,4 +1,4 @@
-import { printable, type Colour, type Paint } from "../local/findings";
+import { printable, type Colour, type Paint } from "../offline";
 import type { Io } from "./io";
 
 const CODES: Record<Colour, number> = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };

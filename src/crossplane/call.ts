@@ -1,6 +1,6 @@
-import type { JsonObject } from "../cel/json";
-import type { Live } from "../engine/snapshot";
-import type { Kind } from "../schema/kinds";
+import type { LiveResource } from "../engine";
+import type { JsonObject } from "../json";
+import type { Kind } from "../kube";
 import type { ReceivedContext } from "./context";
 import type { Request } from "./messages";
 
@@ -13,7 +13,7 @@ export interface Call {
   /** The observed XR. */
   readonly composite: JsonObject;
   readonly compositeKind: Kind;
-  readonly live: ReadonlyMap<string, Live>;
+  readonly live: ReadonlyMap<string, LiveResource>;
   /** Equal for two calls only if they have the same input, for the same kind of XR. */
   readonly digest: string;
   readonly context: ReceivedContext;

@@ -1,4 +1,4 @@
-import { getOwn, listAt, objectAt, textAt, type JsonDraft, type JsonObject } from "../cel/json";
+import { getOwn, listAt, objectAt, textAt, type JsonDraft, type JsonObject } from "../json";
 
 /** Where one of our steps tells a later one what it holds and waits for. */
 const NOTE_KEY = "kro.fn.crossplane.io/held";

@@ -1,15 +1,13 @@
-import { textAt } from "../cel/json";
-import { nameOf, namespaceOf } from "../engine/objects";
+import { textAt } from "../json";
+import { nameOf, namespaceOf } from "../kube";
 import type { Service } from "./call";
 import type { Request } from "./messages";
-import { encodeWithinLimit } from "./response-size";
-import { fatalResponse } from "./respond";
+import { fatalResponse } from "./response/respond";
+import { encodeWithinLimit } from "./response/size";
 import { createFunction, type Answer, type FunctionOptions } from "./run-function";
 import { decodeRequest } from "./wire/decode";
 import { encodeResponse } from "./wire/encode";
 import { MalformedMessage } from "./wire/malformed";
-
-export { MalformedMessage };
 
 export type HandlerOptions = FunctionOptions;
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../cel/json";
+import type { JsonObject } from "../json";
 
 /** RunFunction's messages as the rest of the program sees them. `wire/` turns them to and from bytes. */
 export interface Request {
@@ -59,13 +59,13 @@ export interface ResourceSelector extends SchemaSelector {
   readonly namespace?: string;
 }
 
-export type Target = "composite" | "compositeAndClaim";
+export type ResultTarget = "composite" | "compositeAndClaim";
 
 export interface StepResult {
   readonly severity: "fatal" | "warning" | "normal";
   readonly message: string;
   readonly reason?: string;
-  readonly target?: Target;
+  readonly target?: ResultTarget;
 }
 
 export interface Condition {
@@ -73,5 +73,5 @@ export interface Condition {
   readonly status: "True" | "False" | "Unknown";
   readonly reason: string;
   readonly message?: string;
-  readonly target?: Target;
+  readonly target?: ResultTarget;
 }

@@ -1,13 +1,13 @@
-import type { Live } from "../engine/snapshot";
-import { kindOf } from "../graph/input";
-import type { Limits } from "../graph/limits";
+import type { LiveResource } from "../engine";
+import type { Limits } from "../graph";
+import { digestOf } from "../json";
+import { kindOf } from "../kube";
 import type { Call, Service } from "./call";
 import { receivedContext } from "./context";
-import { digestOf } from "./digest";
 import type { Request, Response } from "./messages";
-import { PlanCache } from "./plan-cache";
-import { fatalResponse, responseTo } from "./respond";
-import { decide, type Decision } from "./step";
+import { PlanCache } from "./plans/cache";
+import { decide, type Decision } from "./plans/decide";
+import { fatalResponse, responseTo } from "./response/respond";
 
 export interface FunctionOptions {
   /** How long a compiled plan is used without asking for its schemas again. */
@@ -46,7 +46,7 @@ function callOf(request: Request, service: Service): Call | string {
   if (composite === undefined || compositeKind === undefined) {
     return "The request has no observed composite resource. This function runs in Compositions, not in Operations.";
   }
-  const live = new Map<string, Live>();
+  const live = new Map<string, LiveResource>();
   for (const [key, { resource = {}, connectionDetails }] of observed.resources)
     live.set(key, { resource, connectionDetails });
   const digest = digestOf([input, compositeKind.apiVersion, compositeKind.kind, request.answersSchemas]);

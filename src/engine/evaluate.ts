@@ -1,44 +1,42 @@
-import { Budget, BudgetExceeded } from "../cel/budget";
-import { setOwn, type JsonDraft, type JsonObject } from "../cel/json";
-import type { Diagnostic } from "../graph/diagnostic";
-import { BUDGET } from "../graph/limits";
-import type { Node, Plan } from "../graph/plan";
-import { conditionsOf } from "./conditions";
-import { settleConnection, type Connection } from "./connection";
-import { valueOfDef } from "./defs";
-import { RunFrame } from "./frame";
-import { Excluded, Failed, isHalt, Waiting } from "./halt";
-import { inclusionOf } from "./inclusion";
-import { Ledger } from "./ledger";
-import { claimLeftovers } from "./leftovers";
-import { identityOf } from "./objects";
-import type { Aborted, Evaluated, Evaluation, NodeState, Verdict } from "./outcome";
-import { applyPatches } from "./patches";
-import { gate } from "./readiness";
-import { objectsOfRef } from "./refs";
-import { render } from "./render";
-import { checkInputs, checkOutputs } from "./rules";
-import { Run } from "./run";
-import { hasSecretName } from "./secrecy";
+import { Budget, BudgetExceeded } from "../cel";
+import { BUDGET, type Diagnostic, type Node, type Plan } from "../graph";
+import { setOwn, type JsonDraft, type JsonObject } from "../json";
+import { identityOf } from "../kube";
+import { RunFrame } from "./expressions/frame";
+import { renderValue } from "./expressions/render-value";
+import { hasSecretName } from "./expressions/secrets";
+import { valueOfDef } from "./nodes/defs";
+import { inclusionOf } from "./nodes/inclusion";
+import { checkDependencies } from "./nodes/readiness";
+import { objectsOfRef } from "./nodes/refs";
+import { NodeResolver } from "./nodes/resolver";
+import type { Evaluated, Evaluation, EvaluationFailed, NodeState, ValidationResult } from "./outcome";
+import { conditionsOf } from "./outputs/conditions";
+import { settleConnection, type Connection } from "./outputs/connection";
+import { statusOf } from "./outputs/status";
+import { checkInputs, checkOutputs } from "./outputs/validations";
+import { Outcomes } from "./resources/outcomes";
+import { claimLeftovers } from "./resources/ownership";
+import { applyPatches } from "./resources/patches";
+import { settleTemplate, type Settled } from "./resources/templates";
+import { claimUsages } from "./resources/usages";
 import type { Snapshot } from "./snapshot";
-import { statusOf } from "./status";
-import { settleTemplate, type Settled } from "./templates";
-import { claimUsages } from "./usages";
+import { Excluded, Failed, isUnresolved, Waiting } from "./unresolved";
 
 /** Gives the outcome of every resource, or the reasons why there can be none. */
 export function evaluate(plan: Plan, snapshot: Snapshot, budget = BUDGET): Evaluation {
-  return withinBudget(new Run(plan, snapshot, new Budget(budget)), evaluateAll);
+  return withinBudget(new NodeResolver(plan, snapshot, new Budget(budget)), evaluateAll);
 }
 
 /** Looks up the refs and renders nothing, so that a host learns early what it has to fetch. */
-export function scoutRefs(plan: Plan, snapshot: Snapshot): void {
+export function prefetchRefs(plan: Plan, snapshot: Snapshot): void {
   // It only saves a round, so a runaway graph gets little time here.
-  withinBudget(new Run(plan, snapshot, new Budget(BUDGET / 10)), (run) =>
+  withinBudget(new NodeResolver(plan, snapshot, new Budget(BUDGET / 10)), (run) =>
     plan.order.forEach((node) => node.kind === "ref" && objectsOfRef(run, node)),
   );
 }
 
-export function withinBudget<T>(run: Run, work: (run: Run) => T): T | Aborted {
+export function withinBudget<T>(run: NodeResolver, work: (run: NodeResolver) => T): T | EvaluationFailed {
   try {
     return work(run);
   } catch (error) {
@@ -50,7 +48,7 @@ export function withinBudget<T>(run: Run, work: (run: Run) => T): T | Aborted {
   }
 }
 
-function evaluateAll(run: Run): Evaluation {
+function evaluateAll(run: NodeResolver): Evaluation {
   const inputs = run.plan.order.map((node) => inputOf(run, node));
   const { cluster } = run.snapshot;
   const verdicts = cluster ? checkInputs(run) : [];
@@ -68,29 +66,29 @@ function evaluateAll(run: Run): Evaluation {
   return outputs instanceof Failed ? abort([outputs.diagnostic]) : outputs;
 }
 
-function abort(diagnostics: readonly Diagnostic[]): Aborted {
+function abort(diagnostics: readonly Diagnostic[]): EvaluationFailed {
   return { kind: "failed", diagnostics };
 }
 
 /** The value of a def or a ref. Taking them in the plan's order keeps the engine from recursing far. */
-function inputOf(run: Run, node: Node): unknown {
+function inputOf(run: NodeResolver, node: Node): unknown {
   if (node.kind === "template") return inclusionOf(run, node);
   return node.kind === "ref" ? objectsOfRef(run, node) : valueOfDef(run, node);
 }
 
 /** While a Fatal rule cannot be decided, nothing may change. */
-function blockerIn(verdicts: readonly Verdict[]): Waiting | undefined {
+function blockerIn(verdicts: readonly ValidationResult[]): Waiting | undefined {
   const verdict = verdicts.find(({ kind, fatal }) => kind === "waiting" && fatal);
   return verdict?.kind === "waiting" ? new Waiting(`${verdict.wait.awaited} (for ${verdict.rule})`) : undefined;
 }
 
 interface Resources {
-  readonly ledger: Ledger;
+  readonly ledger: Outcomes;
   readonly connection: Connection;
 }
 
-function settleResources(run: Run, blocker: Waiting | undefined): Resources | Failed {
-  const ledger = new Ledger(run.snapshot);
+function settleResources(run: NodeResolver, blocker: Waiting | undefined): Resources | Failed {
+  const ledger = new Outcomes(run.snapshot);
   const templates: Settled[] = [];
   for (const node of run.plan.order) {
     const settled = node.kind === "template" ? settleTemplate(run, ledger, node, blocker) : undefined;
@@ -108,7 +106,7 @@ function settleResources(run: Run, blocker: Waiting | undefined): Resources | Fa
 }
 
 /** Ours replace those of the same key and, among files, those that describe the same object. */
-function passOnEarlier({ snapshot }: Run, ledger: Ledger): void {
+function passOnEarlier({ snapshot }: NodeResolver, ledger: Outcomes): void {
   const made = new Map(
     snapshot.cluster ? [] : ledger.rendered().map((entry) => [identityOf(entry[1].resource), entry]),
   );
@@ -130,7 +128,11 @@ function passOnEarlier({ snapshot }: Run, ledger: Ledger): void {
   }
 }
 
-function outputsOf(run: Run, { ledger, connection }: Resources, verdicts: readonly Verdict[]): Evaluated | Failed {
+function outputsOf(
+  run: NodeResolver,
+  { ledger, connection }: Resources,
+  verdicts: readonly ValidationResult[],
+): Evaluated | Failed {
   const status = statusOf(run);
   if (status instanceof Failed) return status;
   const conditions = conditionsOf(run);
@@ -154,18 +156,18 @@ function outputsOf(run: Run, { ledger, connection }: Resources, verdicts: readon
   };
 }
 
-function contextOf(run: Run): JsonObject | Failed {
+function contextOf(run: NodeResolver): JsonObject | Failed {
   const context: JsonDraft = {};
   for (const [key, form] of run.plan.context) {
-    const value = gate(run, form.needs) ?? render(form, new RunFrame(run));
+    const value = checkDependencies(run, form.needs) ?? renderValue(form, new RunFrame(run));
     if (value instanceof Failed) return value;
-    if (value !== undefined && !isHalt(value)) setOwn(context, key, value);
+    if (value !== undefined && !isUnresolved(value)) setOwn(context, key, value);
   }
   return context;
 }
 
-function stateOf(run: Run, ledger: Ledger, node: Node): NodeState {
+function stateOf(run: NodeResolver, ledger: Outcomes, node: Node): NodeState {
   const input = inputOf(run, node);
   if (input instanceof Excluded) return "excluded";
-  return isHalt(input) || ledger.isStalled(node.id) ? "waiting" : "rendered";
+  return isUnresolved(input) || ledger.isStalled(node.id) ? "waiting" : "rendered";
 }

@@ -1,13 +1,12 @@
-import type { JsonObject } from "../cel/json";
-import type { Diagnostic } from "../graph/diagnostic";
-import type { TemplateNode } from "../graph/plan";
-import type { Waiting } from "./halt";
+import type { Diagnostic, TemplateNode } from "../graph";
+import type { JsonObject } from "../json";
+import type { Waiting } from "./unresolved";
 
 /** The path of a field; undefined stands for any key or index. */
 export type FieldPattern = readonly (string | undefined)[];
 
 /** What becomes of one resource. A live key with no outcome belongs to no node of the graph. */
-export type Outcome = Rendered | Pending | Retained | Unwanted;
+export type Outcome = Rendered | WaitingResource | Retained | Unwanted;
 
 interface Owned {
   /** Undefined for an earlier step's resource, a Usage and the connection Secret. */
@@ -30,7 +29,7 @@ export interface Rendered extends Owned {
 }
 
 /** It cannot be rendered now. If it is live, it must be kept as it is. */
-export interface Pending extends Owned {
+export interface WaitingResource extends Owned {
   readonly kind: "waiting";
   readonly wait: Waiting;
   /** Shows which fields the graph sets. Its values mean nothing. */
@@ -42,21 +41,21 @@ export interface Pending extends Owned {
 /** It is live and no longer wanted, but `lifecycle.deletePolicy` keeps it. */
 interface Retained extends Owned {
   readonly kind: "retained";
-  readonly reason: Reason;
+  readonly reason: UnwantedReason;
   readonly template: JsonObject;
 }
 
 /** It is live and no longer wanted. */
 interface Unwanted extends Owned {
   readonly kind: "unwanted";
-  readonly reason: Reason;
+  readonly reason: UnwantedReason;
 }
 
-export type Reason =
+export type UnwantedReason =
   { readonly kind: "excluded"; readonly by: string; readonly condition: string } | { readonly kind: "item-gone" };
 
 /** A node, or one of the resources that no node stands for, that could not be rendered in full. */
-export interface Stalled {
+export interface WaitingNode {
   readonly name: string;
   readonly wait: Waiting;
   /** How many live resources are held on its account. */
@@ -71,7 +70,7 @@ export interface AuthoredCondition {
 }
 
 /** A rule that does not pass. */
-export type Verdict =
+export type ValidationResult =
   | { readonly kind: "failed"; readonly fatal: boolean; readonly diagnostic: Diagnostic }
   | { readonly kind: "waiting"; readonly fatal: boolean; readonly rule: string; readonly wait: Waiting };
 
@@ -82,12 +81,12 @@ export interface Evaluated {
   /** By key. Earlier steps' resources are here too. */
   readonly outcomes: ReadonlyMap<string, Outcome>;
   /** Root causes first. */
-  readonly stalled: readonly Stalled[];
+  readonly stalled: readonly WaitingNode[];
   /** By id. */
   states(): ReadonlyMap<string, NodeState>;
   /** Whether the names of this template's resources may have come from a secret. */
   hasSecretName(node: TemplateNode): boolean;
-  readonly verdicts: readonly Verdict[];
+  readonly verdicts: readonly ValidationResult[];
   readonly warnings: readonly Diagnostic[];
   readonly status: JsonObject | undefined;
   readonly conditions: readonly AuthoredCondition[];
@@ -100,9 +99,9 @@ export interface Evaluated {
   readonly emptied: ReadonlySet<JsonObject>;
 }
 
-export interface Aborted {
+export interface EvaluationFailed {
   readonly kind: "failed";
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export type Evaluation = Evaluated | Aborted;
+export type Evaluation = Evaluated | EvaluationFailed;

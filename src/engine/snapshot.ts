@@ -1,5 +1,5 @@
-import type { JsonObject } from "../cel/json";
-import type { Kind } from "../schema/kinds";
+import type { JsonObject } from "../json";
+import type { Kind } from "../kube";
 
 /** Everything outside the graph that an evaluation may read. What differs between hosts is here. */
 export interface Snapshot {
@@ -12,25 +12,25 @@ export interface Snapshot {
   readonly composite: JsonObject | undefined;
   readonly context: JsonObject;
   /** The composed resources that exist, by key. */
-  readonly live: ReadonlyMap<string, Live>;
+  readonly live: ReadonlyMap<string, LiveResource>;
   /** What earlier steps left. */
   readonly earlier: {
     readonly composite: JsonObject | undefined;
     readonly connectionDetails: ReadonlyMap<string, Uint8Array>;
     /** What one of their connection details waits for. A Secret written now would lack that detail. */
     readonly awaitedDetail?: string;
-    readonly resources: ReadonlyMap<string, Earlier>;
+    readonly resources: ReadonlyMap<string, PreviousStepResource>;
   };
   /** Finds objects that the graph does not manage. It may return too many: the engine applies labels again. */
   find(query: Query): Found;
 }
 
-export interface Live {
+export interface LiveResource {
   readonly resource: JsonObject;
   readonly connectionDetails?: ReadonlyMap<string, Uint8Array>;
 }
 
-export interface Earlier {
+export interface PreviousStepResource {
   readonly resource: JsonObject;
   /** Whether patches and rules may select it. By default they may. */
   readonly targeted?: "never" | "by-name";

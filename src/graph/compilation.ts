@@ -1,23 +1,19 @@
-import { Budget } from "../cel/budget";
-import type { compileExpression } from "../cel/expression";
-import type { Result } from "../cel/faults";
-import type { Overload } from "../cel/library/declare";
-import { DYN, type Type } from "../cel/types";
+import { reachable } from "../basics";
+import { Budget, DYN, type compileExpression, type Overload, type Result, type Type } from "../cel";
 import { didYouMean, type Diagnostic, type Place } from "./diagnostic";
-import { COMPILE_BUDGET, MAX_FORWARD_CHAIN, MAX_MISTAKES, type Limits } from "./limits";
-import { reachable } from "./order";
-import type { Frame, Needs, Node, Source } from "./plan";
+import { COMPILE_BUDGET, MAX_FORWARD_CHAIN, MAX_MISTAKES, type Limits } from "./input/limits";
+import type { Dependencies, Frame, Node, VariableRef } from "./plan";
 
 /** What a name means to the checker and to the engine. */
 export interface Binding {
   readonly type: Type;
-  readonly source: Source;
+  readonly source: VariableRef;
   read(frame: Frame): Result;
 }
 
 export type CompiledExpression = ReturnType<typeof compileExpression<Frame, Binding>>;
 
-export function bind(source: Source, type: Type): Binding {
+export function bind(source: VariableRef, type: Type): Binding {
   return { type, source, read: (frame) => frame.read(source) };
 }
 
@@ -83,13 +79,13 @@ export class Compilation {
   }
 
   /** What must come before a node: all that it reads, and its `dependsOn`. */
-  predecessors(index: number): Needs {
+  predecessors(index: number): Dependencies {
     const node = this.nodes[index];
     return node?.kind === "template" ? [...node.needs, ...node.dependsOn] : (node?.needs ?? []);
   }
 
   /** These nodes, and all that must come before them. */
-  ancestry(needs: Needs): Node[] {
+  ancestry(needs: Dependencies): Node[] {
     const indexes = reachable(needs, (index) => {
       const predecessors = this.predecessors(index);
       this.budget.spend(32 + 2 * predecessors.length);
@@ -129,10 +125,12 @@ export class Compilation {
   }
 }
 
-export const NO_NEEDS: Needs = [];
+export const NO_DEPENDENCIES: Dependencies = [];
 
-export function needsOfAll(parts: readonly ({ readonly needs: Needs } | string | undefined)[]): Needs {
-  const some: Needs[] = [];
+export function dependenciesOfAll(
+  parts: readonly ({ readonly needs: Dependencies } | string | undefined)[],
+): Dependencies {
+  const some: Dependencies[] = [];
   for (const part of parts) if (typeof part === "object" && part.needs.length > 0) some.push(part.needs);
-  return some.length > 1 ? [...new Set(some.flat())] : (some[0] ?? NO_NEEDS);
+  return some.length > 1 ? [...new Set(some.flat())] : (some[0] ?? NO_DEPENDENCIES);
 }

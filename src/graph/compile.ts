@@ -1,19 +1,18 @@
-import { BudgetExceeded } from "../cel/budget";
-import type { SchemaLookup } from "../schema/documents";
-import { hasBuiltInShape, kindKey, shapeOfComposite, type Kind } from "../schema/kinds";
-import { UNTYPED } from "../schema/shape";
+import { BudgetExceeded } from "../cel";
+import { kindKey, type Kind } from "../kube";
+import { hasBuiltInShape, shapeOfComposite, UNTYPED, type SchemaLookup } from "../schema";
 import { Compilation, TooManyMistakes } from "./compilation";
 import { inSourceOrder, type Diagnostic } from "./diagnostic";
-import { compileFunctions } from "./functions";
-import { entriesOf, kindsIn, sectionOf, type Graph } from "./input";
-import type { Limits } from "./limits";
-import { compileNodes } from "./nodes";
-import { orderNodes } from "./order";
-import { compileOutputs } from "./outputs";
-import { compilePatch } from "./patches";
+import type { Scope } from "./expressions/scope";
+import type { Limits } from "./input/limits";
+import { itemsOfSection, kindsIn, sectionOf, type Graph } from "./input/read";
+import { compileNodes } from "./nodes/declare";
+import { orderNodes } from "./nodes/order";
 import type { Node, Plan } from "./plan";
-import { compileRule } from "./rules";
-import type { Scope } from "./scope";
+import { compileFunctions } from "./sections/functions";
+import { compileOutputs } from "./sections/outputs";
+import { compilePatch } from "./sections/patches";
+import { compileValidation } from "./sections/validations";
 
 interface CompileOptions {
   /** The kind of `schema`, when it is known. */
@@ -56,10 +55,10 @@ function planOf(
 ): Plan {
   const composite = compositeKind ? shapeOfComposite(compositeKind, schemaOf(compositeKind)) : UNTYPED;
   const scope: Scope = { compilation, composite: composite.type };
-  compileFunctions(scope, entriesOf(graph, "functions"));
+  compileFunctions(scope, itemsOfSection(graph, "functions"));
   compileNodes(scope, graph, schemaOf);
-  const patches = entriesOf(graph, "patches").map(([input, place]) => compilePatch(scope, input, place));
-  const rules = entriesOf(graph, "validations").map(([input, place]) => compileRule(scope, input, place));
+  const patches = itemsOfSection(graph, "patches").map(([input, place]) => compilePatch(scope, input, place));
+  const rules = itemsOfSection(graph, "validations").map(([input, place]) => compileValidation(scope, input, place));
   const outputs = compileOutputs(scope, graph);
   const order = inOrder(compilation);
   const options = sectionOf(graph, "options");

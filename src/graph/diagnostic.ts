@@ -1,9 +1,7 @@
-import type { JsonObject } from "../cel/json";
-import { nearest } from "../cel/nearest";
-import type { ProblemCode, Range } from "../cel/problem";
-import { MAX_MISTAKES } from "./limits";
-
-export type Path = readonly (string | number)[];
+import { nearest, type Range } from "../basics";
+import type { ProblemCode } from "../cel";
+import type { JsonObject, Path } from "../json";
+import { MAX_MISTAKES } from "./input/limits";
 
 /** Somewhere in the input. */
 export interface Place {

@@ -1,13 +1,9 @@
-import type { Budget } from "../cel/budget";
-import type { Fault, Result } from "../cel/faults";
-import type { Json, JsonObject } from "../cel/json";
-import type { Type } from "../cel/types";
-import type { Value } from "../cel/values";
-import type { Kind } from "../schema/kinds";
-import type { Shape } from "../schema/shape";
+import type { Budget, Fault, Result, Type, Value } from "../cel";
+import type { Json, JsonObject } from "../json";
+import type { Kind, PathStep } from "../kube";
+import type { Shape } from "../schema";
 import type { Place } from "./diagnostic";
-import type { Step } from "./field-path";
-import type { Limits } from "./limits";
+import type { Limits } from "./input/limits";
 
 /** A compiled graph. It holds nothing of any one request, so one plan serves them all. */
 export interface Plan {
@@ -16,15 +12,15 @@ export interface Plan {
   /** By `Node.index`. */
   readonly nodes: readonly Node[];
   readonly composite: Shape;
-  readonly rules: readonly Rule[];
+  readonly rules: readonly Validation[];
   readonly patches: readonly Patch[];
-  readonly status: Form | undefined;
+  readonly status: ValueTemplate | undefined;
   /** The entries of `status.conditions`, when they make conditions and not a plain field. */
   readonly conditions: readonly Expression[];
-  readonly context: ReadonlyMap<string, Form>;
-  readonly connectionDetails: ReadonlyMap<string, Form>;
+  readonly context: ReadonlyMap<string, ValueTemplate>;
+  readonly connectionDetails: ReadonlyMap<string, ValueTemplate>;
   /** The `metadata` of the Secret that holds the connection details. */
-  readonly connectionSecret: Form | undefined;
+  readonly connectionSecret: ValueTemplate | undefined;
   readonly autoReady: boolean;
   readonly orderedDeletion: boolean;
   /** The kinds that are read by JSON shape. */
@@ -35,7 +31,7 @@ export interface Plan {
 }
 
 /** The indexes of the nodes that something reads, in any branch. */
-export type Needs = readonly number[];
+export type Dependencies = readonly number[];
 
 export type Node = TemplateNode | RefNode | DefNode | DefListNode;
 
@@ -45,7 +41,7 @@ interface NodeBase {
   /** The id, or `id.field` for one field of a def. */
   readonly label: string;
   readonly place: Place;
-  readonly needs: Needs;
+  readonly needs: Dependencies;
   readonly includeWhen: readonly Expression[];
 }
 
@@ -64,57 +60,57 @@ export interface TemplateNode extends ObjectNode {
   /** The template as the author wrote it. */
   readonly written: JsonObject;
   /** Its locals, and those of `key`, `name` and `namespace`, are the iterators. */
-  readonly body: Form;
+  readonly body: ValueTemplate;
   readonly forEach: readonly Expression[];
-  readonly key: Form | undefined;
-  readonly name: Form | undefined;
-  readonly namespace: Form | undefined;
-  readonly dependsOn: Needs;
+  readonly key: ValueTemplate | undefined;
+  readonly name: ValueTemplate | undefined;
+  readonly namespace: ValueTemplate | undefined;
+  readonly dependsOn: Dependencies;
   /** `lifecycle.deletePolicy: hold` */
   readonly retain: boolean;
 }
 
 export interface RefNode extends ObjectNode {
   readonly kind: "ref";
-  readonly metadata: Form;
+  readonly metadata: ValueTemplate;
 }
 
 /** One field of a def, or the whole def, which reads all of its fields. */
 export interface DefNode extends NodeBase {
   readonly kind: "def";
-  readonly value: Form;
+  readonly value: ValueTemplate;
 }
 
 /** A def with `forEach`. Its fields are in the order in which they read each other, and become locals after the iterators. */
 export interface DefListNode extends NodeBase {
   readonly kind: "def-list";
   readonly forEach: readonly Expression[];
-  readonly fields: readonly { readonly name: string; readonly value: Form }[];
+  readonly fields: readonly { readonly name: string; readonly value: ValueTemplate }[];
 }
 
 /** In a target and what it guards, local 0 is `self`. */
 export interface Target {
   readonly place: Place;
   readonly ids: ReadonlySet<string> | undefined;
-  readonly apiVersion: Form | undefined;
-  readonly kind: Form | undefined;
-  readonly metadata: Form | undefined;
+  readonly apiVersion: ValueTemplate | undefined;
+  readonly kind: ValueTemplate | undefined;
+  readonly metadata: ValueTemplate | undefined;
   readonly where: Expression | undefined;
-  readonly needs: Needs;
+  readonly needs: Dependencies;
 }
 
 export interface Patch {
   readonly place: Place;
   readonly target: Target;
-  readonly body: Form | undefined;
+  readonly body: ValueTemplate | undefined;
   /** In a value, local 1 is `each`. */
-  readonly set: readonly { readonly path: readonly Step[]; readonly value: Form }[];
-  readonly needs: Needs;
+  readonly set: readonly { readonly path: readonly PathStep[]; readonly value: ValueTemplate }[];
+  readonly needs: Dependencies;
   /** The ids of the templates that it reads, directly or not. Patching one would make it wait for itself. */
   readonly spares: ReadonlySet<string>;
 }
 
-export interface Rule {
+export interface Validation {
   readonly place: Place;
   readonly fatal: boolean;
   readonly test: Expression;
@@ -123,19 +119,19 @@ export interface Rule {
 }
 
 /** A value as written in a graph, with its expressions compiled. */
-export type Form = { readonly place: Place; readonly needs: Needs } & (
+export type ValueTemplate = { readonly place: Place; readonly needs: Dependencies } & (
   | { readonly kind: "literal"; readonly value: Json; readonly cost: number }
   | { readonly kind: "expression"; readonly expression: Expression }
   | { readonly kind: "text"; readonly parts: readonly TextPart[] }
-  | { readonly kind: "list"; readonly items: readonly Form[] }
-  | { readonly kind: "map"; readonly entries: readonly Entry[] }
+  | { readonly kind: "list"; readonly items: readonly ValueTemplate[] }
+  | { readonly kind: "map"; readonly entries: readonly MapField[] }
 );
 
 export type TextPart = string | Expression;
 
-export interface Entry {
+export interface MapField {
   readonly key: string | readonly TextPart[];
-  readonly value: Form;
+  readonly value: ValueTemplate;
 }
 
 export interface Expression {
@@ -145,15 +141,15 @@ export interface Expression {
   /** Where `source` starts in the text at `place`. */
   readonly start: number;
   readonly type: Type;
-  readonly needs: Needs;
-  readonly reads: readonly Source[];
+  readonly needs: Dependencies;
+  readonly reads: readonly VariableRef[];
   /** Whether it calls `omit()`. */
   readonly omits?: boolean;
   run(frame: Frame, budget: Budget): Result;
 }
 
 /** What a name in an expression stands for. */
-export type Source =
+export type VariableRef =
   | { readonly kind: "local"; readonly slot: number }
   | { readonly kind: "node" | "optional" | "connection-details"; readonly index: number }
   | { readonly kind: "schema" | "composite" | "context" | "environment" | "observed" | "desired" }
@@ -163,7 +159,7 @@ export type Source =
 /** What an expression runs against. */
 export interface Frame {
   readonly budget: Budget;
-  read(source: Source): Result;
+  read(source: VariableRef): Result;
   /** Runs an expression and passes its value through `finish`. A fault comes back tied to the expression. */
   evaluate<T>(expression: Expression, finish: (value: Value) => T | Fault): T | Fault;
   fail(place: Place, message: string): Fault;

@@ -1,10 +1,9 @@
-import { textAt, type JsonObject } from "../cel/json";
-import { shownKey } from "../engine/members";
-import { identityOf, nameOf } from "../engine/objects";
-import type { Outcome, Rendered } from "../engine/outcome";
+import { shownKey, type Outcome, type Rendered } from "../engine";
+import { textAt, type JsonObject } from "../json";
+import { identityOf, nameOf } from "../kube";
 import { annotated, inPlaceOf, OWNER, type Item } from "./items";
 import type { Changes } from "./resource-list";
-import { refusal } from "./results";
+import { krmFailure } from "./results";
 import type { Roles } from "./roles";
 
 /** Works out which items are patched, replaced and pruned, and which are new. Throws `Refusal`. */
@@ -22,12 +21,12 @@ export function changesOf(items: readonly Item[], roles: Roles, outcomes: Readon
   const added: JsonObject[] = [];
   for (const [identity, [key, { resource, replaces, secretKey }]] of madeIn(outcomes, roles)) {
     if (roles.owner === undefined)
-      throw refusal("A graph that makes objects needs a metadata.name, to mark them as its own.", roles.graph);
+      throw krmFailure("A graph that makes objects needs a metadata.name, to mark them as its own.", roles.graph);
     const object = annotated(resource, { [OWNER]: roles.owner });
     const replaced = replaces === undefined ? undefined : roles.foreign.get(replaces);
     const [item, rival] = new Set([...(holders.get(identity) ?? []), ...(replaced ? [replaced] : [])]);
     if (rival)
-      throw refusal(
+      throw krmFailure(
         `${shownKey({ key, secretKey })} would replace more than one item. Remove all but one.`,
         roles.graph,
       );
@@ -40,7 +39,7 @@ export function changesOf(items: readonly Item[], roles: Roles, outcomes: Readon
 function patched(key: string, item: Item, outcome: Outcome | undefined): JsonObject {
   if (outcome?.kind !== "rendered" || !outcome.passedOn || outcome.resource === item.seen) return item.written;
   const lost = lackOf(outcome.resource);
-  if (lost && !lackOf(item.seen)) throw refusal(`A patch leaves ${shownKey({ key })} with no ${lost}.`, item);
+  if (lost && !lackOf(item.seen)) throw krmFailure(`A patch leaves ${shownKey({ key })} with no ${lost}.`, item);
   return inPlaceOf(item, outcome.resource);
 }
 
@@ -51,12 +50,13 @@ function madeIn(outcomes: ReadonlyMap<string, Outcome>, { graph }: Roles): Map<s
     if (outcome.kind !== "rendered" || outcome.passedOn) continue;
     const shown = shownKey({ key, secretKey: outcome.secretKey });
     const lack = lackOf(outcome.resource);
-    if (lack) throw refusal(`${shown} has no ${lack}. With no cluster to name it, a rendered object needs one.`, graph);
+    if (lack)
+      throw krmFailure(`${shown} has no ${lack}. With no cluster to name it, a rendered object needs one.`, graph);
     const identity = identityOf(outcome.resource);
     const rival = made.get(identity);
     if (rival) {
       const other = shownKey({ key: rival[0], secretKey: rival[1].secretKey });
-      throw refusal(`${other} and ${shown} are the same object: their kind, namespace and name are equal.`, graph);
+      throw krmFailure(`${other} and ${shown} are the same object: their kind, namespace and name are equal.`, graph);
     }
     made.set(identity, [key, outcome]);
   }

@@ -1,10 +1,8 @@
-import { identityOf } from "../engine/objects";
-import type { Evaluated } from "../engine/outcome";
-import { neverComes } from "../engine/halt";
-import { describe, pathText, type Diagnostic } from "../graph/diagnostic";
-import type { Plan } from "../graph/plan";
+import { neverComes, type Evaluated } from "../engine";
+import { describe, pathText, type Diagnostic, type Plan } from "../graph";
+import { identityOf } from "../kube";
 import { itemOf, type Item } from "./items";
-import type { Finding } from "./results";
+import type { KrmResult } from "./results";
 import type { Roles } from "./roles";
 
 /** Whatever waits, since with no cluster it would wait for ever. What waits only for another of them is left out. */
@@ -31,11 +29,11 @@ export function warningsIn({ verdicts, warnings }: Evaluated): Diagnostic[] {
 
 /** Ties each diagnostic to the item that a patch or a rule was running on, or else to its place in the graph. */
 export function findingsOf(
-  severity: Finding["severity"],
+  severity: KrmResult["severity"],
   diagnostics: readonly Diagnostic[],
   { graph, foreign }: Roles,
   items: readonly Item[],
-): Finding[] {
+): KrmResult[] {
   const byIdentity = new Map(diagnostics.length > 0 ? items.map((item) => [identityOf(item.seen), item]) : []);
   return diagnostics.map((diagnostic) => {
     const message = describe(diagnostic);

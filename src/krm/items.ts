@@ -1,5 +1,5 @@
-import { isJsonList, jsonEquals, objectAt, textAt, valueAt, type Json, type JsonObject } from "../cel/json";
-import { groupKindOf, nameOf, namespaceOf } from "../engine/objects";
+import { isJsonList, jsonEquals, objectAt, textAt, valueAt, type Json, type JsonObject } from "../json";
+import { groupKindOf, nameOf, namespaceOf } from "../kube";
 
 /** On what a graph made: which graph, and for which `schema`. */
 export const OWNER = "kro.fn.crossplane.io/owner";

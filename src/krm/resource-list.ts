@@ -1,11 +1,7 @@
-import { isJsonList, isJsonObject, jsonEquals, listAt, textAt, valueAt, type JsonObject } from "../cel/json";
+import { isJsonList, isJsonObject, jsonEquals, listAt, textAt, valueAt, type JsonObject } from "../json";
+import { readTree, rewrite, writeDocument, YamlError, type Tree } from "../yaml";
 import { itemOf, type Item } from "./items";
-import { refusal, resultOf, type Finding } from "./results";
-import { YamlError } from "./yaml/parse";
-import { readTree } from "./yaml/read";
-import { rewrite } from "./yaml/rewrite";
-import type { Tree } from "./yaml/tree";
-import { writeDocument } from "./yaml/write";
+import { krmFailure, resultOf, type KrmResult } from "./results";
 
 /** In bytes. */
 export const MAX_INPUT_SIZE = 64 * 1024 * 1024;
@@ -28,30 +24,30 @@ export function readResourceList(input: Uint8Array): ResourceList {
   const tree = treeOf(input);
   const { value } = tree.root;
   if (textAt(value, "kind") !== "ResourceList") {
-    throw refusal("The input is not a ResourceList. To make one of a directory's files, use: kpt fn source DIR");
+    throw krmFailure("The input is not a ResourceList. To make one of a directory's files, use: kpt fn source DIR");
   }
   const [items, config] = [valueAt(value, "items") ?? [], valueAt(value, "functionConfig") ?? {}];
-  if (!isJsonList(items)) throw refusal("The ResourceList's items must be a list.");
+  if (!isJsonList(items)) throw krmFailure("The ResourceList's items must be a list.");
   if (!items.every(isJsonObject))
-    throw refusal(`items[${items.findIndex((item) => !isJsonObject(item))}] must be a map.`);
-  if (!isJsonObject(config)) throw refusal("The ResourceList's functionConfig must be a map.");
+    throw krmFailure(`items[${items.findIndex((item) => !isJsonObject(item))}] must be a map.`);
+  if (!isJsonObject(config)) throw krmFailure("The ResourceList's functionConfig must be a map.");
   return { tree, items: items.map(itemOf), config: Object.keys(config).length > 0 ? itemOf(config) : undefined };
 }
 
 function treeOf(input: Uint8Array): Tree {
-  if (input.length > MAX_INPUT_SIZE) throw refusal(`The input is larger than ${MAX_INPUT_SIZE / 2 ** 20} MiB.`);
+  if (input.length > MAX_INPUT_SIZE) throw krmFailure(`The input is larger than ${MAX_INPUT_SIZE / 2 ** 20} MiB.`);
   try {
     return readTree(new TextDecoder("utf-8", { fatal: true }).decode(input));
   } catch (error) {
-    if (error instanceof YamlError) throw refusal(`The ResourceList cannot be read. ${error.message}`);
+    if (error instanceof YamlError) throw krmFailure(`The ResourceList cannot be read. ${error.message}`);
     if ((error as { code?: string }).code === "ERR_ENCODING_INVALID_ENCODED_DATA")
-      throw refusal("The input is not UTF-8.");
+      throw krmFailure("The input is not UTF-8.");
     throw error;
   }
 }
 
 /** The list's own text, edited where it has to be. The results of earlier functions stay. */
-export function writeResourceList({ tree }: ResourceList, findings: readonly Finding[], changes?: Changes): string {
+export function writeResourceList({ tree }: ResourceList, findings: readonly KrmResult[], changes?: Changes): string {
   const list = tree.root.value as JsonObject;
   const earlier = listAt(list, "results");
   const known = new Set(earlier.map((result) => JSON.stringify(result)));
@@ -65,7 +61,7 @@ export function writeResourceList({ tree }: ResourceList, findings: readonly Fin
 }
 
 /** The answer to input that holds no items to return. */
-export function writeResults(findings: readonly Finding[]): string {
+export function writeResults(findings: readonly KrmResult[]): string {
   const results = findings.map(resultOf);
   return writeDocument({ apiVersion: "config.kubernetes.io/v1", kind: "ResourceList", items: [], results });
 }

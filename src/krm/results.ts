@@ -1,9 +1,9 @@
-import { textAt, type JsonObject } from "../cel/json";
-import { nameOf, namespaceOf } from "../engine/objects";
+import { textAt, type JsonObject } from "../json";
+import { nameOf, namespaceOf } from "../kube";
 import { fileOf, type Item } from "./items";
 
 /** A failure or a warning. */
-export interface Finding {
+export interface KrmResult {
   readonly severity: "error" | "warning";
   readonly message: string;
   /** The item that it is about. */
@@ -13,18 +13,18 @@ export interface Finding {
 }
 
 /** Ends a run. The items go back as they came. */
-export class Refusal extends Error {
-  constructor(readonly findings: readonly Finding[]) {
+export class KrmFailure extends Error {
+  constructor(readonly findings: readonly KrmResult[]) {
     super();
   }
 }
 
-export function refusal(message: string, item?: Item): Refusal {
-  return new Refusal([{ severity: "error", message, item }]);
+export function krmFailure(message: string, item?: Item): KrmFailure {
+  return new KrmFailure([{ severity: "error", message, item }]);
 }
 
 /** An entry of the ResourceList's `results`. */
-export function resultOf({ severity, message, item, field }: Finding): JsonObject {
+export function resultOf({ severity, message, item, field }: KrmResult): JsonObject {
   const file = item && fileOf(item);
   return {
     message,
@@ -36,7 +36,7 @@ export function resultOf({ severity, message, item, field }: Finding): JsonObjec
 }
 
 /** For standard error, which is all that kustomize shows. */
-export function lineOf({ severity, message, item }: Finding): string {
+export function lineOf({ severity, message, item }: KrmResult): string {
   return `${[severity, item && fileOf(item)?.path, message].filter(Boolean).join(": ")}\n`;
 }
 

@@ -1,9 +1,9 @@
-import type { JsonObject } from "../cel/json";
-import { groupKindOf, identityOf, nameOf, namespaceOf } from "../engine/objects";
-import type { Earlier, Found, Query, Snapshot } from "../engine/snapshot";
+import type { Found, PreviousStepResource, Query, Snapshot } from "../engine";
+import type { JsonObject } from "../json";
+import { groupKindOf, identityOf, nameOf, namespaceOf } from "../kube";
 import { fileOf, isLocal, labelOf, ownerOf, type Item } from "./items";
 import type { ResourceList } from "./resource-list";
-import { refusal } from "./results";
+import { krmFailure } from "./results";
 
 /** What kpt calls the ConfigMap that it makes of `-- key=value`. */
 const KPT_INPUT = "function-input";
@@ -41,7 +41,7 @@ function onlyGraphAmong(items: readonly Item[]): Item {
   const graphs = items.filter(isGraph);
   const [graph, second] = graphs;
   if (graph === undefined) {
-    throw refusal(
+    throw krmFailure(
       "There is no graph: neither the functionConfig nor any item is a ResourceGraph of kro.fn.crossplane.io/v1alpha1.",
     );
   }
@@ -49,7 +49,7 @@ function onlyGraphAmong(items: readonly Item[]): Item {
   const names = graphs
     .slice(0, MAX_NAMED)
     .map((item) => [nameOf(item.seen), fileOf(item)?.path].filter(Boolean).join(" in "));
-  throw refusal(
+  throw krmFailure(
     `There are ${graphs.length} ResourceGraphs among the items (${names.join(", ")}). Keep one, or make one the functionConfig.`,
     second,
   );
@@ -57,7 +57,7 @@ function onlyGraphAmong(items: readonly Item[]): Item {
 
 export function snapshotOf({ graph, foreign }: Roles, composite: JsonObject | undefined): Snapshot {
   const graphIdentity = identityOf(graph.seen);
-  const targeted = (item: Item): Earlier["targeted"] => {
+  const targeted = (item: Item): PreviousStepResource["targeted"] => {
     if (nameOf(item.seen) === "") return "never";
     return isLocal(item) || (isGraph(item) && identityOf(item.seen) === graphIdentity) ? "by-name" : undefined;
   };

@@ -1,14 +1,11 @@
-import { evaluate } from "../engine/evaluate";
-import { compileGraph } from "../graph/compile";
-import type { Diagnostic } from "../graph/diagnostic";
-import { kindOf, readGraph } from "../graph/input";
-import { BUDGET, type Limits } from "../graph/limits";
-import { withDefaults } from "../schema/defaults";
-import { schemasOf, type SchemaLookup } from "../schema/documents";
+import { evaluate } from "../engine";
+import { BUDGET, compileGraph, readGraph, type Diagnostic, type Limits } from "../graph";
+import { kindOf } from "../kube";
+import { schemasOf, withDefaults, type SchemaLookup } from "../schema";
 import { changesOf } from "./changes";
 import { findingsOf, waitsIn, warningsIn } from "./findings";
 import { readResourceList, writeResourceList, writeResults, type ResourceList } from "./resource-list";
-import { lineOf, Refusal, refusal, type Finding } from "./results";
+import { KrmFailure, krmFailure, lineOf, type KrmResult } from "./results";
 import { rolesIn, snapshotOf, type Roles } from "./roles";
 
 /** Patches and rules run once for each item, so the budget grows with the list. */
@@ -36,7 +33,7 @@ export function runKrm(input: Uint8Array, options: KrmOptions): Answer {
 /** Fails a run for a cause outside the ResourceList. */
 export function refuseKrm(input: Uint8Array, message: string): Answer {
   return answer(input, () => {
-    throw refusal(message);
+    throw krmFailure(message);
   });
 }
 
@@ -45,7 +42,7 @@ function answer(input: Uint8Array, work: (list: ResourceList) => Answer): Answer
   try {
     return work((list = readResourceList(input)));
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof KrmFailure)) throw error;
     const { findings } = error;
     const output = list ? writeResourceList(list, findings) : writeResults(findings);
     return { output, report: findings.map(lineOf).join(""), failed: true };
@@ -54,23 +51,23 @@ function answer(input: Uint8Array, work: (list: ResourceList) => Answer): Answer
 
 function transform(list: ResourceList, options: KrmOptions): Answer {
   const roles = rolesIn(list);
-  const found = (severity: Finding["severity"], diagnostics: readonly Diagnostic[]): Finding[] =>
+  const found = (severity: KrmResult["severity"], diagnostics: readonly Diagnostic[]): KrmResult[] =>
     findingsOf(severity, diagnostics, roles, list.items);
   const schemaOf = lookupOf(roles, options.schemaOf);
   const composite = kindOf(roles.schema?.seen);
   const compiled = compileGraph(readGraph(roles.graph.seen), { composite, schemaOf, limits: options.limits });
-  if (compiled.kind === "invalid") throw new Refusal(found("error", compiled.diagnostics));
+  if (compiled.kind === "invalid") throw new KrmFailure(found("error", compiled.diagnostics));
 
   // These have nowhere to go, so a fault in one must not stop a graph that was written for a cluster.
   const plan = { ...compiled.plan, status: undefined, conditions: [], context: new Map() };
   const described = composite && schemaOf(composite);
   const schema = roles.schema && (described ? withDefaults(roles.schema.seen, described) : roles.schema.seen);
   const evaluation = evaluate(plan, snapshotOf(roles, schema), BUDGET + BUDGET_PER_ITEM * list.items.length);
-  if (evaluation.kind === "failed") throw new Refusal(found("error", evaluation.diagnostics));
+  if (evaluation.kind === "failed") throw new KrmFailure(found("error", evaluation.diagnostics));
 
   const warnings = found("warning", warningsIn(evaluation));
   const waits = found("error", waitsIn(plan, evaluation));
-  if (waits.length > 0) throw new Refusal([...waits, ...warnings]);
+  if (waits.length > 0) throw new KrmFailure([...waits, ...warnings]);
   const output = writeResourceList(list, warnings, changesOf(list.items, roles, evaluation.outcomes));
   return { output, report: warnings.map(lineOf).join(""), failed: false };
 }

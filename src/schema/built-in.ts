@@ -1,4 +1,4 @@
-import { type JsonObject, objectAt } from "../cel/json";
+import { objectAt, type JsonObject } from "../json";
 
 /** So that every node and plan of a kind keeps the same copy. */
 const wholeObjects = new WeakMap<JsonObject, JsonObject>();

@@ -2,12 +2,12 @@ import {
   getOwn,
   isJsonList,
   isJsonObject,
+  objectAt,
+  setOwn,
   type Json,
   type JsonDraft,
   type JsonObject,
-  objectAt,
-  setOwn,
-} from "../cel/json";
+} from "../json";
 
 /** Fills in a schema's defaults as the API server does. Neither argument is changed. */
 export function withDefaults(value: JsonObject, schema: JsonObject): JsonObject {

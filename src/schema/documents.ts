@@ -1,6 +1,6 @@
-import { type JsonObject, listAt, objectAt, textAt } from "../cel/json";
+import { listAt, objectAt, textAt, type JsonObject } from "../json";
+import { kindKey, type Kind } from "../kube";
 import { asWholeObject } from "./built-in";
-import { type Kind, kindKey } from "./kinds";
 import { inlinedSchema } from "./references";
 import { claimSchema, compositeSchema } from "./xrd";
 

@@ -1,6 +1,5 @@
 /** OpenAPI's string formats, in the spellings that the API server accepts. Each gives undefined for other text. */
-import { parseDuration, parseTimestamp } from "../cel/library/time";
-import { Duration, Timestamp } from "../cel/values";
+import { Duration, parseDuration, parseTimestamp, Timestamp } from "../cel";
 
 const SECOND = 1_000_000_000n;
 const HOUR = 3600n * SECOND;

@@ -1,10 +1,20 @@
-import { compareText } from "../cel/compare";
-import { getOwn, isJsonList, isJsonObject, type Json, type JsonObject } from "../cel/json";
-import { CelMap, Duration, Flawed, intOf, type List, type MapKey, Timestamp, Uint, type Value } from "../cel/values";
+import {
+  CelMap,
+  compareText,
+  Duration,
+  intOf,
+  InvalidData,
+  Timestamp,
+  Uint,
+  type List,
+  type MapKey,
+  type Value,
+} from "../cel";
+import { getOwn, isJsonList, isJsonObject, type Json, type JsonObject } from "../json";
 import { escapedName, storedName } from "./field-names";
 import { readBytes, readDate, readDateTime, readDuration } from "./formats";
 import { isInt64 } from "./numbers";
-import { type Shape, UNTYPED } from "./shape";
+import { UNTYPED, type Shape } from "./shape";
 import { describeJson, FORM_WORDS } from "./wording";
 
 const FORMAT_READERS = { byte: readBytes, date: readDate, "date-time": readDateTime, duration: readDuration };
@@ -68,9 +78,9 @@ function readList(json: readonly Json[], { element, listType }: Shape, origin: s
   return listType ? Object.assign(items, { listType }) : items;
 }
 
-function flawed(json: Json, { form, place }: Shape): Flawed {
+function flawed(json: Json, { form, place }: Shape): InvalidData {
   const found = typeof json === "string" && form in FORMAT_READERS ? "text in another format" : describeJson(json);
-  return new Flawed(`the schema says that ${place.path} is ${FORM_WORDS[form]}, but it holds ${found}`);
+  return new InvalidData(`the schema says that ${place.path} is ${FORM_WORDS[form]}, but it holds ${found}`);
 }
 
 /** A JSON object as a CEL map. If its schema declares properties, names are escaped and a null counts as absent. */

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonDraft, type JsonObject, listAt, objectAt, textAt } from "../cel/json";
+import { isJsonObject, listAt, objectAt, textAt, type Json, type JsonDraft, type JsonObject } from "../json";
 
 const PREFIX = "#/components/schemas/";
 

@@ -1,4 +1,3 @@
-import { getOwn, isJsonObject, type JsonObject, listAt, objectAt } from "../cel/json";
 import {
   BOOL,
   BYTES,
@@ -8,17 +7,18 @@ import {
   INT,
   listOf,
   mapOf,
-  type ObjectType,
   STRING,
   TIMESTAMP,
+  type List,
+  type ObjectType,
   type Type,
-} from "../cel/types";
-import type { List } from "../cel/values";
+} from "../cel";
+import { getOwn, isJsonObject, listAt, objectAt, type JsonObject } from "../json";
 import { asWholeObject } from "./built-in";
 import { escapedName, fieldName, storedName } from "./field-names";
 
 /** What a schema node describes. `any` is a node with no `type`, which is read by JSON shape. */
-export type Form = keyof typeof SCALAR_TYPES | "list" | "map" | "object";
+export type SchemaKind = keyof typeof SCALAR_TYPES | "list" | "map" | "object";
 
 const SCALAR_TYPES = {
   any: DYN,
@@ -34,7 +34,7 @@ const SCALAR_TYPES = {
 } as const;
 
 /** Where a node stands in its object. All but `without` is handed down to the nodes below it. */
-interface Place {
+interface SchemaPosition {
   /** Names the node in messages and, as in function-kro, tells object types apart. It never holds a map's key. */
   readonly path: string;
   /** A template may hold any literal here, as it may anywhere below preserve-unknown. */
@@ -50,8 +50,8 @@ interface Place {
 /** A view of one OpenAPI node. Schemas are huge, so the nodes below it are only looked at when they are asked for. */
 export class Shape {
   readonly node: JsonObject;
-  readonly form: Form;
-  readonly place: Place;
+  readonly form: SchemaKind;
+  readonly place: SchemaPosition;
   /** Undefined when the node declares none. */
   private readonly properties: JsonObject | undefined;
   private knownType: Type | undefined;
@@ -60,7 +60,7 @@ export class Shape {
   private knownProperties: Map<string, Shape> | undefined;
   readonly listType: List["listType"];
 
-  constructor(node: JsonObject, place: Place) {
+  constructor(node: JsonObject, place: SchemaPosition) {
     this.node = node["x-kubernetes-embedded-resource"] === true ? asWholeObject(node) : node;
     this.place = preservesUnknown(node) ? { ...place, anyLiteral: true } : place;
     this.properties = unlessEmpty(objectAt(this.node, "properties"));
@@ -118,6 +118,11 @@ export class Shape {
     return preservesUnknown(this.node) || this.node.additionalProperties === true;
   }
 
+  /** For the shape of a whole object: whether it can have a `status`. */
+  get mayHaveStatus(): boolean {
+    return this.declares("status") || this.isOpen;
+  }
+
   /** Kubernetes gives no CEL type to a node without `type`, nor to a list of such. We call both dyn. */
   get isTypeless(): boolean {
     return this.form === "any" || (this.form === "list" && this.element.isTypeless);
@@ -169,7 +174,7 @@ export function preservesUnknown(node: JsonObject): boolean {
   return node["x-kubernetes-preserve-unknown-fields"] === true;
 }
 
-function formOf(node: JsonObject, hasProperties: boolean): Form {
+function formOf(node: JsonObject, hasProperties: boolean): SchemaKind {
   const { type, format, additionalProperties } = node;
   // CRDs mark it with the extension, Kubernetes' own kinds with the format.
   if (node["x-kubernetes-int-or-string"] === true || format === "int-or-string") return "int-or-string";

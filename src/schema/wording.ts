@@ -1,10 +1,10 @@
 /** How messages describe what a field takes and what it was given. None of it quotes a value. */
-import { isJsonList, type Json } from "../cel/json";
-import { type Type, typeName } from "../cel/types";
+import { typeName, type Type } from "../cel";
+import { isJsonList, type Json } from "../json";
 import { isInt64 } from "./numbers";
-import type { Form } from "./shape";
+import type { SchemaKind } from "./shape";
 
-export const FORM_WORDS: Readonly<Record<Form, string>> = {
+export const FORM_WORDS: Readonly<Record<SchemaKind, string>> = {
   any: "any value",
   "int-or-string": "an integer or text",
   boolean: "true or false",

@@ -1,5 +1,5 @@
 /** The schemas of the CRDs that Crossplane makes from an XRD. */
-import { type Json, type JsonObject, objectAt, textAt, valueAt } from "../cel/json";
+import { objectAt, textAt, valueAt, type Json, type JsonObject } from "../json";
 import { array, asWholeObject, dictionary, INTEGER, keyedArray, record, set, TEXT, texts, TIME } from "./built-in";
 
 const BY_NAME = record(texts("name"));

@@ -1,7 +1,7 @@
 import { Server, status, type handleUnaryCall, type ServerInterceptor } from "@grpc/grpc-js";
 import { HealthImplementation, protoPath as healthProto } from "grpc-health-check";
 import type { Logger } from "pino";
-import { MalformedMessage, type createHandler } from "../crossplane/handler";
+import { MalformedMessage, type createHandler } from "../crossplane";
 import { createCallLog, describeCrash } from "./log";
 import type { MethodMetrics, Metrics } from "./metrics";
 import { createReflection } from "./reflection";

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { pino, stdTimeFunctions, type DestinationStream, type Logger } from "pino";
-import type { Summary } from "../crossplane/handler";
+import type { Summary } from "../crossplane";
 
 /** A problem that lasts is logged again this often, so that it shows in any hour's logs. */
 const REMIND_AFTER_MS = 30 * 60_000;

@@ -1,7 +1,7 @@
 import { status } from "@grpc/grpc-js";
 import { createServer, type Server } from "node:http";
 import { collectDefaultMetrics, Counter, Histogram, Registry } from "prom-client";
-import type { Summary } from "../crossplane/handler";
+import type { Summary } from "../crossplane";
 
 const METHOD_LABELS = ["grpc_type", "grpc_service", "grpc_method"];
 

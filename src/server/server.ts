@@ -2,7 +2,7 @@ import { ServerCredentials } from "@grpc/grpc-js";
 import type { Server as HttpServer } from "node:http";
 import { createServer, type ListenOptions, type Server, type Socket } from "node:net";
 import type { Logger } from "pino";
-import { createHandler, type HandlerOptions } from "../crossplane/handler";
+import { createHandler, type HandlerOptions } from "../crossplane";
 import { listen } from "./addresses";
 import { createGrpcServer } from "./grpc";
 import { createMetrics, createMetricsServer, type Metrics } from "./metrics";

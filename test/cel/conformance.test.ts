@@ -1,8 +1,7 @@
 import { applicableCases } from "./conformance-cases";
 import differences from "./conformance-differences.json";
-import { judgeWith } from "./conformance-engine";
+import { passes } from "./conformance-engine";
 
-const passes = judgeWith((name) => jest.requireActual(`../../src/cel/${name}`));
 const cases = applicableCases();
 const listed = differences.flatMap((difference) => difference.cases);
 

@@ -1,10 +1,21 @@
-import { Budget } from "../../src/cel/budget";
-import { BuiltMap } from "../../src/cel/built-map";
-import { compileExpression } from "../../src/cel/expression";
-import { Failure, Fault, Missing } from "../../src/cel/faults";
-import { BOOL, DOUBLE, DYN, INT, STRING, listOf, mapOf, objectOf } from "../../src/cel/types";
-import { Flawed } from "../../src/cel/values";
-import { writeValue } from "../../src/cel/write";
+import {
+  BOOL,
+  Budget,
+  BuiltMap,
+  compileExpression,
+  DOUBLE,
+  DYN,
+  Failure,
+  Fault,
+  INT,
+  InvalidData,
+  listOf,
+  mapOf,
+  Missing,
+  objectOf,
+  STRING,
+  writeValue,
+} from "../../src/cel";
 
 export function mapFrom(entries) {
   const map = new BuiltMap();
@@ -28,7 +39,7 @@ export const VARIABLES = {
   tags: variable(mapOf(STRING, STRING), mapFrom({ team: "x", env: "dev" })),
   db: variable(DB, mapFrom({ host: "h", port: 5432n })),
   any: variable(DYN, mapFrom({ zero: 0n, text: "t", nothing: null, nums: [3n, 1n, 2n] })),
-  holed: variable(listOf(STRING), ["x", new Flawed("it holds null")]),
+  holed: variable(listOf(STRING), ["x", new InvalidData("it holds null")]),
   set: variable(listOf(STRING), Object.assign(["c", "a"], { listType: { kind: "set" } })),
   ports: variable(listOf(DYN), keyed(port("http", 80n), port("grpc", 90n))),
 };

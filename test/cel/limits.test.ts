@@ -1,6 +1,4 @@
-import { BudgetExceeded } from "../../src/cel/budget";
-import { fn } from "../../src/cel/library/declare";
-import { INT } from "../../src/cel/types";
+import { BudgetExceeded, fn, INT } from "../../src/cel";
 import { FAILS, compiled, evaluate, problemsOf, scopeOf } from "./host";
 
 /** Applies `step` to x again and again. */

@@ -1,11 +1,16 @@
 import fc from "fast-check";
-import { Budget } from "../../src/cel/budget";
-import { compileExpression } from "../../src/cel/expression";
-import { Failure, Fault } from "../../src/cel/faults";
-import { FUNCTIONS, METHODS, NAMESPACES } from "../../src/cel/library";
-import { kindName } from "../../src/cel/type-of";
-import { typeName } from "../../src/cel/types";
-import { writeValue } from "../../src/cel/write";
+import {
+  Budget,
+  compileExpression,
+  Failure,
+  Fault,
+  FUNCTIONS,
+  kindName,
+  METHODS,
+  NAMESPACES,
+  typeName,
+  writeValue,
+} from "../../src/cel";
 import { scopeOf } from "./host";
 
 const SEED = 20_240_229;

@@ -1,8 +1,4 @@
-import { Budget } from "../../src/cel/budget";
-import { compileExpression, isBuiltInName } from "../../src/cel/expression";
-import { Missing } from "../../src/cel/faults";
-import { fn } from "../../src/cel/library/declare";
-import { DYN, INT, STRING } from "../../src/cel/types";
+import { Budget, compileExpression, DYN, fn, INT, isBuiltInName, Missing, STRING } from "../../src/cel";
 import { VARIABLES, WAITS, compiled, evaluate, mapFrom, problemsOf, run, scopeOf, textAt, variable } from "./host";
 
 const readsOf = (source, scope) => compileExpression(source, scope).reads.map(({ range }) => textAt(source, range));

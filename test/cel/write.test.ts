@@ -1,7 +1,5 @@
-import { Budget, BudgetExceeded } from "../../src/cel/budget";
-import { Failure } from "../../src/cel/faults";
-import { getOwn } from "../../src/cel/json";
-import { embedText, marshalValue, writeValue } from "../../src/cel/write";
+import { Budget, BudgetExceeded, embedText, Failure, marshalValue, writeValue } from "../../src/cel";
+import { getOwn } from "../../src/json";
 import { FAILS, evaluate, mapFrom, run } from "./host";
 
 test.each([

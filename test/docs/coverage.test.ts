@@ -1,15 +1,14 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { MAX_CODE_POINTS, MAX_DEPTH } from "../../src/cel/refusal";
-import { MAX_VALUE_DEPTH } from "../../src/cel/values";
-import { inputSchema } from "../../src/graph/input-schema";
+import { MAX_CODE_POINTS, MAX_DEPTH, MAX_VALUE_DEPTH } from "../../src/cel";
 import {
   BUDGET,
   COMPILE_BUDGET,
   DEFAULT_LIMITS,
+  inputSchema,
   MAX_FORWARD_CHAIN,
   MAX_GRAPH_DEPTH,
   MAX_GRAPH_SIZE,
-} from "../../src/graph/limits";
+} from "../../src/graph";
 import { codeIn, read, rowsIn } from "./pages";
 
 function keysIn(schema): string[] {

@@ -1,7 +1,7 @@
 // Keeps the examples true where there is no Crossplane CLI.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { cli } from "../local/run";
+import { cli } from "../offline/run";
 import { argsOf, documentsIn, EXAMPLES, read, ROOT } from "./folders";
 
 const foldersIn = (path: string) =>

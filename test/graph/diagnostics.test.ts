@@ -1,8 +1,12 @@
-import { compileGraph } from "../../src/graph/compile";
-import { describe as describeOne, describeAll, pathText } from "../../src/graph/diagnostic";
-import { readGraph } from "../../src/graph/input";
-import { DEFAULT_LIMITS } from "../../src/graph/limits";
-import { kindKey } from "../../src/schema/kinds";
+import {
+  compileGraph,
+  DEFAULT_LIMITS,
+  describe as describeOne,
+  describeAll,
+  pathText,
+  readGraph,
+} from "../../src/graph";
+import { kindKey } from "../../src/kube";
 import { SCHEMAS, stepOf, WIDGET } from "../support/graphs";
 
 function mistakesIn(graph) {

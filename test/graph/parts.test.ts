@@ -1,6 +1,5 @@
-import { parseFieldPath } from "../../src/graph/field-path";
-import { orderNodes } from "../../src/graph/order";
-import { scan } from "../../src/graph/scan";
+import { orderNodes, scan } from "../../src/graph";
+import { parseFieldPath } from "../../src/kube";
 
 describe("the scanner", () => {
   // An expression is written here as a list of its source and its offset.

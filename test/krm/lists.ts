@@ -1,6 +1,6 @@
 import { parse, stringify } from "yaml";
-import { DEFAULT_LIMITS } from "../../src/graph/limits";
-import { runKrm } from "../../src/krm/run";
+import { DEFAULT_LIMITS } from "../../src/graph";
+import { runKrm } from "../../src/krm";
 
 export const OWNER = "kro.fn.crossplane.io/owner";
 export const PATH = "internal.config.kubernetes.io/path";

@@ -1,6 +1,5 @@
-import { withDefaults } from "../../src/schema/defaults";
-import { schemaFromCrd, schemasIn } from "../../src/schema/documents";
-import { kindKey, shapeOfKind } from "../../src/schema/kinds";
+import { kindKey } from "../../src/kube";
+import { schemaFromCrd, schemasIn, shapeOfKind, withDefaults } from "../../src/schema";
 import { integer, list, map, object, preserved, text, WIDGET } from "./schemas";
 
 const keysIn = (document) => schemasIn(document)?.map(({ kind }) => kindKey(kind));

@@ -1,8 +1,6 @@
 import fc from "fast-check";
-import { Duration, Flawed, Timestamp } from "../../src/cel/values";
-import { shapeOfComposite, shapeOfKind } from "../../src/schema/kinds";
-import { readValue } from "../../src/schema/read";
-import { UNTYPED } from "../../src/schema/shape";
+import { Duration, InvalidData, Timestamp } from "../../src/cel";
+import { readValue, shapeOfComposite, shapeOfKind, UNTYPED } from "../../src/schema";
 import {
   flag,
   formatted,
@@ -20,7 +18,7 @@ import {
 } from "./schemas";
 
 const read = (json, schema, origin?) => readValue(json, specShape(schema), origin);
-const FLAWED = expect.any(Flawed);
+const FLAWED = expect.any(InvalidData);
 const seconds = (count) => BigInt(count) * 1_000_000_000n;
 const [bytes, date, dateTime, duration] = ["byte", "date", "date-time", "duration"].map(formatted);
 

@@ -1,4 +1,4 @@
-import { shapeOfKind } from "../../src/schema/kinds";
+import { shapeOfKind } from "../../src/schema";
 
 export const WIDGET = { apiVersion: "example.org/v1", kind: "Widget" };
 

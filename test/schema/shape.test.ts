@@ -1,6 +1,6 @@
-import { typeName } from "../../src/cel/types";
-import { hasBuiltInShape, isBuiltInGroup, kindKey, shapeOfComposite, shapeOfKind } from "../../src/schema/kinds";
-import { UNTYPED } from "../../src/schema/shape";
+import { typeName } from "../../src/cel";
+import { isBuiltInGroup, kindKey } from "../../src/kube";
+import { hasBuiltInShape, shapeOfComposite, shapeOfKind, UNTYPED } from "../../src/schema";
 import {
   flag,
   formatted,

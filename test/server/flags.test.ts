@@ -1,8 +1,7 @@
 import { Command } from "commander";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { addServeFlags, serveFlagValues } from "../../src/cli/serve-flags";
-import { serveOptions } from "../../src/cli/serve-options";
+import { addServeFlags, serveFlagValues, serveOptions } from "../../src/cli";
 import { launch } from "./launch";
 
 const POD = { TLS_SERVER_CERTS_DIR: "/tls/server" };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { schemaFiles } from "../../scripts/schema-files";
 
 const root = join(__dirname, "../..");
-const files = schemaFiles((name: string) => jest.requireActual(join(root, "src", name)));
+const files = schemaFiles();
 
 test.each(Object.keys(files))("%s is what `npm run generate` writes", (path) => {
   expect(readFileSync(join(root, path), "utf8")).toBe(files[path]);

@@ -1,12 +1,12 @@
-import type { Call, Expr, Ident, Index, Select } from "../ast";
+import type { CallExpr, Expr, Ident, Index, Select } from "../ast";
 import type { Checked, Yield } from "../checked";
-import { quote } from "../refusal";
+import { quote } from "../parse/parse-error";
 import type { Interception, Variable } from "../scope";
 import { NAMED_TYPES } from "../type-of";
-import { BOOL, DYN, INT, TYPE, type Type, optionalOf, typeName } from "../types";
+import { BOOL, DYN, INT, optionalOf, TYPE, typeName, type Type } from "../types";
 import type { Checker, Local } from "./checker";
 import { fieldHint, nameHint } from "./hints";
-import { OPEN, isUnknown, join } from "./type-rules";
+import { isUnknown, join, OPEN } from "./type-rules";
 
 export function checkIdent(checker: Checker, { name, range, absolute }: Ident): Checked {
   const slot = absolute ? -1 : checker.slotOf(name);
@@ -27,7 +27,7 @@ export function checkIdent(checker: Checker, { name, range, absolute }: Ident): 
 /** The host's answer for a node, when that is its variable or its refusal. */
 export function checkIntercepted(
   checker: Checker,
-  expr: Select | Call,
+  expr: Select | CallExpr,
   answer: Exclude<Interception<Variable<unknown>>, { rewritten: Expr }>,
   yields: Yield,
 ): Checked {

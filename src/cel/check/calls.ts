@@ -1,16 +1,16 @@
-import type { Call, Expr, Ident } from "../ast";
+import type { CallExpr, Expr, Ident } from "../ast";
 import type { Checked } from "../checked";
 import { FUNCTIONS, METHODS, NAMESPACES, YIELDING_NAMESPACES } from "../library";
 import type { Overload } from "../library/declare";
-import { quote } from "../refusal";
+import { quote } from "../parse/parse-error";
 import { typeName } from "../types";
 import { checkIntercepted } from "./access";
 import type { Checker } from "./checker";
 import { didYouMean, functionHint, methodHint, overloadHint } from "./hints";
-import { METHOD_MACROS, checkBind, checkHas, looksLikeMacro } from "./macros";
+import { checkBind, checkHas, looksLikeMacro, METHOD_MACROS } from "./macros";
 import { resolve } from "./overloads";
 
-export function checkCall(checker: Checker, written: Call): Checked {
+export function checkCall(checker: Checker, written: CallExpr): Checked {
   const answer = checker.scope.intercept?.(written, checker.isLocal);
   if (answer && !("rewritten" in answer)) return checkIntercepted(checker, written, answer, "value");
   const call = answer ? answer.rewritten : written;
@@ -24,7 +24,7 @@ function checkAll(checker: Checker, exprs: readonly Expr[]): Checked[] {
   return exprs.map((expr) => checker.check(expr));
 }
 
-function checkFunction(checker: Checker, call: Call): Checked {
+function checkFunction(checker: Checker, call: CallExpr): Checked {
   const { name, range } = call;
   if (name === "has") return checkHas(checker, call);
   const family = FUNCTIONS.get(name) ?? checker.scope.functions?.(name);
@@ -36,7 +36,7 @@ function checkFunction(checker: Checker, call: Call): Checked {
 }
 
 /** A call such as `lists.range(3)`, or undefined when what stands before the dot is a value. */
-function checkQualified(checker: Checker, call: Call, prefix: Ident): Checked | undefined {
+function checkQualified(checker: Checker, call: CallExpr, prefix: Ident): Checked | undefined {
   if (prefix.name === "cel" && call.name === "bind") return checkBind(checker, call);
   const namespace = NAMESPACES.get(prefix.name);
   if (!namespace) return undefined;
@@ -58,7 +58,7 @@ function checkQualified(checker: Checker, call: Call, prefix: Ident): Checked | 
 }
 
 /** A variable that is named like a namespace keeps those of its methods that fit the arguments. */
-function checkMethodOrQualified(checker: Checker, call: Call, prefix: Ident, family: readonly Overload[]): Checked {
+function checkMethodOrQualified(checker: Checker, call: CallExpr, prefix: Ident, family: readonly Overload[]): Checked {
   const readCount = checker.reads.length;
   const receiver = checker.check(prefix);
   const args = checkAll(checker, call.args);
@@ -71,7 +71,7 @@ function checkMethodOrQualified(checker: Checker, call: Call, prefix: Ident, fam
   return invoke(checker, call, family, args);
 }
 
-function checkMethod(checker: Checker, call: Call, target: Expr): Checked {
+function checkMethod(checker: Checker, call: CallExpr, target: Expr): Checked {
   const { name, range } = call;
   const receiver = checker.check(target);
   const macro = METHOD_MACROS.get(name);
@@ -87,7 +87,7 @@ function checkMethod(checker: Checker, call: Call, target: Expr): Checked {
   );
 }
 
-function invoke(checker: Checker, call: Call, family: readonly Overload[], args: readonly Checked[]): Checked {
+function invoke(checker: Checker, call: CallExpr, family: readonly Overload[], args: readonly Checked[]): Checked {
   const { name = call.name, style } = family[0] ?? {};
   checker.noteCall(name);
   const resolved = resolve(checker, family, args, call.range);

@@ -1,9 +1,10 @@
+import type { Range } from "../../basics";
 import type { Expr } from "../ast";
 import type { Checked } from "../checked";
-import type { Problem, ProblemCode, Range } from "../problem";
-import { MAX_DEPTH, tooDeep } from "../refusal";
+import { MAX_DEPTH, tooDeep } from "../parse/parse-error";
+import type { Problem, ProblemCode } from "../problem";
 import type { Read, Scope, Variable } from "../scope";
-import { BOOL, DYN, type Type, typeName } from "../types";
+import { BOOL, DYN, typeName, type Type } from "../types";
 import { checkIdent, checkIndex, checkSelect } from "./access";
 import { checkCall } from "./calls";
 import { checkList, checkLiteral, checkMap } from "./literals";

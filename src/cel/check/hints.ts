@@ -1,7 +1,7 @@
+import { nearest } from "../../basics";
 import { FUNCTIONS, METHODS, NAMESPACES } from "../library";
 import type { Overload } from "../library/declare";
-import { nearest } from "../nearest";
-import { type Type, typeName } from "../types";
+import { typeName, type Type } from "../types";
 
 /** What people who know another language write, and how it is spelled here. */
 const ELSEWHERE: ReadonlyMap<string, string> = new Map(

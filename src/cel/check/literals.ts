@@ -1,10 +1,10 @@
 import type { Element, ListExpr, Literal, MapExpr } from "../ast";
-import { BuiltMap, RecordMap, isMapKey } from "../built-map";
+import { BuiltMap, isMapKey, RecordMap } from "../built-map";
 import type { Checked, Item, MapBuild } from "../checked";
-import { BOOL, BYTES, DOUBLE, DYN, INT, NULL, STRING, type Type, UINT, listOf, mapOf, typeName } from "../types";
+import { BOOL, BYTES, DOUBLE, DYN, INT, listOf, mapOf, NULL, STRING, typeName, UINT, type Type } from "../types";
 import { Uint, type Value } from "../values";
 import type { Checker } from "./checker";
-import { OPEN, bounded, isUnknown, join } from "./type-rules";
+import { bounded, isUnknown, join, OPEN } from "./type-rules";
 
 export function checkLiteral({ value, range }: Literal): Checked {
   return { kind: "constant", type: typeOfLiteral(value), range, value };

@@ -1,22 +1,22 @@
-import type { Call, Expr } from "../ast";
+import type { CallExpr, Expr } from "../ast";
 import type { Binding, Checked, Fallback, Loop } from "../checked";
-import { BOOL, DYN, INT, type Type, listOf, mapOf, optionalOf, typeName } from "../types";
+import { BOOL, DYN, INT, listOf, mapOf, optionalOf, typeName, type Type } from "../types";
 import { checkSelect } from "./access";
 import type { Checker } from "./checker";
 import { mismatchHint } from "./hints";
-import { OPEN, bounded, isOrdered, isUnknown, join } from "./type-rules";
+import { bounded, isOrdered, isUnknown, join, OPEN } from "./type-rules";
 
-type Macro = (checker: Checker, call: Call, receiver: Checked) => Checked;
+type Macro = (checker: Checker, call: CallExpr, receiver: Checked) => Checked;
 
 /** One way to write a loop: its variables, then a filter if it has one, then its body. `filter` has no body. */
-interface Form {
+interface MacroSignature {
   readonly usage: string;
   readonly variables: 1 | 2;
   readonly hasFilter: boolean;
   readonly hasBody: boolean;
 }
 
-function form(variables: "x" | "key, value", ...rest: readonly string[]): Form {
+function form(variables: "x" | "key, value", ...rest: readonly string[]): MacroSignature {
   const hasBody = rest.at(-1) !== "filter";
   const usage = [variables, ...rest].join(", ").replace("filter", "condition");
   return { usage, variables: variables === "x" ? 1 : 2, hasFilter: rest[0] === "filter", hasBody };
@@ -45,11 +45,11 @@ export const METHOD_MACROS: ReadonlyMap<string, Macro> = new Map([
 ]);
 
 /** Whether a call's first argument is a name that only a macro could give a meaning. */
-export function looksLikeMacro(checker: Checker, { args: [first, second] }: Call): boolean {
+export function looksLikeMacro(checker: Checker, { args: [first, second] }: CallExpr): boolean {
   return first?.kind === "ident" && !!second && !checker.isLocal(first.name) && !checker.scope.variable(first.name);
 }
 
-function misused(checker: Checker, call: Call, ...usages: readonly string[]): Checked {
+function misused(checker: Checker, call: CallExpr, ...usages: readonly string[]): Checked {
   const hint = `Write ${usages.join(" or ")}.`;
   return checker.report("invalid-argument", call.range, `${call.name}() does not take these arguments.`, hint);
 }
@@ -58,7 +58,7 @@ function wrongType(checker: Checker, { range, type }: Checked, rule: string, hin
   return checker.report("type-mismatch", range, `${rule}, but this is ${typeName(type)}.`, hint);
 }
 
-export function checkHas(checker: Checker, call: Call): Checked {
+export function checkHas(checker: Checker, call: CallExpr): Checked {
   const [arg] = call.args;
   if (call.args.length === 1 && arg?.kind === "select" && !arg.optional) return checkSelect(checker, arg, "presence");
   for (const other of call.args) checker.check(other);
@@ -72,7 +72,7 @@ function checkWith(checker: Checker, name: string, type: Type, expr: Expr): Chec
   return checked;
 }
 
-export function checkBind(checker: Checker, call: Call): Checked {
+export function checkBind(checker: Checker, call: CallExpr): Checked {
   const [variable, init, result] = call.args;
   if (variable?.kind !== "ident" || !init || !result || call.args.length > 3) {
     return misused(checker, call, "cel.bind(name, value, result)");
@@ -84,7 +84,7 @@ export function checkBind(checker: Checker, call: Call): Checked {
 }
 
 /** What the optional before a method holds. */
-function contentOf(checker: Checker, call: Call, optional: Checked): Type {
+function contentOf(checker: Checker, call: CallExpr, optional: Checked): Type {
   if (optional.type.kind === "optional") return optional.type.value;
   if (isUnknown(optional.type)) return OPEN;
   const hint = 'Select the field that may be absent with ".?", as in a.?b.';
@@ -120,7 +120,7 @@ function fallback(macro: Fallback["macro"]): Macro {
   };
 }
 
-function loop(gathers: Loop["gathers"], forms: readonly Form[]): Macro {
+function loop(gathers: Loop["gathers"], forms: readonly MacroSignature[]): Macro {
   return (checker, call, source) => {
     const used = forms.find((candidate) => isWrittenAs(candidate, call.args));
     if (!used) return misused(checker, call, ...forms.map(({ usage }) => `.${call.name}(${usage})`));
@@ -144,12 +144,12 @@ function nameOf(variable: Expr | undefined): string {
   return variable?.kind === "ident" ? variable.name : "";
 }
 
-function isWrittenAs({ variables, hasFilter, hasBody }: Form, args: readonly Expr[]): boolean {
+function isWrittenAs({ variables, hasFilter, hasBody }: MacroSignature, args: readonly Expr[]): boolean {
   if (args.length !== variables + Number(hasFilter) + Number(hasBody) || nameOf(args[0]) === "") return false;
   return variables === 1 || (nameOf(args[1]) !== "" && nameOf(args[1]) !== nameOf(args[0]));
 }
 
-function variableTypes(checker: Checker, call: Call, source: Checked, count: 1 | 2): readonly [Type, Type?] {
+function variableTypes(checker: Checker, call: CallExpr, source: Checked, count: 1 | 2): readonly [Type, Type?] {
   const { type } = source;
   const takesMaps = call.name !== "sortBy";
   if (type.kind === "list") return count === 1 ? [type.element] : [INT, type.element];

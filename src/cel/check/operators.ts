@@ -1,11 +1,11 @@
+import type { Range } from "../../basics";
 import type { Binary, Conditional, Logical, Relation, Unary } from "../ast";
 import type { Checked } from "../checked";
 import { FUNCTIONS } from "../library";
-import type { Range } from "../problem";
-import { BOOL, DOUBLE, DYN, INT, STRING, type Type, typeName } from "../types";
+import { BOOL, DOUBLE, DYN, INT, STRING, typeName, type Type } from "../types";
 import type { Checker } from "./checker";
 import { mismatchHint } from "./hints";
-import { type Selection, resolve, select } from "./overloads";
+import { resolve, select, type Selection } from "./overloads";
 import { isOrdered, isUnknown, join } from "./type-rules";
 
 export function checkUnary(checker: Checker, { operator, operand, range }: Unary): Checked {

@@ -1,6 +1,6 @@
+import type { Range } from "../../basics";
 import type { Checked } from "../checked";
 import type { Overload } from "../library/declare";
-import type { Range } from "../problem";
 import { DYN, type Type } from "../types";
 import type { Checker } from "./checker";
 import { constantOf, typeOfItem } from "./literals";

@@ -1,5 +1,5 @@
 import type { Overload } from "../library/declare";
-import { DYN, type Type, listOf, mapOf, optionalOf, parameter } from "../types";
+import { DYN, listOf, mapOf, optionalOf, parameter, type Type } from "../types";
 
 /** The element of `[]` and the like: it takes on whatever type it meets, where dyn would spread. */
 export const OPEN: Type = parameter("dyn");

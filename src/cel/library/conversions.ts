@@ -4,7 +4,7 @@ import { Failure, type Result } from "../faults";
 import { typeOf } from "../type-of";
 import { BOOL, BYTES, DOUBLE, DYN, INT, STRING, TYPE, UINT } from "../types";
 import { MAX_INT, MAX_UINT, MIN_INT, Uint, type Value } from "../values";
-import { type Overload, fn } from "./declare";
+import { fn, type Overload } from "./declare";
 
 /** A double as Go's `%g` prints it: the fewest digits that read back, with an exponent from a million up. */
 export function formatDouble(value: number): string {

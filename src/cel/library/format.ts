@@ -3,12 +3,22 @@ import type { Budget } from "../budget";
 import { compareText, keysOf } from "../compare";
 import { Failure } from "../faults";
 import { kindName } from "../type-of";
-import { DYN, listOf, STRING, type Type, typeName } from "../types";
-import { CelMap, Duration, Flawed, isList, type List, MAX_VALUE_DEPTH } from "../values";
-import { Timestamp, TypeValue, Uint, type Value } from "../values";
+import { DYN, listOf, STRING, typeName, type Type } from "../types";
+import {
+  CelMap,
+  Duration,
+  InvalidData,
+  isList,
+  MAX_VALUE_DEPTH,
+  Timestamp,
+  TypeValue,
+  Uint,
+  type List,
+  type Value,
+} from "../values";
 import { ELEMENT_COST, LIST_COST, textCost } from "./costs";
-import { fixedDecimal, plainDecimal, scientificDecimal } from "./decimal";
 import { method, type Overload } from "./declare";
+import { fixedDecimal, plainDecimal, scientificDecimal } from "./go/decimal";
 import { formatSeconds, formatTimestamp } from "./time";
 
 const DEFAULT_PRECISION = 6;
@@ -88,7 +98,7 @@ function format(budget: Budget, text: string, values: List): string | Failure {
 }
 
 function printClause(budget: Budget, { verb, precision }: Clause, value: Value): string | Failure {
-  if (verb === "s" || value instanceof Flawed) return print(budget, value, 0);
+  if (verb === "s" || value instanceof InvalidData) return print(budget, value, 0);
   if (!takes(verb, kindName(value))) return new Failure(cannotPrint(verb, kindName(value)));
   if (typeof value === "string" || value instanceof Uint8Array) {
     budget.spend(SCALAR_COST + value.length);
@@ -121,7 +131,8 @@ function print(budget: Budget, value: Value, depth: number): string | Failure {
   }
   if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
   if (value instanceof CelMap) return printMap(budget, value, depth + 1);
-  if (!isList(value)) return new Failure(value instanceof Flawed ? value.cause : cannotPrint("s", kindName(value)));
+  if (!isList(value))
+    return new Failure(value instanceof InvalidData ? value.cause : cannotPrint("s", kindName(value)));
   const elements = printAll(budget, value, depth + 1);
   return elements instanceof Failure ? elements : `[${elements.join(", ")}]`;
 }

@@ -3,7 +3,7 @@ import { Failure } from "../faults";
 import { BOOL, INT, opaque, STRING } from "../types";
 import { Opaque, type Value } from "../values";
 import { fn, method, type Overload } from "./declare";
-import { type Address, formatAddress, parseAddress } from "./ip-syntax";
+import { formatAddress, parseAddress, type Address } from "./go/ip-syntax";
 
 const IP_TYPE = opaque<Ip>("net.IP");
 const CIDR_TYPE = opaque<Cidr>("net.CIDR");

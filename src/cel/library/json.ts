@@ -1,12 +1,22 @@
+import { isJsonList, type Json } from "../../json";
 import type { Budget } from "../budget";
 import { BuiltMap } from "../built-map";
 import { compareText, keysOf } from "../compare";
 import { Failure, type Result } from "../faults";
-import { isJsonList, type Json } from "../json";
 import { kindName } from "../type-of";
 import { DYN, STRING } from "../types";
-import { CelMap, Duration, Flawed, isList, MAX_VALUE_DEPTH, Optional, Timestamp, Uint, type Value } from "../values";
-import { type ExactJson, type ExactObject, marshalValue } from "../write";
+import {
+  CelMap,
+  Duration,
+  InvalidData,
+  isList,
+  MAX_VALUE_DEPTH,
+  Optional,
+  Timestamp,
+  Uint,
+  type Value,
+} from "../values";
+import { marshalValue, type ExactJson, type ExactObject } from "../write";
 import { ELEMENT_COST, ENTRY_COST, MAP_COST, textCost } from "./costs";
 import { fn, type Overload } from "./declare";
 import { formatSeconds, formatTimestamp } from "./time";
@@ -112,7 +122,7 @@ function encode(budget: Budget, value: Value, depth: number): string | Failure {
   if (value instanceof Timestamp) return quote(budget, formatTimestamp(value));
   if (value instanceof Duration) return quote(budget, formatSeconds(value));
   if (value instanceof Uint8Array) return quote(budget, Buffer.from(value).toString("base64"));
-  if (value instanceof Flawed) return new Failure(value.cause);
+  if (value instanceof InvalidData) return new Failure(value.cause);
   return new Failure(`json.encode() cannot write ${value instanceof Optional ? "an empty optional" : kindName(value)}`);
 }
 

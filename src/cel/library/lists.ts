@@ -3,11 +3,11 @@ import { compare, equals } from "../compare";
 import { Failure, type Result } from "../faults";
 import { kindName } from "../type-of";
 import { BOOL, BYTES, DOUBLE, DURATION, DYN, INT, listOf, parameter, STRING, TIMESTAMP, UINT } from "../types";
-import { Duration, Flawed, isList, type List, MAX_VALUE_DEPTH, Timestamp, Uint, type Value } from "../values";
+import { Duration, InvalidData, isList, MAX_VALUE_DEPTH, Timestamp, Uint, type List, type Value } from "../values";
 import { ELEMENT_COST, LIST_COST, textCost } from "./costs";
 import { fn, method, type Overload } from "./declare";
 import { wrongElement } from "./elements";
-import { goSort } from "./go-sort";
+import { goSort } from "./go/sort";
 import { durationOf, later } from "./time";
 import { ValueSet } from "./value-set";
 
@@ -110,7 +110,7 @@ function flatten(budget: Budget, list: List, levels = 1n): Result {
 
 function distinct(budget: Budget, list: List): Result {
   budget.spend(LIST_COST + list.length);
-  const flawed = list.find((element) => element instanceof Flawed);
+  const flawed = list.find((element) => element instanceof InvalidData);
   if (flawed) return new Failure(flawed.cause);
   const seen = new ValueSet(budget);
   return list.filter((element) => seen.add(element));

@@ -1,8 +1,8 @@
 import type { Budget } from "../budget";
 import { compare } from "../compare";
 import { Failure, type Result } from "../faults";
-import { BOOL, DOUBLE, DYN, INT, listOf, type Type, typeName, UINT } from "../types";
-import { type List, Uint, type Value } from "../values";
+import { BOOL, DOUBLE, DYN, INT, listOf, typeName, UINT, type Type } from "../types";
+import { Uint, type List, type Value } from "../values";
 import { fn, type Overload } from "./declare";
 import { wrongElement } from "./elements";
 import { threeWay } from "./ordering";

@@ -1,9 +1,9 @@
 import type { Budget } from "../budget";
 import { identityOf } from "../compare";
 import { Failure, type Result } from "../faults";
-import { BOOL, BYTES, DOUBLE, INT, STRING, UINT, listOf, parameter } from "../types";
-import { type List, Uint, type Value } from "../values";
-import { type Overload, fn } from "./declare";
+import { BOOL, BYTES, DOUBLE, INT, listOf, parameter, STRING, UINT } from "../types";
+import { Uint, type List, type Value } from "../values";
+import { fn, type Overload } from "./declare";
 
 const LIST = listOf(parameter("T"));
 

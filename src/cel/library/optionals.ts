@@ -6,16 +6,16 @@ import { BOOL, listOf, optionalOf, parameter } from "../types";
 import {
   CelMap,
   Duration,
-  Flawed,
-  type List,
+  InvalidData,
+  isList,
   Optional,
   Timestamp,
   Uint,
-  type Value,
   ZERO_TIME_NANOS,
-  isList,
+  type List,
+  type Value,
 } from "../values";
-import { type Overload, fn, method } from "./declare";
+import { fn, method, type Overload } from "./declare";
 
 const T = parameter("T");
 const OPTIONAL = optionalOf(T);
@@ -31,7 +31,7 @@ function isZero(value: Value, budget: Budget): boolean {
 
 function wrap(budget: Budget, value: Value | undefined): Result {
   budget.spend(3);
-  return value instanceof Flawed ? new Failure(value.cause) : new Optional(value);
+  return value instanceof InvalidData ? new Failure(value.cause) : new Optional(value);
 }
 
 function unwrap(budget: Budget, list: List): Result {

@@ -2,7 +2,7 @@ import type * as Re2 from "re2js";
 import type { Budget } from "../budget";
 import { Failure } from "../faults";
 import { BoundedCache } from "./bounded-cache";
-import { classCost, estimateSize, respell } from "./pattern-syntax";
+import { classCost, estimateSize, respell } from "./go/pattern-syntax";
 
 const COMPILE_COST = 1000;
 const INSTRUCTION_COST = 60;

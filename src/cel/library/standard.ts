@@ -1,8 +1,8 @@
 import type { Budget } from "../budget";
 import { sizeOf } from "../compare";
-import { BOOL, BYTES, DYN, INT, STRING, listOf, mapOf, parameter } from "../types";
-import { Omitted, intOf } from "../values";
-import { type Overload, fn, method } from "./declare";
+import { BOOL, BYTES, DYN, INT, listOf, mapOf, parameter, STRING } from "../types";
+import { intOf, Omitted } from "../values";
+import { fn, method, type Overload } from "./declare";
 
 function countCodePoints(budget: Budget, text: string): bigint {
   budget.spendOnText(text.length);

@@ -2,7 +2,7 @@ import { Failure } from "../faults";
 import { DURATION, INT, STRING, TIMESTAMP } from "../types";
 import { Duration, Timestamp } from "../values";
 import { fn, method, type Overload } from "./declare";
-import { plainDecimal } from "./decimal";
+import { plainDecimal } from "./go/decimal";
 import { zoneOffsetSeconds } from "./time-zone";
 
 const SECOND = 1_000_000_000n;

@@ -2,10 +2,10 @@ import type { Budget } from "../budget";
 import { BuiltMap } from "../built-map";
 import { Failure } from "../faults";
 import { BOOL, listOf, mapOf, opaque, STRING } from "../types";
-import { type CelMap, Opaque, type Value } from "../values";
+import { Opaque, type CelMap, type Value } from "../values";
 import { fn, method, type Overload } from "./declare";
+import { cutAt, isRequestUri, parseUrl, unescapeBytes, type UrlParts } from "./go/url-syntax";
 import { shortIdentity } from "./hash";
-import { cutAt, isRequestUri, parseUrl, unescapeBytes, type UrlParts } from "./url-syntax";
 
 const URL_TYPE = opaque<Url>("kubernetes.URL");
 const CALL_COST = 60;

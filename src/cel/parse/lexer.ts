@@ -1,7 +1,7 @@
 import type { Binary } from "../ast";
-import { syntaxError } from "../refusal";
-import { MAX_UINT, Uint, type Value, intOf } from "../values";
-import { type Quoting, readQuoted } from "./quoted";
+import { intOf, MAX_UINT, Uint, type Value } from "../values";
+import { syntaxError } from "./parse-error";
+import { readQuoted, type Quoting } from "./quoted";
 
 type Punctuation = "(" | ")" | "[" | "]" | "{" | "}" | "." | "," | ":" | "?" | "!" | "&&" | "||";
 

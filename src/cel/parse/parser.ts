@@ -1,8 +1,8 @@
-import type { Binary, Element, Entry, Expr } from "../ast";
-import type { Range } from "../problem";
-import { MAX_CODE_POINTS, MAX_DEPTH, syntaxError, tooDeep, tooLarge } from "../refusal";
+import type { Range } from "../../basics";
+import type { Binary, Element, Expr, MapEntry } from "../ast";
 import { MAX_INT, MIN_INT } from "../values";
 import { Lexer, type Token } from "./lexer";
+import { MAX_CODE_POINTS, MAX_DEPTH, syntaxError, tooDeep, tooLarge } from "./parse-error";
 import { unexpected } from "./unexpected";
 
 /** The tree of a source. Throws a `Refusal` at the first mistake. */
@@ -189,7 +189,7 @@ class Parser {
   }
 
   private map(start: number): Expr {
-    const entries: Entry[] = [];
+    const entries: MapEntry[] = [];
     while (this.hasItem("}", entries.length)) {
       const optional = this.accept("?");
       const key = this.expression();

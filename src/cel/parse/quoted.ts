@@ -1,4 +1,4 @@
-import { syntaxError } from "../refusal";
+import { syntaxError } from "./parse-error";
 
 export interface Quoting {
   readonly isRaw: boolean;

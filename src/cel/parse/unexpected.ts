@@ -1,5 +1,5 @@
-import { type Refusal, quote, syntaxError } from "../refusal";
 import type { Lexer } from "./lexer";
+import { quote, syntaxError, type ParseError } from "./parse-error";
 
 /** Habits from other languages, each known by how the source goes on from the token that does not fit. */
 const HABITS: readonly (readonly [RegExp, string])[] = [
@@ -12,7 +12,7 @@ const HABITS: readonly (readonly [RegExp, string])[] = [
   [/^\$\{/, "Expressions do not nest: leave out the inner ${ and }."],
 ];
 
-export function unexpected(lexer: Lexer, wanted: string): Refusal {
+export function unexpected(lexer: Lexer, wanted: string): ParseError {
   const { source, start, end, previousEnd, token } = lexer;
   if (token === "end" && previousEnd === 0) return syntaxError({ start: 0, end }, "The expression is empty.");
   const message =

@@ -1,11 +1,11 @@
+import type { Range } from "../../basics";
 import type { Budget } from "../budget";
 import { isMapKey } from "../built-map";
 import type { Access, HostRead, Yield } from "../checked";
 import { Fault, Missing, type Result } from "../faults";
-import type { Range } from "../problem";
 import { kindName } from "../type-of";
-import { CelMap, Flawed, Optional, Uint, type Value, isList } from "../values";
-import { type Evaluate, failAt, located, unfit } from "./frame";
+import { CelMap, InvalidData, isList, Optional, Uint, type Value } from "../values";
+import { failAt, located, unfit, type Evaluate } from "./frame";
 
 export function readVariable({ variable, range, yields }: HostRead): Evaluate {
   if (yields === "value") return (frame) => located(variable.read(frame.context), range);
@@ -22,16 +22,16 @@ interface Site {
   readonly yields: Yield;
 }
 
-export interface Step extends Site {
+export interface FieldAccess extends Site {
   readonly field: string;
-  readonly next: Step | undefined;
+  readonly next: FieldAccess | undefined;
 }
 
 /** A run of fields such as `a.b.c`, the commonest expression of all, as one closure. */
-export function accessFields(operand: Evaluate, first: Step): Evaluate {
+export function accessFields(operand: Evaluate, first: FieldAccess): Evaluate {
   return (frame) => {
     let holder = operand(frame);
-    for (let step: Step | undefined = first; step; step = step.next) {
+    for (let step: FieldAccess | undefined = first; step; step = step.next) {
       if (holder instanceof CelMap) holder = outcome(holder.get(step.field), holder, step.field, step, step.yields);
       else if (holder instanceof Fault) break;
       else holder = access(holder, step.field, step, frame.budget);
@@ -70,7 +70,7 @@ function access(operand: Value, key: Value, site: Site, budget: Budget): Result 
 
 function outcome(found: Value | undefined, holder: Value | undefined, key: Value, site: Site, yields: Yield): Result {
   if (found === undefined) return absent(holder, key, site, yields);
-  return found instanceof Flawed ? failAt(site.range, found.cause) : present(found, yields);
+  return found instanceof InvalidData ? failAt(site.range, found.cause) : present(found, yields);
 }
 
 function present(value: Value, yields: Yield): Value {

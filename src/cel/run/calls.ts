@@ -1,12 +1,12 @@
+import type { Range } from "../../basics";
 import type { Budget } from "../budget";
 import type { Invocation } from "../checked";
 import { Fault, type Result } from "../faults";
 import type { Overload } from "../library/declare";
-import type { Range } from "../problem";
 import { kindName } from "../type-of";
 import { INT, STRING, type Type } from "../types";
-import { CelMap, type Value, isList } from "../values";
-import { type Evaluate, failAt, located } from "./frame";
+import { CelMap, isList, type Value } from "../values";
+import { failAt, located, type Evaluate } from "./frame";
 
 /** What a call needs to know at run time. */
 interface Site {

@@ -1,9 +1,9 @@
 import type { Access, Checked, Item, ListBuild, Loop, MapBuild } from "../checked";
 import type { Result } from "../faults";
-import { type Step, accessFields, accessIndex, readVariable } from "./access";
+import { accessFields, accessIndex, readVariable, type FieldAccess } from "./access";
 import { call } from "./calls";
-import { type Evaluate, failAt } from "./frame";
-import { type Element, buildList, buildMap, buildRecord } from "./literals";
+import { failAt, type Evaluate } from "./frame";
+import { buildList, buildMap, buildRecord, type Element } from "./literals";
 import { loop } from "./loops";
 import { binding, choice, comparison, fallback, junction } from "./operators";
 
@@ -64,7 +64,7 @@ export class Compiler {
 
   private compileAccess(node: Access): Evaluate {
     let operand: Checked = node;
-    let next: Step | undefined;
+    let next: FieldAccess | undefined;
     for (; operand.kind === "access" && typeof operand.key === "string"; operand = operand.operand) {
       next = { range: operand.range, root: operand.root, yields: operand.yields, field: operand.key, next };
       this.cost += 1;

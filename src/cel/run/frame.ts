@@ -1,6 +1,6 @@
+import type { Range } from "../../basics";
 import type { Budget } from "../budget";
 import { Failure, Fault, type Result } from "../faults";
-import type { Range } from "../problem";
 import { kindName } from "../type-of";
 
 /** The state of one run. Each run has its own, so an expression can be entered again while it runs. */

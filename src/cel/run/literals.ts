@@ -1,15 +1,15 @@
-import { BuiltMap, RecordMap, isMapKey } from "../built-map";
+import type { Range } from "../../basics";
+import { BuiltMap, isMapKey, RecordMap } from "../built-map";
 import { Fault, type Result } from "../faults";
-import type { Range } from "../problem";
 import { Optional, type Value } from "../values";
-import { type Evaluate, type Frame, unfit } from "./frame";
+import { unfit, type Evaluate, type Frame } from "./frame";
 
 export interface Element {
   readonly value: Evaluate;
   readonly optional: boolean;
 }
 
-export interface Entry extends Element {
+export interface CompiledMapEntry extends Element {
   readonly key: Evaluate;
 }
 
@@ -48,7 +48,7 @@ export function buildRecord(positions: BuiltMap, elements: readonly Element[], r
   };
 }
 
-export function buildMap(entries: readonly Entry[], range: Range): Evaluate {
+export function buildMap(entries: readonly CompiledMapEntry[], range: Range): Evaluate {
   return (frame) => {
     const map = new BuiltMap();
     for (const entry of entries) {

@@ -1,12 +1,12 @@
+import type { Range } from "../../basics";
 import type { Budget } from "../budget";
 import { BuiltMap, isMapKey } from "../built-map";
 import type { Loop } from "../checked";
 import { keysOf } from "../compare";
-import { Fault, type Result, withAlternative } from "../faults";
+import { Fault, withAlternative, type Result } from "../faults";
 import { sortByKeys } from "../library/lists";
-import type { Range } from "../problem";
-import { CelMap, Flawed, type List, type MapKey, type Value, intOf, isList } from "../values";
-import { type Evaluate, type Frame, failAt, located, unfit } from "./frame";
+import { CelMap, intOf, InvalidData, isList, type List, type MapKey, type Value } from "../values";
+import { failAt, located, unfit, type Evaluate, type Frame } from "./frame";
 import { KEY_RULE } from "./literals";
 
 interface LoopParts {
@@ -49,7 +49,7 @@ function enter(site: Site, frame: Frame, items: List, map: CelMap | undefined, i
 }
 
 function readable(value: Value, range: Range): Result {
-  return value instanceof Flawed ? failAt(range, value.cause) : value;
+  return value instanceof InvalidData ? failAt(range, value.cause) : value;
 }
 
 function notBool(value: Result, site: Site): Fault {

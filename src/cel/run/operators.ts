@@ -1,13 +1,13 @@
+import type { Range } from "../../basics";
 import type { Relation } from "../ast";
 import type { Budget } from "../budget";
 import type { Binding, Comparison, Fallback, Junction } from "../checked";
 import { compare, equality } from "../compare";
-import { Failure, Fault, type Result, withAlternative } from "../faults";
-import type { Range } from "../problem";
+import { Failure, Fault, withAlternative, type Result } from "../faults";
 import { kindName } from "../type-of";
-import { CelMap, Flawed, Optional, type Value, isList } from "../values";
+import { CelMap, InvalidData, isList, Optional, type Value } from "../values";
 import { lookUp } from "./access";
-import { type Evaluate, located, unfit } from "./frame";
+import { located, unfit, type Evaluate } from "./frame";
 
 function relate(operator: Relation, a: Value, b: Value, budget: Budget): boolean | Failure {
   if (operator === "==") return equality(a, b, budget, 0);
@@ -28,7 +28,7 @@ function relate(operator: Relation, a: Value, b: Value, budget: Budget): boolean
 function isMember(value: Value, collection: Value, budget: Budget): boolean | Failure {
   if (collection instanceof CelMap) {
     const entry = lookUp(collection, value, budget);
-    return entry instanceof Flawed ? new Failure(entry.cause) : entry !== undefined;
+    return entry instanceof InvalidData ? new Failure(entry.cause) : entry !== undefined;
   }
   if (!isList(collection)) return new Failure(`"in" needs a list or a map, not ${kindName(collection)}`);
   let outcome: false | Failure = false;

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../cel/json";
+import type { JsonObject } from "../../json";
 import type { Request, Resource, State } from "../messages";
 import { CRD, LIVE_OBJECT, SCHEMA, type Layout } from "./layouts";
 import { readStruct } from "./read-struct";

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../cel/json";
+import type { JsonObject } from "../../json";
 import type {
   Condition,
   Requirements,

@@ -1,4 +1,4 @@
-import { setOwn, type Json, type JsonDraft, type JsonObject } from "../../cel/json";
+import { setOwn, type Json, type JsonDraft, type JsonObject } from "../../json";
 
 /** Past this many keys V8 makes a hash table of an object anyway, and sorting by insertion would be slow. */
 const MAX_ORDERED = 48;

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Json, JsonObject } from "../../cel/json";
+import type { Json, JsonObject } from "../../json";
 import { Fingerprint } from "./fingerprint";
 import type { Layout } from "./layouts";
 import { Reader } from "./reader";

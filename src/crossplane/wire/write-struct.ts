@@ -1,4 +1,4 @@
-import { isJsonList, type Json, type JsonObject } from "../../cel/json";
+import { isJsonList, type Json, type JsonObject } from "../../json";
 import { TAG } from "./tags";
 import { varintSize, type Writer } from "./writer";
 

@@ -1,9 +1,5 @@
-import { Budget } from "../../../src/cel/budget";
-import { compileExpression } from "../../../src/cel/expression";
-import { Failure, Missing } from "../../../src/cel/faults";
-import type { Json } from "../../../src/cel/json";
-import type { Value } from "../../../src/cel/values";
-import { writeValue } from "../../../src/cel/write";
+import { Budget, compileExpression, Failure, Missing, writeValue, type Value } from "../../../src/cel";
+import type { Json } from "../../../src/json";
 
 export type Answer = { value: Json | undefined } | { waiting: true } | { refused: string } | { failed: string };
 

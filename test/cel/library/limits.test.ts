@@ -1,4 +1,4 @@
-import { BudgetExceeded } from "../../../src/cel/budget";
+import { BudgetExceeded } from "../../../src/cel";
 import { evaluate } from "./evaluate";
 
 const UNITS = 500_000;

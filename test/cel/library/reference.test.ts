@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { METHOD_MACROS } from "../../../src/cel/check/macros";
-import { FUNCTIONS, METHODS, NAMESPACES } from "../../../src/cel/library";
+import { FUNCTIONS, METHOD_MACROS, METHODS, NAMESPACES } from "../../../src/cel";
 import { evaluate } from "./evaluate";
 
 const page = readFileSync(join(__dirname, "../../../docs/functions.md"), "utf8");

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { Writer } from "protobufjs";
-import { decodeRequest } from "../../../src/crossplane/wire/decode";
-import { MalformedMessage } from "../../../src/crossplane/wire/malformed";
+import { decodeRequest, MalformedMessage } from "../../../src/crossplane";
 import { encodeRequest, encodeStruct } from "../../support/wire";
 import { mapOf, maybe, object, ourState, SEEDED, state, text, toMap } from "./arbitraries";
 

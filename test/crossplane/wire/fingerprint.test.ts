@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { jsonEquals } from "../../../src/cel/json";
-import { decodeRequest } from "../../../src/crossplane/wire/decode";
+import { decodeRequest } from "../../../src/crossplane";
+import { jsonEquals } from "../../../src/json";
 import { encodeRequest } from "../../support/wire";
 
 const decoded = (schema) =>

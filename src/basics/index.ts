@@ -1,0 +1,4 @@
+export { InputError } from "./input-error";
+export { nearest } from "./nearest";
+export { reachable } from "./reachable";
+export { positionOf, spanText, type Range, type Source, type Span } from "./source";

@@ -1,0 +1,54 @@
+export type { CallExpr, Expr } from "./ast";
+export { Budget, BudgetExceeded } from "./budget";
+export { BuiltMap } from "./built-map";
+export { Checker } from "./check/checker";
+export { METHOD_MACROS } from "./check/macros";
+export { bounded } from "./check/type-rules";
+export { compareText } from "./compare";
+export { compileExpression, isBuiltInName } from "./expression";
+export { Failure, Fault, MAX_ALTERNATIVES, Missing, type Result } from "./faults";
+export { fn, type Overload } from "./library/declare";
+export { FUNCTIONS, METHODS, NAMESPACES } from "./library";
+export { parseDuration, parseTimestamp } from "./library/time";
+export { MAX_CODE_POINTS, MAX_DEPTH, ParseError } from "./parse/parse-error";
+export { parse } from "./parse/parser";
+export type { Problem, ProblemCode } from "./problem";
+export { Compiler } from "./run/compiler";
+export type { Scope, Variable } from "./scope";
+export { kindName } from "./type-of";
+export {
+  BOOL,
+  BYTES,
+  DOUBLE,
+  DURATION,
+  DYN,
+  INT,
+  listOf,
+  mapOf,
+  NULL,
+  objectOf,
+  optionalOf,
+  STRING,
+  TIMESTAMP,
+  typeName,
+  type MapType,
+  type ObjectType,
+  type Type,
+} from "./types";
+export {
+  CelMap,
+  Duration,
+  intOf,
+  InvalidData,
+  isList,
+  MAX_VALUE_DEPTH,
+  Omitted,
+  Optional,
+  Timestamp,
+  TypeValue,
+  Uint,
+  type List,
+  type MapKey,
+  type Value,
+} from "./values";
+export { embedText, marshalValue, writeValue } from "./write";

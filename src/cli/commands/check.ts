@@ -1,0 +1,85 @@
+import { positionOf } from "../../basics";
+import { checkPaths, findingText, readSchemaDocuments, type Checked } from "../../offline";
+import type { SchemaFlags } from "../flags/offline";
+import { stdinFor } from "../inputs";
+import type { Io } from "../io";
+import { counted, paintFor, say } from "../terminal";
+
+interface Flags extends SchemaFlags {
+  readonly format: "text" | "json" | "github";
+  readonly strict?: boolean;
+}
+
+interface Row {
+  readonly file: string;
+  readonly line?: number;
+  readonly column?: number;
+  readonly endLine?: number;
+  readonly endColumn?: number;
+  readonly severity: "error" | "warning";
+  readonly code: string;
+  readonly message: string;
+  readonly hint?: string;
+}
+
+export async function check(paths: string[], flags: Flags, io: Io): Promise<number> {
+  const stdin = await stdinFor(paths, flags, io);
+  const schemaPaths = [...(flags.requiredSchemas ?? []), ...(flags.xrd === undefined ? [] : [flags.xrd])];
+  const checked = checkPaths(paths, {
+    stdin,
+    schemaDocuments: schemaPaths.flatMap((path) => readSchemaDocuments(path, stdin)),
+  });
+  const rows = rowsOf(checked);
+  if (flags.format === "json") io.stdout.write(`${JSON.stringify(rows, null, 2)}\n`);
+  else if (flags.format === "github") io.stdout.write(rows.map(annotation).join(""));
+  else writeText(checked, io);
+  const errors = rows.filter(({ severity }) => severity === "error").length;
+  if (checked.graphs + checked.testFiles + errors === 0) {
+    say(io, "error", `There is no ResourceGraph in ${paths.join(", ")}.`);
+    return 1;
+  }
+  const { untyped, graphs, testFiles } = checked;
+  if (untyped.length > 0)
+    say(io, "note", `With no schema, the fields of ${untyped.join(", ")} are not checked. See --required-schemas.`);
+  const found =
+    rows.length === 0 ? "no mistakes" : `${counted(errors, "error")}, ${counted(rows.length - errors, "warning")}`;
+  const tests = testFiles > 0 ? ` and ${counted(testFiles, "test file")}` : "";
+  if (graphs + testFiles > 0) io.stderr.write(`Checked ${counted(graphs, "graph")}${tests}: ${found}.\n`);
+  return (flags.strict ? rows.length : errors) > 0 ? 1 : 0;
+}
+
+function writeText({ unreadable, findings }: Checked, io: Io): void {
+  const paint = paintFor(io.stdout, io.env);
+  for (const { place, reason } of unreadable)
+    io.stdout.write(`${paint("bold", `${place}:`)} ${paint("red", "error:")} ${reason}\n`);
+  for (const finding of findings) io.stdout.write(findingText(finding, paint));
+}
+
+function rowsOf({ unreadable, findings }: Checked): Row[] {
+  return [
+    ...unreadable.map(({ place, reason }): Row => {
+      const [, file = place, line, column] = /^(.*):(\d+):(\d+)$/s.exec(place) ?? [];
+      const position = line === undefined ? {} : { line: Number(line), column: Number(column) };
+      return { file, ...position, severity: "error", code: "unreadable-file", message: reason };
+    }),
+    ...findings.map(({ span: { source, start, end }, severity, code, message, hint }): Row => {
+      const { line: endLine, column: endColumn } = positionOf(source, end);
+      return { file: source.name, ...positionOf(source, start), endLine, endColumn, severity, code, message, hint };
+    }),
+  ];
+}
+
+/** A workflow command. GitHub takes columns only within one line, and counts the last one in. */
+function annotation({ file, line, column, endLine, endColumn, severity, code, message, hint }: Row): string {
+  const columns =
+    endLine === undefined || endLine === line
+      ? { col: column, endColumn: endColumn && Math.max(column ?? 1, endColumn - 1) }
+      : {};
+  const properties = Object.entries({ file, line, endLine, ...columns, title: code }).flatMap(([key, value]) =>
+    value === undefined ? [] : `${key}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}`,
+  );
+  return `::${severity} ${properties.join(",")}::${[message, hint]
+    .filter(Boolean)
+    .join(" ")
+    .replace(/[%\r\n]/g, encodeURIComponent)}\n`;
+}

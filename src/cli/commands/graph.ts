@@ -1,0 +1,46 @@
+import { compileGraph, DEFAULT_LIMITS, readGraph } from "../../graph";
+import { compositionIn, dot, mermaid, onlyKindIn, readContents, type Drawn } from "../../offline";
+import { schemasOf } from "../../schema";
+import type { ReconcileFlags } from "../flags/offline";
+import { flagInputs, loadReconcileInputs, stdinFor } from "../inputs";
+import type { Io } from "../io";
+import { reconcileAndReport, reportFatal } from "../reconciling";
+import { UsageError } from "../usage-error";
+
+export async function graph(
+  files: string[],
+  flags: ReconcileFlags & { format: "mermaid" | "dot" },
+  io: Io,
+): Promise<number> {
+  if (files.length > 3) throw new UsageError("graph takes a Composition, or an XR and a Composition.");
+  const steps = await (files.length > 1 ? withStates : withoutStates)(files, flags, io);
+  if (steps) io.stdout.write({ mermaid, dot }[flags.format](steps));
+  return steps ? 0 : 1;
+}
+
+async function withStates(files: string[], flags: ReconcileFlags, io: Io): Promise<Drawn[] | undefined> {
+  const reconciled = reconcileAndReport(await loadReconcileInputs(files, flags, io), flags, io);
+  return reconciled?.run.steps.map(({ step, plan, evaluation }) => ({
+    name: step.name,
+    plan,
+    states: evaluation.states(),
+  }));
+}
+
+async function withoutStates([path = ""]: string[], flags: ReconcileFlags, io: Io): Promise<Drawn[] | undefined> {
+  if (flags.observedResources) throw new UsageError("To show each node's state, name the XR before the Composition.");
+  const stdin = await stdinFor([path], flags, io);
+  const graphs = readContents(path, stdin);
+  const { steps, compositeKind } = compositionIn(graphs);
+  const { xrd, schemaDocuments } = flagInputs(flags, stdin);
+  const [beside = [], named = []] = [graphs, xrd].map((file) => file?.objects.map(({ value }) => value));
+  const documents = [...beside, ...schemaDocuments, ...named];
+  const [composite, schemaOf] = [compositeKind ?? onlyKindIn(named) ?? onlyKindIn(documents), schemasOf(documents)];
+  const drawn = steps.flatMap((step) => {
+    const compiled = compileGraph(readGraph(step.input.value), { composite, schemaOf, limits: DEFAULT_LIMITS });
+    if (compiled.kind === "compiled") return { name: step.name, plan: compiled.plan };
+    reportFatal({ step, diagnostics: compiled.diagnostics }, io);
+    return [];
+  });
+  return drawn.length === steps.length ? drawn : undefined;
+}

@@ -1,0 +1,24 @@
+import { renderedDocuments, waitingIn, type Including } from "../../offline";
+import { yamlStream } from "../../yaml";
+import type { ReconcileFlags } from "../flags/offline";
+import { loadReconcileInputs } from "../inputs";
+import type { Io } from "../io";
+import { reconcileAndReport, reportWaiting } from "../reconciling";
+import { say } from "../terminal";
+
+export async function render(args: string[], flags: ReconcileFlags & Including, io: Io): Promise<number> {
+  const reconciled = reconcileAndReport(await loadReconcileInputs(args, flags, io), flags, io);
+  if (!reconciled) return 1;
+  io.stdout.write(yamlStream(renderedDocuments(reconciled, flags)));
+  reportWaiting(reconciled, io);
+  const lacksRefs = reconciled.run.steps.some(({ plan, evaluation }) => {
+    const states = evaluation.states();
+    return plan.nodes.some(({ kind, id }) => kind === "ref" && states.get(id) === "waiting");
+  });
+  if (lacksRefs && !flags.requiredResources) {
+    say(io, "note", "Give the objects that externalRef reads with --required-resources.");
+  } else if (waitingIn(reconciled).length > 0 && !flags.simulate && reconciled.scene.live.size === 0) {
+    say(io, "note", "To see more, give --observed-resources, or make up their status with --simulate.");
+  }
+  return 0;
+}

@@ -1,0 +1,3 @@
+export { serveOptions } from "./flags/serve-options";
+export { addServeFlags, serveFlagValues } from "./flags/serve";
+export { run } from "./program";

@@ -1,0 +1,11 @@
+export type { Call } from "./call";
+export { createHandler, type Handler, type HandlerOptions, type Summary } from "./handler";
+export type { Condition, Request, Requirements, Response, State } from "./messages";
+export { snapshotOf } from "./plans/decide";
+export { RequirementTracker } from "./plans/requirements";
+export { waitingSentences } from "./response/conditions";
+export { dispositionOf } from "./response/desired";
+export { createFunction, type Answer } from "./run-function";
+export { decodeRequest } from "./wire/decode";
+export { encodedSize, encodeResponse } from "./wire/encode";
+export { MalformedMessage } from "./wire/malformed";

@@ -1,0 +1,137 @@
+import { plural } from "pluralize";
+import type { Found, Query } from "../../engine";
+import { digestOf, type JsonObject } from "../../json";
+import { groupOf, isBuiltInGroup, kindKey, namespaceOf, type Kind } from "../../kube";
+import { schemaFromCrd } from "../../schema";
+import type { Call } from "../call";
+import type { Requirements, ResourceSelector, SchemaSelector } from "../messages";
+
+/** What our requirements' keys start with. The Composition may add requirements of its own. */
+const [CRD, SCHEMA, REF] = ["crd:", "schema:", "ref:"];
+
+export type SchemaAnswer =
+  | { readonly kind: "found"; readonly schema: JsonObject }
+  | { readonly kind: "asked" }
+  /** `lasting` when this release of Crossplane cannot supply it at all. */
+  | { readonly kind: "absent"; readonly lasting: boolean };
+
+/**
+ * What one call asks Crossplane for. Looking something up also asks for it: the loop ends only when two responses in a
+ * row have the same requirements, so an answered one must be repeated.
+ */
+export class RequirementTracker {
+  private readonly extraResources = new Map<string, ResourceSelector>();
+  private readonly resources = new Map<string, ResourceSelector>();
+  private readonly schemas = new Map<string, SchemaSelector>();
+  /** The keys of ours that the request answers. */
+  private readonly answered: readonly string[];
+  private unanswered = false;
+
+  constructor(private readonly call: Call) {
+    const { extraResources, requiredResources, requiredSchemas } = call.request;
+    const keys = [...extraResources.keys(), ...requiredResources.keys(), ...requiredSchemas.keys()];
+    this.answered = keys.filter((key) => [CRD, SCHEMA, REF].some((prefix) => key.startsWith(prefix)));
+  }
+
+  /** Some replica asked for schemas earlier in this loop. */
+  get carriesSchemas(): boolean {
+    return this.answered.some((key) => !key.startsWith(REF));
+  }
+
+  /** This may be Crossplane 1.14, which applies the first response whatever it asks for. */
+  get mayBeOnlyCall(): boolean {
+    return this.call.service === "v1beta1" && this.answered.length === 0;
+  }
+
+  get isAnswered(): boolean {
+    return !this.unanswered;
+  }
+
+  /** Whether the request answers just what is asked, so that this is surely the loop's last call. */
+  get isSettled(): boolean {
+    const isAsked = (key: string): boolean =>
+      this.extraResources.has(key) || this.resources.has(key) || this.schemas.has(key);
+    return this.isAnswered && this.answered.every(isAsked);
+  }
+
+  get requirements(): Requirements | undefined {
+    const { extraResources, resources, schemas } = this;
+    return extraResources.size + resources.size + schemas.size > 0 ? { extraResources, resources, schemas } : undefined;
+  }
+
+  /** For each schema that is required, Crossplane parses its whole API group. A CRD costs it next to nothing, so that comes first. */
+  schemaOf(kind: Kind): SchemaAnswer {
+    const { answersSchemas, requiredSchemas } = this.call.request;
+    const isBuiltIn = isBuiltInGroup(kind.apiVersion);
+    const crds = isBuiltIn ? [] : this.crdOf(kind);
+    if (crds === undefined) return { kind: "asked" };
+    const fromCrd = crds[0] && schemaFromCrd(crds[0], kind);
+    if (fromCrd) return { kind: "found", schema: fromCrd };
+    if (!answersSchemas) return { kind: "absent", lasting: isBuiltIn };
+    const key = SCHEMA + kindKey(kind);
+    this.schemas.set(key, kind);
+    this.unanswered ||= !requiredSchemas.has(key);
+    const schema = requiredSchemas.get(key);
+    return schema
+      ? { kind: "found", schema }
+      : requiredSchemas.has(key)
+        ? { kind: "absent", lasting: false }
+        : { kind: "asked" };
+  }
+
+  find({ apiVersion, kind, match, namespace: given }: Query): Found {
+    const { request, composite, service } = this.call;
+    // Crossplane never fills in the XR's namespace. For a selector, none means all.
+    const namespace = given ?? ("name" in match ? namespaceOf(composite) || undefined : undefined);
+    const by = "name" in match ? match.name : Object.fromEntries(match.labels);
+    // Crossplane may prefetch the answer to an older selector, so the key follows the selector. A name may be secret.
+    const key = `${REF}${kind}:${digestOf([apiVersion, namespace ?? "", by]).slice(0, 22)}`;
+    const objects = this.ask(key, { apiVersion, kind, match, namespace }, service === "v1");
+    if (objects === undefined) {
+      return {
+        kind: "unfetched",
+        why: `has not been fetched${this.mayBeOnlyCall ? ", which takes Crossplane 1.15 or later" : ""}`,
+      };
+    }
+    // Crossplane 1.x ignores the namespace: by name it finds only cluster-scoped objects, and by labels it looks everywhere.
+    const inScope = objects.filter(
+      (object) => namespace === undefined || [namespace, ""].includes(namespaceOf(object)),
+    );
+    if ("name" in match && namespace !== undefined && inScope.length === 0 && !request.requiredResources.has(key)) {
+      return {
+        kind: "unfetched",
+        why: "cannot be fetched by name from a namespace before Crossplane 2.0; use a selector",
+      };
+    }
+    return { kind: "found", objects: inScope };
+  }
+
+  private crdOf({ apiVersion, kind }: Kind): readonly JsonObject[] | undefined {
+    const name = `${pluralOf(kind.toLowerCase())}.${groupOf(apiVersion)}`;
+    return this.ask(
+      CRD + name,
+      { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", match: { name } },
+      false,
+    );
+  }
+
+  /**
+   * A release with no capabilities may be 1.x, which answers only the old field, or 2.0 or 2.1, which answer both.
+   * Asking in both tells them apart, at the price of getting the answer twice.
+   */
+  private ask(key: string, selector: ResourceSelector, inBoth: boolean): readonly JsonObject[] | undefined {
+    const { answersSchemas, extraResources, requiredResources } = this.call.request;
+    if (answersSchemas || inBoth) this.resources.set(key, selector);
+    if (!answersSchemas) this.extraResources.set(key, selector);
+    const objects = requiredResources.get(key) ?? extraResources.get(key);
+    this.unanswered ||= objects === undefined;
+    return objects;
+  }
+}
+
+/** The plural that Kubernetes' generators give a kind. They never leave it as it is, nor turn "index" into "indices". */
+function pluralOf(kind: string): string {
+  if (/[^aeiou]y$/.test(kind)) return `${kind.slice(0, -1)}ies`;
+  if (/(ss|us|x|z|ch|sh|alias)$/.test(kind)) return `${kind}es`;
+  return kind.endsWith("s") ? plural(kind) : `${kind}s`;
+}

@@ -1,0 +1,101 @@
+import type { Evaluated, Outcome, UnwantedReason } from "../../engine";
+import { getOwn, isJsonObject, listAt, objectAt, setOwn, textAt, type JsonDraft, type JsonObject } from "../../json";
+import { composedManagers, ownershipOf, STATUS_MANAGERS } from "../../kube";
+import type { Call } from "../call";
+import { holdsEmptied, withoutEmptied } from "../hold/emptied";
+import { lastApplied } from "../hold/last-applied";
+import type { Resource, State } from "../messages";
+
+/** What happens to a key. */
+type Disposition =
+  | { readonly kind: "applied"; readonly resource: JsonObject; readonly ready: boolean | undefined }
+  | { readonly kind: "held"; readonly template: JsonObject; readonly ready: boolean | undefined }
+  /** It does not exist, and is not to be created yet. */
+  | { readonly kind: "withheld" }
+  | { readonly kind: "deleted"; readonly reason: UnwantedReason | { readonly kind: "node-gone" } };
+
+/**
+ * Crossplane deletes a composed resource as soon as one response leaves it out. This is the one place that decides to
+ * leave out a live one, and it takes one of the three reasons.
+ */
+export function dispositionOf(outcome: Outcome | undefined, isLive: boolean): Disposition {
+  switch (outcome?.kind) {
+    case "rendered":
+      return { kind: "applied", resource: outcome.resource, ready: outcome.ready };
+    case "waiting":
+      return isLive ? { kind: "held", template: outcome.template, ready: outcome.ready } : { kind: "withheld" };
+    case "retained":
+      // Crossplane counts every desired resource towards the XR's readiness.
+      return { kind: "held", template: outcome.template, ready: true };
+    case "unwanted":
+      return { kind: "deleted", reason: outcome.reason };
+    case undefined:
+      return { kind: "deleted", reason: { kind: "node-gone" } };
+  }
+}
+
+export function desiredState(call: Call, evaluation: Evaluated, isWaiting: boolean): State {
+  const { live, request } = call;
+  const { outcomes, emptied } = evaluation;
+  const resources = new Map<string, Resource>();
+  let managers: string[] | undefined;
+  const managersOnce = (): string[] => (managers ??= composedManagers(call.composite));
+  for (const [key, outcome] of outcomes) {
+    const object = live.get(key)?.resource;
+    const fate = dispositionOf(outcome, object !== undefined);
+    if (fate.kind === "withheld" || fate.kind === "deleted") continue;
+    const earlier = "passedOn" in outcome && outcome.passedOn ? request.desired.resources.get(key) : undefined;
+    let resource = fate.kind === "held" ? lastApplied(object ?? {}, fate.template, managersOnce()) : fate.resource;
+    if (object && holdsEmptied(resource, emptied)) {
+      resource = withoutEmptied(resource, ownershipOf(object, managersOnce())?.ours ?? {}, emptied);
+    }
+    resources.set(key, earlier ? { ...earlier, resource } : { resource, ready: fate.ready });
+  }
+  return { composite: desiredComposite(call, evaluation, isWaiting), resources };
+}
+
+/** The desired state for a call that can decide nothing: the resources that are `passed` on, and all else as it was last applied. */
+export function unchangedState(call: Call, passed: State["resources"]): State {
+  const { composite, live, request, input } = call;
+  const managers = composedManagers(composite);
+  const templates = new Map(listAt(input, "resources").map((node) => [textAt(node, "id"), objectAt(node, "template")]));
+  const resources = new Map(passed);
+  for (const [key, { resource }] of live) {
+    const template = request.desired.resources.get(key)?.resource ??
+      templates.get(key) ??
+      templates.get(key.split("-", 1)[0]) ?? { metadata: { name: "" } };
+    if (!resources.has(key)) resources.set(key, { resource: lastApplied(resource, template, managers) });
+  }
+  const earlier = request.desired.composite;
+  const status = objectAt(
+    lastApplied(composite, { status: objectAt(input, "status") ?? {} }, STATUS_MANAGERS),
+    "status",
+  );
+  return { composite: { ...earlier, resource: withStatus(call, status), ready: false }, resources };
+}
+
+function desiredComposite(call: Call, { status, emptied, connectionDetails }: Evaluated, isWaiting: boolean): Resource {
+  let resource = withStatus(call, status);
+  if (holdsEmptied(resource, emptied)) {
+    resource = withoutEmptied(resource, ownershipOf(call.composite, STATUS_MANAGERS)?.ours ?? {}, emptied);
+  }
+  return { resource, connectionDetails, ready: isWaiting ? false : call.request.desired.composite?.ready };
+}
+
+function withStatus({ composite, request }: Call, status: JsonObject | undefined): JsonObject {
+  const earlier = {
+    apiVersion: composite.apiVersion ?? "",
+    kind: composite.kind ?? "",
+    ...request.desired.composite?.resource,
+  };
+  return status && Object.keys(status).length > 0 ? mergeDeeply(earlier, { status }) : earlier;
+}
+
+function mergeDeeply(base: JsonObject, over: JsonObject): JsonObject {
+  const merged: JsonDraft = { ...base };
+  for (const [key, value] of Object.entries(over)) {
+    const under = getOwn(base, key);
+    setOwn(merged, key, isJsonObject(under) && isJsonObject(value) ? mergeDeeply(under, value) : value);
+  }
+  return merged;
+}

@@ -1,0 +1,40 @@
+import { writeValue } from "../../cel";
+import { conditionMistake, excerpt, givesConditions, sentence } from "../../graph";
+import { isJsonList, textAt, type Json } from "../../json";
+import { RunFrame } from "../expressions/frame";
+import type { NodeResolver } from "../nodes/resolver";
+import type { AuthoredCondition } from "../outcome";
+import { Failed, isUnresolved } from "../unresolved";
+
+/** The conditions of `status.conditions`. One that is pending is left out, so Crossplane keeps it as it was. */
+export function conditionsOf(run: NodeResolver): AuthoredCondition[] | Failed {
+  const conditions = new Map<string, AuthoredCondition>();
+  for (const expression of run.plan.conditions) {
+    const frame = new RunFrame(run);
+    const written = frame.evaluate<Json | undefined>(expression, (value) => writeValue(value, run.budget));
+    if (written instanceof Failed) return written;
+    if (isUnresolved(written) || written === undefined) continue;
+    if (frame.sawSecret && !givesConditions(expression.type)) {
+      const message = "This reads a secret, and only runtime.newCondition can mask one.";
+      const hint = "Make every condition here with it, and without dyn(...).";
+      return new Failed({ code: "invalid-condition", place: expression.place, message, hint });
+    }
+    for (const condition of (isJsonList(written) ? written : [written]).map(asCondition)) {
+      const { type, status } = condition;
+      const repeated = conditions.has(type) ? `two conditions have the type "${excerpt(type)}"` : undefined;
+      const mistake = conditionMistake("type", type) ?? conditionMistake("status", status) ?? repeated;
+      if (mistake !== undefined) {
+        const { place, source } = expression;
+        return new Failed({ code: "invalid-condition", place, expression: source, message: sentence(mistake) });
+      }
+      conditions.set(type, condition);
+    }
+  }
+  return [...conditions.values()];
+}
+
+function asCondition(json: Json): AuthoredCondition {
+  const field = (name: string): string => textAt(json, name) ?? "";
+  const status = field("status") as AuthoredCondition["status"];
+  return { type: field("type"), status, reason: field("reason"), message: field("message") };
+}

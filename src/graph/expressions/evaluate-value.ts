@@ -1,0 +1,60 @@
+import { BuiltMap, embedText, Fault, type Result, type Value } from "../../cel";
+import { readValue, UNTYPED } from "../../schema";
+import type { Frame, MapField, TextPart, ValueTemplate } from "../plan";
+
+export const REPEATED_KEY = "Two keys of this map come out the same.";
+
+const unchanged = (value: Value): Value => value;
+
+/** A form as a CEL value, so that a def or a function passes on timestamps, bytes and optionals as they are. */
+export function evaluateValue(form: ValueTemplate, frame: Frame): Result {
+  switch (form.kind) {
+    case "literal":
+      frame.budget.spend(form.cost);
+      return readValue(form.value, UNTYPED);
+    case "expression":
+      return frame.evaluate(form.expression, unchanged);
+    case "text":
+      return evaluateText(form.parts, frame);
+    case "list":
+      return listOf(form.items, frame);
+    case "map":
+      return mapOf(form.entries, frame);
+  }
+}
+
+export function evaluateText(parts: readonly TextPart[], frame: Frame): string | Fault {
+  let text = "";
+  for (const part of parts) {
+    const piece = typeof part === "string" ? part : frame.evaluate(part, embedText);
+    if (piece instanceof Fault) return piece;
+    frame.budget.spendOnText(2 * piece.length);
+    text += piece;
+  }
+  return text;
+}
+
+function listOf(items: readonly ValueTemplate[], frame: Frame): Result {
+  frame.budget.spend(8 + items.length);
+  const values: Value[] = [];
+  for (const item of items) {
+    const value = evaluateValue(item, frame);
+    if (value instanceof Fault) return value;
+    values.push(value);
+  }
+  return values;
+}
+
+function mapOf(entries: readonly MapField[], frame: Frame): Result {
+  frame.budget.spend(16 + 4 * entries.length);
+  const map = new BuiltMap();
+  for (const entry of entries) {
+    const key = typeof entry.key === "string" ? entry.key : evaluateText(entry.key, frame);
+    if (key instanceof Fault) return key;
+    if (map.get(key) !== undefined) return frame.fail(entry.value.place, REPEATED_KEY);
+    const value = evaluateValue(entry.value, frame);
+    if (value instanceof Fault) return value;
+    map.set(key, value);
+  }
+  return map;
+}

@@ -1,0 +1,131 @@
+import { compileExpression, DYN, typeName, type Problem, type Type } from "../../cel";
+import { NO_DEPENDENCIES, type CompiledExpression } from "../compilation";
+import { within, type Code, type Place } from "../diagnostic";
+import { scan, type Piece } from "../input/scan";
+import type { Expression, TextPart, VariableRef } from "../plan";
+import { celScope, type Scope } from "./scope";
+
+const EMBEDDABLE = new Set(["string", "int", "uint", "double", "bool", "dyn"]);
+
+/** The parts of a string. A mistake is reported, and leaves an expression of unknown type so that checking can go on. */
+export function compileParts(scope: Scope, text: string, place: Place): TextPart[] {
+  const scanned = scan(text);
+  if (scanned.kind === "scanned") {
+    return scanned.pieces.map((piece) => (typeof piece === "string" ? piece : compilePiece(scope, piece, place)));
+  }
+  const { at, message } = scanned;
+  const hint = 'For a literal ${, write ${"${"}.';
+  scope.compilation.report({ code: "syntax", place, range: { start: at, end: at + 2 }, message, hint });
+  return [unusable(text, place)];
+}
+
+/** The parts of a string whose result is text, even when it is one expression. */
+export function compileText(scope: Scope, text: string, place: Place): TextPart[] {
+  return checkEmbedded(scope, compileParts(scope, text, place));
+}
+
+export function checkEmbedded(scope: Scope, parts: TextPart[]): TextPart[] {
+  for (const part of parts) {
+    if (typeof part === "string" || EMBEDDABLE.has(part.type.kind)) continue;
+    const message = `Only text, a number or a bool can be embedded in text, and this is ${typeName(part.type)}.`;
+    reportAt(scope, part, "type-mismatch", message, embeddingHint(part.type));
+  }
+  return parts;
+}
+
+function embeddingHint({ kind }: Type): string {
+  if (kind === "optional") return "Give it a fallback with orValue(...).";
+  return kind === "list" || kind === "map" || kind === "object" ? "Use json.marshal(...)." : "Use string(...).";
+}
+
+/** A string that must be one `${...}`, and nothing else but the newline that ends a YAML block. */
+export function compileStandalone(scope: Scope, text: string, place: Place): Expression {
+  const [only, ...rest] = compileParts(scope, text.trimEnd(), place);
+  if (typeof only === "object" && rest.length === 0) return only;
+  const hint = text.includes("${") ? "Move the text around it inside the braces." : "Wrap it in ${...}.";
+  scope.compilation.report({ code: "not-standalone", place, message: "This must be a single expression.", hint });
+  return unusable(text, place);
+}
+
+export function compileCondition(scope: Scope, text: string, place: Place): Expression {
+  const expression = compileStandalone(scope, text, place);
+  const { type } = expression;
+  const { kind } = type.kind === "optional" ? type.value : type;
+  if (kind !== "bool" && kind !== "dyn") {
+    reportAt(scope, expression, "type-mismatch", `A condition must be a bool, and this is ${typeName(type)}.`);
+  }
+  return expression;
+}
+
+export function compileConditions(
+  scope: Scope,
+  texts: readonly string[] | null | undefined,
+  place: Place,
+): Expression[] {
+  return (texts ?? []).map((text, index) => compileCondition(scope, text, within(place, index)));
+}
+
+export function reportAt(scope: Scope, expression: Expression, code: Code, message: string, hint?: string): void {
+  const { place, source, start } = expression;
+  const range = { start, end: start + source.length };
+  scope.compilation.report({ code, place, expression: source, range, message, hint });
+}
+
+function compilePiece(scope: Scope, { source, start }: Exclude<Piece, string>, place: Place): Expression {
+  scope.compilation.budget.spend(costOf(source));
+  const compiled = compileOnce(scope, source);
+  const reads = compiled.reads.map(({ variable }) => variable.source);
+  const needs = neededBy(reads);
+  if (compiled.kind === "invalid") {
+    for (const problem of compiled.problems) reportProblem(scope, problem, source, start, place);
+    return { ...unusable(source, place), start, reads, needs };
+  }
+  const omits = compiled.functions.has("omit");
+  const expression = { place, source, start, type: compiled.type, needs, reads, omits, run: compiled.run };
+  if (omits && scope.withoutOmit !== undefined) {
+    const hint =
+      scope.withoutOmit === "status" ? "An empty optional, such as x.?field, leaves a field out." : undefined;
+    reportAt(scope, expression, "misplaced-omit", `omit() cannot be used in ${scope.withoutOmit}.`, hint);
+  }
+  return expression;
+}
+
+/** Templates repeat the same few expressions, and one that sees only the graph's names means the same in all of them. */
+function compileOnce(scope: Scope, source: string): CompiledExpression {
+  const isShared = !scope.locals?.size && !scope.siblings && !scope.sealed && !scope.makesConditions;
+  const { shared } = scope.compilation;
+  const compiled = (isShared && shared.get(source)) || compileExpression(source, celScope(scope));
+  if (isShared && compiled.kind === "compiled") shared.set(source, compiled);
+  return compiled;
+}
+
+/** Nearly every node of a syntax tree takes a sign of its own, so the signs tell the size before it is built. */
+function costOf(source: string): number {
+  return 64 + 2 * source.length + 40 * source.replace(/[\w\s]+/g, "").length;
+}
+
+function reportProblem(scope: Scope, problem: Problem, source: string, start: number, place: Place): void {
+  const range = { start: start + problem.range.start, end: start + problem.range.end };
+  // Scripts in ConfigMaps and user data are full of these.
+  const looksLikeShell = /^[A-Z_][A-Z0-9_]*(:?[-=?+].*)?$/s.test(source);
+  const hint = looksLikeShell ? 'For a shell variable, write ${"${NAME}"}.' : problem.hint;
+  scope.compilation.report({ code: problem.code, place, expression: source, range, message: problem.message, hint });
+}
+
+/** `runtime.optional` reads a node without needing it. */
+function neededBy(reads: readonly VariableRef[]): Expression["needs"] {
+  const needs: number[] = [];
+  for (const read of reads) if (read.kind === "node" || read.kind === "connection-details") needs.push(read.index);
+  return needs.length > 1 ? [...new Set(needs)] : needs.length === 1 ? needs : NO_DEPENDENCIES;
+}
+
+/** Stands in for an expression with a reported mistake. A graph with one gives no plan, so it never runs. */
+function unusable(source: string, place: Place): Expression {
+  return { place, source, start: 0, type: DYN, needs: NO_DEPENDENCIES, reads: [], run: neverRun };
+}
+
+const neverRun = (): null => null;
+
+export function isUnusable({ run }: Expression): boolean {
+  return run === neverRun;
+}

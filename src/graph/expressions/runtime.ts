@@ -1,0 +1,101 @@
+import { BOOL, DYN, mapOf, objectOf, optionalOf, STRING, type Expr, type ProblemCode } from "../../cel";
+import { bind, type Binding } from "../compilation";
+import { didYouMean } from "../diagnostic";
+import { maskedCopy, rewriteNewCondition } from "./conditions";
+import type { Interception, Scope } from "./scope";
+
+const ANY_MAP = mapOf(STRING, DYN);
+const STATE = objectOf(
+  "runtime state",
+  new Map([
+    ["composite", ANY_MAP],
+    ["resources", ANY_MAP],
+  ]),
+);
+
+const FIELDS = new Map([
+  ["environment", bind({ kind: "environment" }, ANY_MAP)],
+  ["observed", bind({ kind: "observed" }, STATE)],
+  ["desired", bind({ kind: "desired" }, STATE)],
+]);
+
+/** Members that only a rewritten expression can name. */
+const HIDDEN = new Map<string, Binding>([
+  ["@composite", bind({ kind: "composite" }, DYN)],
+  ["@watch-secrets", bind({ kind: "watch-secrets" }, BOOL)],
+  ["@saw-secret", bind({ kind: "saw-secret" }, BOOL)],
+]);
+
+const MEMBERS = [...FIELDS.keys(), "optional", "connectionDetails", "condition", "newCondition"];
+
+type Call = Extract<Expr, { kind: "call" }>;
+
+/** Resolves `runtime.<member>`. Some members take an id, not a value, so this happens before their arguments are checked. */
+export function interceptRuntime(scope: Scope, expr: Expr, isFree: (name: string) => boolean): Interception {
+  const hidden = expr.kind === "call" ? HIDDEN.get(expr.name) : undefined;
+  if (hidden) return { variable: hidden };
+  const receiver = expr.kind === "select" ? expr.operand : expr.kind === "call" ? expr.target : undefined;
+  if (receiver?.kind !== "ident" || receiver.name !== "runtime" || !isFree("runtime")) return undefined;
+  if (expr.kind === "call" && expr.name === "condition") return rewriteCondition(scope, expr, isFree);
+  if (scope.sealed) return refuse(expr, "unknown-name", `"runtime" cannot be read here: ${scope.sealed}.`);
+  if (expr.kind === "call") return interceptCall(scope, expr, isFree);
+  const name = expr.kind === "select" ? expr.field : "";
+  const variable = FIELDS.get(name);
+  return variable ? { variable } : refuse(expr, "unknown-field", `runtime has no field "${name}".`, memberHint(name));
+}
+
+function interceptCall(scope: Scope, call: Call, isFree: (name: string) => boolean): Interception {
+  if (call.name === "optional" || call.name === "connectionDetails") return interceptNodeCall(scope, call, isFree);
+  if (call.name !== "newCondition") {
+    return refuse(call, "unknown-function", `runtime has no function "${call.name}".`, memberHint(call.name));
+  }
+  return scope.makesConditions
+    ? rewriteNewCondition(call)
+    : refuse(call, "unknown-function", "runtime.newCondition exists only in status.conditions.");
+}
+
+function interceptNodeCall({ compilation }: Scope, call: Call, isFree: (name: string) => boolean): Interception {
+  const [argument] = call.args;
+  const usage = `runtime.${call.name} takes the id of`;
+  if (call.args.length !== 1 || argument?.kind !== "ident" || !isFree(argument.name)) {
+    return refuse(call, "invalid-argument", `${usage} a resource, as in runtime.${call.name}(db).`);
+  }
+  const node = compilation.declared.get(argument.name);
+  if (node === undefined) {
+    const hint = compilation.didYouMean(argument.name, compilation.declared.keys());
+    return refuse(argument, "unknown-name", `No resource has the id "${argument.name}".`, hint);
+  }
+  const { index } = node;
+  if (call.name === "optional") {
+    if (node.kind === "def") return refuse(argument, "invalid-argument", `${usage} a template or a ref, not a def.`);
+    return { variable: bind({ kind: "optional", index }, optionalOf(node.type())) };
+  }
+  if (node.many || node.kind === "def" || node.kind === "ref") {
+    return refuse(argument, "invalid-argument", `${usage} a template without forEach.`);
+  }
+  return { variable: bind({ kind: "connection-details", index }, mapOf(STRING, STRING)) };
+}
+
+/** `schema` has no status, so here it stands for the whole observed composite resource. */
+function rewriteCondition(scope: Scope, call: Call, isFree: (name: string) => boolean): Interception {
+  const [object, type, ...rest] = call.args;
+  if (object === undefined || type === undefined || rest.length > 0) {
+    return refuse(
+      call,
+      "invalid-argument",
+      'runtime.condition takes an object and a type, as in runtime.condition(db, "Ready").',
+    );
+  }
+  const isSchema = object.kind === "ident" && object.name === "schema" && isFree("schema") && !scope.sealed;
+  const subject: Expr = isSchema ? { ...call, name: "@composite", target: undefined, args: [] } : object;
+  const reading: Expr = { ...call, name: "runtime.condition", target: undefined, args: [subject, type] };
+  return { rewritten: scope.makesConditions ? maskedCopy(reading) : reading };
+}
+
+function memberHint(name: string): string {
+  return didYouMean(name, MEMBERS) ?? `Its members are ${MEMBERS.join(", ")}.`;
+}
+
+function refuse({ range }: Expr, code: ProblemCode, message: string, hint?: string): Interception {
+  return { problem: { code, range, message, hint } };
+}

@@ -1,0 +1,106 @@
+import { getOwn, isJsonList, isJsonObject, type Json, type JsonObject } from "../../json";
+import { literalMismatch, textMismatch, typeMismatch, UNTYPED, type Shape } from "../../schema";
+import { dependenciesOfAll, NO_DEPENDENCIES } from "../compilation";
+import { didYouMean, excerpt, sentence, within, type Place } from "../diagnostic";
+import type { Expression, MapField, TextPart, ValueTemplate } from "../plan";
+import { checkEmbedded, compileParts, compileText, reportAt } from "./expressions";
+import type { Scope } from "./scope";
+
+/** Compiles every expression in a value, and checks the whole against the schema of the field that it fills. */
+export function compileValue(scope: Scope, value: Json, place: Place, shape: Shape = UNTYPED): ValueTemplate {
+  // Each value has its own copy of its path.
+  scope.compilation.budget.spend(16 + 3 * place.path.length);
+  if (typeof value === "string" && value.includes("${")) return compileString(scope, value, place, shape);
+  const misfit = literalMismatch(value, shape);
+  reportMismatch(scope, place, misfit);
+  const inner = misfit === undefined ? shape : UNTYPED;
+  if (isJsonList(value)) return compileList(scope, value, place, inner);
+  return isJsonObject(value) ? compileMap(scope, value, place, inner) : literal(value, place, []);
+}
+
+/** A string whose result is text, whatever its expressions give. */
+export function compileTextValue(scope: Scope, text: string, place: Place): ValueTemplate {
+  const parts = compileText(scope, text, place);
+  return { kind: "text", parts, place, needs: dependenciesOfAll(parts) };
+}
+
+export function fieldOf(form: ValueTemplate | undefined, key: string): ValueTemplate | undefined {
+  if (form?.kind === "map") return form.entries.find((entry) => entry.key === key)?.value;
+  const value = form?.kind === "literal" && isJsonObject(form.value) ? getOwn(form.value, key) : undefined;
+  return form && value !== undefined ? literal(value, within(form.place, key), []) : undefined;
+}
+
+export function expressionsIn(form: ValueTemplate | undefined): Expression[] {
+  const inText = (parts: string | readonly TextPart[]): Expression[] =>
+    typeof parts === "string" ? [] : parts.filter((part) => typeof part !== "string");
+  switch (form?.kind) {
+    case "expression":
+      return [form.expression];
+    case "text":
+      return inText(form.parts);
+    case "list":
+      return form.items.flatMap(expressionsIn);
+    case "map":
+      return form.entries.flatMap(({ key, value }) => [...inText(key), ...expressionsIn(value)]);
+    default:
+      return [];
+  }
+}
+
+function compileString(scope: Scope, text: string, place: Place, shape: Shape): ValueTemplate {
+  const parts = compileParts(scope, text, place);
+  const [first] = parts;
+  if (parts.length > 1) {
+    reportMismatch(scope, place, textMismatch(shape));
+    return { kind: "text", parts: checkEmbedded(scope, parts), place, needs: dependenciesOfAll(parts) };
+  }
+  if (typeof first !== "object") {
+    reportMismatch(scope, place, literalMismatch(text, shape));
+    return literal(text, place, []);
+  }
+  const misfit = typeMismatch(first.type, shape, scope.compilation.budget);
+  if (misfit !== undefined) reportAt(scope, first, "type-mismatch", sentence(misfit));
+  return { kind: "expression", expression: first, place, needs: first.needs };
+}
+
+function compileList(scope: Scope, list: readonly Json[], place: Place, shape: Shape): ValueTemplate {
+  const items = list.map((item, index) => compileValue(scope, item, within(place, index), shape.element));
+  if (items.every(({ kind }) => kind === "literal")) return literal(list, place, items);
+  return { kind: "list", items, place, needs: dependenciesOfAll(items) };
+}
+
+function compileMap(scope: Scope, map: JsonObject, place: Place, shape: Shape): ValueTemplate {
+  // Sorted, so that which field is found to wait first does not depend on the order in which keys arrive.
+  const entries = Object.keys(map)
+    .sort()
+    .map((key) => compileEntry(scope, key, getOwn(map, key) ?? null, within(place, key), shape));
+  const values = entries.map(({ value }) => value);
+  const computed = entries.flatMap(({ key }) => (typeof key === "string" ? [] : key));
+  if (computed.length === 0 && values.every(({ kind }) => kind === "literal")) return literal(map, place, values);
+  return { kind: "map", entries, place, needs: dependenciesOfAll([...values, ...computed]) };
+}
+
+function compileEntry(scope: Scope, key: string, value: Json, place: Place, parent: Shape): MapField {
+  const parts = key.includes("${") ? compileText(scope, key, { ...place, inKey: true }) : [];
+  if (parts.some((part) => typeof part !== "string")) {
+    return { key: parts, value: compileValue(scope, value, place, parent.anyChild) };
+  }
+  const shape = parent.child(key);
+  if (shape === undefined) {
+    const message = `The schema has no field "${excerpt(key)}" here.`;
+    const hint = didYouMean(key, parent.propertyNames());
+    scope.compilation.report({ code: "unknown-field", place: { ...place, inKey: true }, message, hint });
+  }
+  return { key, value: compileValue(scope, value, place, shape) };
+}
+
+/** A part with no expression in it is shared by every resource that is rendered from it, at the cost of its size. */
+function literal(value: Json, place: Place, inner: readonly ValueTemplate[]): ValueTemplate {
+  const ownText = typeof value === "string" ? value : isJsonObject(value) ? Object.keys(value).join("") : "";
+  const cost = inner.reduce((sum, form) => sum + (form.kind === "literal" ? form.cost : 0), 2 + ownText.length / 16);
+  return { kind: "literal", value, cost, place, needs: NO_DEPENDENCIES };
+}
+
+function reportMismatch(scope: Scope, place: Place, misfit: string | undefined): void {
+  if (misfit !== undefined) scope.compilation.report({ code: "type-mismatch", place, message: sentence(misfit) });
+}

@@ -1,0 +1,64 @@
+export { dependenciesOfAll } from "./compilation";
+export { compileGraph, kindsWithSchemas, type Compiled } from "./compile";
+export {
+  describe,
+  describeAll,
+  excerpt,
+  MASK,
+  pathText,
+  sentence,
+  within,
+  type Diagnostic,
+  type Place,
+} from "./diagnostic";
+export { conditionMistake, givesConditions } from "./expressions/conditions";
+export { evaluateText, evaluateValue, REPEATED_KEY } from "./expressions/evaluate-value";
+export { OPERATORS } from "./expressions/selectors";
+export { expressionsIn } from "./expressions/value-templates";
+export {
+  BUDGET,
+  COMPILE_BUDGET,
+  DEFAULT_LIMITS,
+  MAX_FORWARD_CHAIN,
+  MAX_GRAPH_DEPTH,
+  MAX_GRAPH_SIZE,
+  type Limits,
+} from "./input/limits";
+export { diagnose, readGraph, type Graph } from "./input/read";
+export { scan } from "./input/scan";
+export {
+  anyMap,
+  fields,
+  flag,
+  inputSchema,
+  mappingOf,
+  oneOf,
+  optional,
+  required,
+  sequenceOf,
+  text,
+} from "./input/schema";
+export { fieldReads, itemOf, type Aliases, type FieldRead, type FieldStep } from "./lint/field-reads";
+export { lint, type LintWarning } from "./lint/lint";
+export { outerExpressions, valueExpressions } from "./lint/plan-expressions";
+export { resourceEdges, throughDefs } from "./nodes/edges";
+export { orderNodes } from "./nodes/order";
+export type {
+  DefListNode,
+  DefNode,
+  Dependencies,
+  Expression,
+  Frame,
+  MapField,
+  Node,
+  Patch,
+  Plan,
+  RefNode,
+  Target,
+  TemplateNode,
+  TextPart,
+  Validation,
+  ValueTemplate,
+  VariableRef,
+} from "./plan";
+export { MissingInFunction } from "./sections/functions";

@@ -1,0 +1,125 @@
+import * as v from "valibot";
+import {
+  getOwn,
+  isJsonList,
+  isJsonObject,
+  listAt,
+  objectAt,
+  textAt,
+  type Json,
+  type JsonObject,
+  type Path,
+} from "../../json";
+import { kindKey, kindOf, type Kind } from "../../kube";
+import { didYouMean, type Diagnostic, type Place } from "../diagnostic";
+import { MAX_GRAPH_DEPTH, MAX_GRAPH_SIZE, MAX_MISTAKES } from "./limits";
+import { inputSchema, type Input } from "./schema";
+
+/** A ResourceGraph whose shape has been checked. */
+export interface Graph {
+  readonly written: JsonObject;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The parts that have the wrong shape, as `status` or `resources/2`. The others can still be compiled. */
+  readonly broken: ReadonlySet<string>;
+}
+
+type ListSection = "functions" | "validations" | "resources" | "patches";
+type MapSection = "options" | "status" | "context" | "connectionDetails" | "writeConnectionSecretToRef";
+type SectionItem<Section extends ListSection> = NonNullable<Input[Section]>[number];
+
+/** valibot cannot stop at a given number of issues, and a graph larger than this could have too many to list. */
+const MAX_FULLY_CHECKED = 256 * 1024;
+
+export function readGraph(written: JsonObject): Graph {
+  const size = sizeOf(written);
+  const excess = excessAt(size);
+  if (excess !== undefined) return { written: {}, diagnostics: [excess], broken: new Set() };
+  const abortEarly = size > MAX_FULLY_CHECKED;
+  const { issues = [] } = v.safeParse(inputSchema, written, { abortEarly });
+  const diagnostics = issues.slice(0, MAX_MISTAKES).map((issue) => diagnose(issue, written));
+  if (diagnostics.length >= (abortEarly ? 1 : MAX_MISTAKES)) return { written: {}, diagnostics, broken: new Set() };
+  const broken = diagnostics
+    .filter(({ code }) => code !== "unknown-key")
+    .map(({ place: { path } }) => path.slice(0, typeof path[1] === "number" ? 2 : 1).join("/"));
+  return { written, diagnostics, broken: new Set(broken) };
+}
+
+/** The well-formed entries of a list, each with its place. */
+export function itemsOfSection<Section extends ListSection>(
+  graph: Graph,
+  section: Section,
+): [SectionItem<Section>, Place][] {
+  return listAt(graph.written, section).flatMap((entry, index): [SectionItem<Section>, Place][] =>
+    graph.broken.has(`${section}/${index}`)
+      ? []
+      : [[entry as SectionItem<Section>, placeIn(graph.written, [section, index])]],
+  );
+}
+
+/** A top-level map, if it is there and well formed. */
+export function sectionOf(graph: Graph, section: MapSection): JsonObject | undefined {
+  return graph.broken.has(section) ? undefined : objectAt(graph.written, section);
+}
+
+/** Each kind that the graph composes or reads, once. */
+export function kindsIn(graph: Graph): Kind[] {
+  const kinds = listAt(graph.written, "resources").flatMap(
+    (entry) => kindOf(objectAt(entry, "template") ?? objectAt(entry, "externalRef")) ?? [],
+  );
+  return [...new Map(kinds.map((kind) => [kindKey(kind), kind])).values()];
+}
+
+function placeIn(written: JsonObject, path: Path): Place {
+  const [section, index] = path;
+  const isNode = section === "resources" && typeof index === "number";
+  return { id: isNode ? textAt(listAt(written, section)[index], "id") || undefined : undefined, path };
+}
+
+export function diagnose(issue: v.BaseIssue<unknown>, written: JsonObject): Diagnostic {
+  const path = (issue.path ?? []).map(({ key }) => key as string | number);
+  const key = String(path.at(-1));
+  if (issue.type === "never") {
+    const known = issue.message.split(" ");
+    const hint =
+      path.length === 1 && key === "spec"
+        ? "A ResourceGraph has no spec: write resources and status at the top level."
+        : (didYouMean(key, known) ?? `The keys here are ${known.join(", ")}.`);
+    const place = { ...placeIn(written, path), inKey: true };
+    return { code: "unknown-key", place, message: "This key is not known.", hint };
+  }
+  if (issue.input === undefined) {
+    return { code: "missing-key", place: placeIn(written, path.slice(0, -1)), message: `"${key}" is required.` };
+  }
+  return { code: "wrong-shape", place: placeIn(written, path), message: issue.message, hint: shapeHint(issue, path) };
+}
+
+function shapeHint({ type, input }: v.BaseIssue<unknown>, path: Path): string | undefined {
+  if (type === "array") return 'Start each entry with "- ", even if there is only one.';
+  if (type !== "string") return undefined;
+  if (path[2] === "forEach") return 'Write the list as an expression, such as ${["a", "b"]}.';
+  if (typeof input === "boolean" && (path[2] === "includeWhen" || path[2] === "readyWhen"))
+    return `Write \${${input}}.`;
+  return typeof input === "object" ? undefined : "Put it in quotes.";
+}
+
+/** Roughly its characters, counted only as far as the limit. Infinity when it nests too deep. */
+function sizeOf(written: JsonObject): number {
+  let size = 0;
+  const fits = (value: Json | undefined, depth: number): boolean => {
+    size += typeof value === "string" ? value.length + 2 : 8;
+    if (depth > MAX_GRAPH_DEPTH || size > MAX_GRAPH_SIZE) return false;
+    if (isJsonList(value)) return value.every((item) => fits(item, depth + 1));
+    if (!isJsonObject(value)) return true;
+    return Object.keys(value).every((key) => fits(key, depth) && fits(getOwn(value, key), depth + 1));
+  };
+  return fits(written, 0) || size > MAX_GRAPH_SIZE ? size : Infinity;
+}
+
+function excessAt(size: number): Diagnostic | undefined {
+  if (size <= MAX_GRAPH_SIZE) return undefined;
+  const message =
+    size < Infinity
+      ? `It is larger than ${MAX_GRAPH_SIZE / 1024 / 1024} MiB. Split it into several steps.`
+      : `Its maps and lists nest more than ${MAX_GRAPH_DEPTH} deep.`;
+  return { code: "graph-too-large", place: { path: [] }, message };
+}

@@ -1,0 +1,109 @@
+import { DYN, listOf } from "../../cel";
+import { isJsonObject, listAt, textAt, type JsonObject } from "../../json";
+import { isApiVersion, isKindName, type Kind } from "../../kube";
+import { shapeOfKind, type SchemaLookup } from "../../schema";
+import type { Declared } from "../compilation";
+import { within, type Place } from "../diagnostic";
+import type { Scope } from "../expressions/scope";
+import { checkId, reportDuplicate } from "../input/names";
+import { itemsOfSection, type Graph } from "../input/read";
+import type { ResourceInput } from "../input/schema";
+import { declareDef } from "./defs";
+import { writtenDimensions } from "./for-each";
+import type { ObjectHead } from "./objects";
+import { compileRef } from "./refs";
+import { compileTemplate } from "./templates";
+
+const NODE_COST = 600;
+
+const BODIES = ["template", "externalRef", "def"] as const;
+
+const KEYS_FOR: Record<(typeof BODIES)[number], readonly (keyof ResourceInput)[]> = {
+  template: ["readyWhen", "forEach", "key", "dependsOn", "lifecycle"],
+  externalRef: ["readyWhen"],
+  def: ["forEach"],
+};
+
+/** Gives every id its meaning, and only then compiles the nodes, which may read each other in any order. */
+export function compileNodes(scope: Scope, graph: Graph, schemaOf: SchemaLookup): void {
+  const { compilation } = scope;
+  const compilers: (() => unknown)[] = [];
+  for (const [input, place] of itemsOfSection(graph, "resources")) {
+    checkId(compilation, input.id, within(place, "id"));
+    if (compilation.declared.has(input.id)) {
+      reportDuplicate(compilation, input.id, within(place, "id"), "a resource");
+      continue;
+    }
+    const [declared, compile] = declareNode(scope, input, place, schemaOf);
+    compilation.declared.set(input.id, declared);
+    compilers.push(compile);
+  }
+  // A malformed node keeps its id, so that its readers are not blamed too.
+  for (const entry of listAt(graph.written, "resources")) {
+    const id = textAt(entry, "id");
+    if (id !== undefined && !compilation.declared.has(id)) compilation.declared.set(id, broken(scope));
+  }
+  for (const compile of compilers) compile();
+}
+
+function broken({ compilation }: Scope): Declared {
+  return { kind: "broken", index: compilation.reserveIndex(), many: false, type: () => DYN };
+}
+
+function declareNode(
+  scope: Scope,
+  input: ResourceInput,
+  place: Place,
+  schemaOf: SchemaLookup,
+): [Declared, () => unknown] {
+  const { compilation } = scope;
+  compilation.budget.spend(NODE_COST);
+  const body = bodyOf(scope, input, place);
+  if (body === "def") {
+    const def = declareDef(scope, input, place);
+    return [def, def.type];
+  }
+  const type = body && declaredKind(scope, input[body] as JsonObject, within(place, body));
+  if (type === undefined) return [broken(scope), () => undefined];
+  const many = input.template
+    ? writtenDimensions(input).length > 0
+    : isJsonObject(input.externalRef?.metadata?.selector);
+  const shape = shapeOfKind(type, schemaOf(type), input.id, many);
+  const index = compilation.reserveIndex();
+  const head: ObjectHead = { index, id: input.id, label: input.id, place, type, shape, many };
+  const compile = input.template ? compileTemplate : compileRef;
+  return [
+    { kind: input.template ? "template" : "ref", index, many, type: () => (many ? listOf(shape.type) : shape.type) },
+    () => (compilation.nodes[index] = compile(scope, input, head)),
+  ];
+}
+
+function bodyOf({ compilation }: Scope, input: ResourceInput, place: Place): (typeof BODIES)[number] | undefined {
+  const given = BODIES.filter((key) => input[key]);
+  const [body] = given;
+  if (body === undefined || given.length > 1) {
+    const found = body === undefined ? "none" : given.join(" and ");
+    const message = `A resource has exactly one of template, externalRef and def, and this has ${found}.`;
+    return compilation.report({ code: "invalid-node", place, message });
+  }
+  for (const key of KEYS_FOR.template) {
+    const value = input[key] ?? [];
+    if (KEYS_FOR[body].includes(key) || (Array.isArray(value) && value.length === 0)) continue;
+    const keyPlace = { ...within(place, key), inKey: true };
+    compilation.report({ code: "invalid-node", place: keyPlace, message: `${key} has no meaning beside ${body}.` });
+  }
+  return body;
+}
+
+function declaredKind({ compilation }: Scope, object: JsonObject, place: Place): Kind | undefined {
+  const read = (key: string, isValid: (text: string) => boolean, example: string): string | undefined => {
+    if (!Object.hasOwn(object, key))
+      return compilation.report({ code: "missing-key", place, message: `"${key}" is required.` });
+    const text = textAt(object, key);
+    if (text !== undefined && isValid(text)) return text;
+    const message = `This must be plain text with no expression, such as ${example}.`;
+    return compilation.report({ code: "wrong-shape", place: within(place, key), message });
+  };
+  const [apiVersion, kind] = [read("apiVersion", isApiVersion, "apps/v1"), read("kind", isKindName, "Deployment")];
+  return apiVersion !== undefined && kind !== undefined ? { apiVersion, kind } : undefined;
+}

@@ -1,0 +1,118 @@
+import { BOOL, listOf, type Type } from "../../cel";
+import { getOwn, type JsonObject } from "../../json";
+import { bind, dependenciesOfAll, type Binding, type Declared } from "../compilation";
+import { within, type Place } from "../diagnostic";
+import { compileConditions } from "../expressions/expressions";
+import { withLocals, type Scope } from "../expressions/scope";
+import { compileValue } from "../expressions/value-templates";
+import { recordOf, typeOfValue } from "../expressions/value-types";
+import type { ResourceInput } from "../input/schema";
+import type { DefListNode, Expression, MapField, ValueTemplate } from "../plan";
+import { compileDimensions, compileInclusion, writtenDimensions } from "./for-each";
+
+/** Declares a def. It is compiled when its type is first needed, since that is inferred from what it reads. */
+export function declareDef(scope: Scope, input: ResourceInput, place: Place): Declared {
+  return writtenDimensions(input).length > 0 ? declareList(scope, input, place) : declareFields(scope, input, place);
+}
+
+function writtenFields(scope: Scope, input: ResourceInput, place: Place): [string, (scope: Scope) => ValueTemplate][] {
+  const def = input.def as JsonObject;
+  return Object.keys(def)
+    .sort()
+    .map((name) => {
+      const fieldPlace = within(place, "def", name);
+      if (name.includes("${")) {
+        const [message, hint] = ["The name of a def's field cannot be computed.", "Put the map one level down."];
+        scope.compilation.report({ code: "invalid-name", place: { ...fieldPlace, inKey: true }, message, hint });
+      }
+      return [name, (inner) => compileValue(inner, getOwn(def, name) ?? null, fieldPlace)];
+    });
+}
+
+function declareFields(scope: Scope, input: ResourceInput, place: Place): Declared {
+  const { compilation } = scope;
+  const { id } = input;
+  const includeWhen: Expression[] = [];
+  const compileIncludeWhen = compilation.inferred(
+    `${id}'s includeWhen`,
+    place,
+    () => {
+      includeWhen.push(...compileConditions(scope, input.includeWhen, within(place, "includeWhen")));
+      return BOOL;
+    },
+    (labels) => compilation.reportCycle(labels, place),
+  );
+  const declare = (label: string, compile: () => ValueTemplate): Declared => {
+    const index = compilation.reserveIndex();
+    const type = compilation.inferred(label, place, () => {
+      compileIncludeWhen();
+      const value = compile();
+      const needs = dependenciesOfAll([...includeWhen, value]);
+      compilation.budget.spend(64 + 8 * includeWhen.length + 12 * needs.length);
+      compilation.nodes[index] = { kind: "def", index, id, label, place, needs, includeWhen, value };
+      return typeOfValue(value, compilation.budget);
+    });
+    return { kind: "def", index, many: false, type };
+  };
+  const fields = new Map(
+    writtenFields(scope, input, place).map(([name, compile]) => [name, declare(`${id}.${name}`, () => compile(scope))]),
+  );
+  const whole = declare(id, () => {
+    const entries = [...fields].map(([key, field]): MapField => ({
+      key,
+      value: readingOf(field, within(place, "def", key)),
+    }));
+    return { kind: "map", entries, place, needs: [...fields.values()].map(({ index }) => index) };
+  });
+  return { ...whole, fields };
+}
+
+function readingOf({ index, type }: Declared, place: Place): ValueTemplate {
+  const { source, read } = bind({ kind: "node", index }, type());
+  const expression = { place, source: "", start: 0, type: type(), needs: [index], reads: [source], run: read };
+  return { kind: "expression", expression, place, needs: expression.needs };
+}
+
+function declareList(scope: Scope, input: ResourceInput, place: Place): Declared {
+  const index = scope.compilation.reserveIndex();
+  const type = scope.compilation.inferred(input.id, place, () => compileList(scope, input, place, index));
+  return { kind: "def", index, many: true, type };
+}
+
+function compileList(scope: Scope, input: ResourceInput, place: Place, index: number): Type {
+  const { compilation } = scope;
+  const { id } = input;
+  const includeWhen = compileInclusion(scope, input, place);
+  const dimensions = compileDimensions(scope, input, place);
+  const fields: DefListNode["fields"][number][] = [];
+  const siblings = new Map<string, () => Binding>();
+  const inner = withLocals(
+    { ...scope, siblings: { id, fields: siblings } },
+    dimensions.map(({ name, element }) => [name, element]),
+  );
+  for (const [name, compile] of writtenFields(scope, input, place)) {
+    let slot = 0;
+    const type = compilation.inferred(
+      `${id}.${name}`,
+      place,
+      () => {
+        const value = compile(inner);
+        slot = dimensions.length + fields.push({ name, value }) - 1;
+        return typeOfValue(value, compilation.budget);
+      },
+      (labels) => compilation.reportCycle(labels, place),
+    );
+    siblings.set(name, () => {
+      const known = type();
+      return bind({ kind: "local", slot }, known);
+    });
+  }
+  const type = recordOf(
+    [...siblings].map(([name, binding]) => [name, binding().type]),
+    compilation.budget,
+  );
+  const forEach = dimensions.map(({ list }) => list);
+  const needs = dependenciesOfAll([...includeWhen, ...forEach, ...fields.map(({ value }) => value)]);
+  compilation.nodes[index] = { kind: "def-list", index, id, label: id, place, needs, includeWhen, forEach, fields };
+  return listOf(type);
+}

@@ -1,0 +1,64 @@
+import type { JsonObject } from "../../json";
+import { Shape } from "../../schema";
+import { dependenciesOfAll } from "../compilation";
+import { within } from "../diagnostic";
+import { isUnusable } from "../expressions/expressions";
+import { withLocals, type Scope } from "../expressions/scope";
+import { compileTextValue, compileValue, expressionsIn, fieldOf } from "../expressions/value-templates";
+import type { ResourceInput } from "../input/schema";
+import type { TemplateNode, ValueTemplate } from "../plan";
+import { compileDimensions, compileInclusion, type Dimension } from "./for-each";
+import { resolveIds } from "./ids";
+import { checkMetadata, compileReadyWhen, type ObjectHead } from "./objects";
+
+export function compileTemplate(scope: Scope, input: ResourceInput, head: ObjectHead): TemplateNode {
+  const { place, shape } = head;
+  const written = input.template as JsonObject;
+  const dimensions = compileDimensions(scope, input, place);
+  const inner = withLocals(
+    scope,
+    dimensions.map(({ name, element }) => [name, element]),
+  );
+  // A shape remembers the fields that it was asked about, and the plan has no use for those that the template sets.
+  const body = compileValue(inner, written, within(place, "template"), new Shape(shape.node, shape.place));
+  const metadata = fieldOf(body, "metadata");
+  const [name, namespace] = [fieldOf(metadata, "name"), fieldOf(metadata, "namespace")];
+  const key = typeof input.key === "string" ? compileTextValue(inner, input.key, within(place, "key")) : undefined;
+  checkMetadata(scope, metadata);
+  checkIdentity(scope, dimensions, key ? { key } : { name, namespace });
+  const forEach = dimensions.map(({ list }) => list);
+  const includeWhen = compileInclusion(scope, input, place);
+  return {
+    kind: "template",
+    needs: dependenciesOfAll([...includeWhen, ...forEach, key, body]),
+    includeWhen,
+    readyWhen: compileReadyWhen(scope, input, head, [[head.many ? "each" : head.id, shape.type]]),
+    written,
+    body,
+    forEach,
+    key,
+    name,
+    namespace,
+    dependsOn: resolveIds(scope, input.dependsOn, within(place, "dependsOn")),
+    retain: input.lifecycle?.deletePolicy === "hold",
+    ...head,
+  };
+}
+
+/** Items that differ only in an iterator that is not part of their identity would be the same resource. */
+function checkIdentity(
+  scope: Scope,
+  dimensions: readonly Dimension[],
+  identity: Record<string, ValueTemplate | undefined>,
+): void {
+  const expressions = Object.values(identity).flatMap(expressionsIn);
+  // An expression that could not be parsed may well mention them.
+  if (expressions.some(isUnusable)) return;
+  const slots = new Set(expressions.flatMap(({ reads }) => reads.map((read) => read.kind === "local" && read.slot)));
+  dimensions.forEach(({ name, list }, slot) => {
+    if (slots.has(slot)) return;
+    const where = identity.key ? "key" : "metadata.name or metadata.namespace";
+    const message = `The iterator "${name}" must appear in ${where}, or two items could be the same resource.`;
+    scope.compilation.report({ code: "unused-iterator", place: { ...list.place, inKey: true }, message });
+  });
+}

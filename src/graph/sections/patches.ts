@@ -1,0 +1,50 @@
+import { DYN } from "../../cel";
+import type { Json, JsonObject } from "../../json";
+import { parseFieldPath } from "../../kube";
+import { dependenciesOfAll } from "../compilation";
+import { within, type Place } from "../diagnostic";
+import { withLocals, type Scope } from "../expressions/scope";
+import { compileValue } from "../expressions/value-templates";
+import type { PatchInput } from "../input/schema";
+import type { Patch } from "../plan";
+import { compileTarget, withSelf } from "./targets";
+
+export function compilePatch(scope: Scope, input: PatchInput, place: Place): Patch {
+  const { compilation } = scope;
+  if (!input.body && !input.set)
+    compilation.report({ code: "missing-key", place, message: "A patch needs body or set." });
+  const target = compileTarget(scope, input.target ?? {}, within(place, "target"));
+  const body = input.body ? compileValue(withSelf(scope), input.body as JsonObject, within(place, "body")) : undefined;
+  const set = (input.set ?? []).map((entry, index) => compileSet(scope, entry, within(place, "set", index)));
+  const needs = dependenciesOfAll([target, body, ...set.map(({ value }) => value)]);
+  const spares = new Set(compilation.ancestry(needs).flatMap((node) => (node.kind === "template" ? node.id : [])));
+  input.target?.ids?.forEach((id, position) => {
+    if (!spares.has(id)) return;
+    const message = `This patch reads "${id}", directly or not, so "${id}" would wait for itself.`;
+    const hint = `Take it out of ids, or read it with runtime.optional(${id}).`;
+    compilation.report({ code: "invalid-target", place: within(target.place, "ids", position), message, hint });
+  });
+  return { place, target, body, set, needs, spares };
+}
+
+function compileSet(
+  scope: Scope,
+  { path, value }: { path: string; value: unknown },
+  place: Place,
+): Patch["set"][number] {
+  const steps = path.includes("${") ? undefined : parseFieldPath(path);
+  if (steps === undefined) {
+    const hint = "Write it as in spec.containers.[name=app].image, with no expression.";
+    scope.compilation.report({
+      code: "invalid-path",
+      place: within(place, "path"),
+      message: "This is not a field path.",
+      hint,
+    });
+  }
+  const inner = withLocals(scope, [
+    ["self", DYN],
+    ["each", DYN],
+  ]);
+  return { path: steps ?? [], value: compileValue(inner, value as Json, within(place, "value")) };
+}

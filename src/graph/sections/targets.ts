@@ -1,0 +1,47 @@
+import { DYN } from "../../cel";
+import type { JsonObject } from "../../json";
+import { dependenciesOfAll } from "../compilation";
+import { within, type Place } from "../diagnostic";
+import { compileCondition } from "../expressions/expressions";
+import { withLocals, type Scope } from "../expressions/scope";
+import { compileSelector } from "../expressions/selectors";
+import { compileTextValue } from "../expressions/value-templates";
+import type { TargetInput } from "../input/schema";
+import { resolveIds } from "../nodes/ids";
+import type { Target, ValueTemplate } from "../plan";
+
+export function withSelf(scope: Scope): Scope {
+  return withLocals(scope, [["self", DYN]]);
+}
+
+export function compileTarget(scope: Scope, input: TargetInput, place: Place): Target {
+  const { compilation } = scope;
+  resolveIds(scope, input.ids, within(place, "ids"));
+  input.ids?.forEach((id, position) => {
+    const kind = compilation.declared.get(id)?.kind;
+    if (kind !== "def" && kind !== "ref") return;
+    const message = `"${id}" is a ${kind}, and ids names only templates.`;
+    const hint = kind === "ref" ? "Select the object by kind and metadata." : undefined;
+    compilation.report({ code: "invalid-target", place: within(place, "ids", position), message, hint });
+  });
+  const text = (key: "apiVersion" | "kind"): ValueTemplate | undefined =>
+    typeof input[key] === "string" ? compileTextValue(scope, input[key], within(place, key)) : undefined;
+  const [apiVersion, kind] = [text("apiVersion"), text("kind")];
+  const metadata = input.metadata
+    ? compileSelector(scope, input.metadata as JsonObject, within(place, "metadata"))
+    : undefined;
+  const where =
+    typeof input.where === "string"
+      ? compileCondition(withSelf(scope), input.where, within(place, "where"))
+      : undefined;
+  const ids = input.ids ? new Set(input.ids) : undefined;
+  return {
+    place,
+    ids,
+    apiVersion,
+    kind,
+    metadata,
+    where,
+    needs: dependenciesOfAll([apiVersion, kind, metadata, where]),
+  };
+}

@@ -1,0 +1,16 @@
+export { digestOf } from "./digest";
+export {
+  getOwn,
+  isJsonList,
+  isJsonObject,
+  jsonEquals,
+  listAt,
+  objectAt,
+  setOwn,
+  textAt,
+  valueAt,
+  type Json,
+  type JsonDraft,
+  type JsonObject,
+} from "./json";
+export type { Path } from "./path";

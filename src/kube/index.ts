@@ -1,0 +1,13 @@
+export { parseFieldPath, type PathStep } from "./field-path";
+export { isHealthy } from "./health";
+export { groupKindOf, groupOf, isApiVersion, isBuiltInGroup, isKindName, kindKey, kindOf, type Kind } from "./kinds";
+export {
+  composedManagers,
+  itemFinder,
+  ownershipOf,
+  ownsInside,
+  STATUS_MANAGERS,
+  type Others,
+  type Ownership,
+} from "./managed-fields";
+export { identityOf, isSecret, nameOf, namespaceOf } from "./objects";

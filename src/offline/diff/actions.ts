@@ -1,0 +1,97 @@
+import { dispositionOf } from "../../crossplane";
+import type { Outcome, UnwantedReason } from "../../engine";
+import { MASK } from "../../graph";
+import { listAt, textAt, type Json, type JsonObject, type Path } from "../../json";
+import { composedManagers, kindOf, nameOf, namespaceOf, ownershipOf } from "../../kube";
+import { patched } from "../pipeline/objects";
+import type { Reconciled } from "../pipeline/reconcile";
+import { isHidden, masked, secretsOf, type Secrets } from "../pipeline/secrets";
+import { fieldChanges, type FieldChange } from "./field-changes";
+
+/** What a reconcile does to one resource. But for `key`, it holds no secret. */
+export type Action = { readonly key: string; readonly title: string } & (
+  | { readonly kind: "create"; readonly resource: Json }
+  | { readonly kind: "change"; readonly changes: readonly FieldChange[] }
+  | { readonly kind: "hold" | "delete"; readonly why: string }
+  | { readonly kind: "keep" }
+);
+
+/** For each resource that exists or will, in the order of the keys. */
+export function actionsOf(reconciled: Reconciled): Action[] {
+  const { scene, run, composed } = reconciled;
+  return [...new Set([...scene.live.keys(), ...composed.keys()])].sort().map((key): Action => {
+    const [live, applied, secrets] = [scene.live.get(key)?.resource, composed.get(key), secretsOf(run, key)];
+    const base = { key, title: titleOf(key, live ?? applied ?? {}, secrets) };
+    const outcomes = run.steps.flatMap(({ evaluation }) => evaluation.outcomes.get(key) ?? []);
+    if (!applied) return { ...base, kind: "delete", why: whyDeleted(outcomes, scene.composition.skipped) };
+    const fields = secrets.hidesKey
+      ? [...secrets.fields, ["metadata", "annotations", "crossplane.io/composition-resource-name"]]
+      : secrets.fields;
+    if (!live)
+      return {
+        ...base,
+        kind: "create",
+        resource: masked(authored(run.desired.resources.get(key)?.resource), fields, []),
+      };
+    const own = outcomes.findLast(
+      (outcome) => outcome.kind !== "unwanted" && !(outcome.kind === "rendered" && outcome.passedOn),
+    );
+    if (dispositionOf(own, true).kind === "held") return { ...base, kind: "hold", why: whyHeld(own) };
+    const kind = kindOf(applied);
+    const all = fieldChanges(live, applied, ownershipOf(live, composedManagers(scene.xr)), kind && scene.schemas(kind));
+    const changes = withoutSecrets(
+      all.filter(({ path }) => !isBookkeeping(path, live)),
+      fields,
+    );
+    return changes.length > 0 ? { ...base, kind: "change", changes } : { ...base, kind: "keep" };
+  });
+}
+
+function titleOf(key: string, object: JsonObject, { hidesKey, hidesName }: Secrets): string {
+  const name = hidesName ? MASK : [namespaceOf(object), nameOf(object)].filter(Boolean).join("/");
+  return `${hidesKey ? MASK : key} (${object.kind} ${name})`;
+}
+
+/** Less what the title says. */
+const authored = (resource: JsonObject | undefined): JsonObject => patched(resource, { apiVersion: null, kind: null });
+
+/** Crossplane puts these on all that it composes, so only a resource that was written by hand lacks them. */
+function isBookkeeping([section, field, name]: Path, live: JsonObject): boolean {
+  if (section !== "metadata") return false;
+  if (field === "ownerReferences") return listAt(live, "metadata", "ownerReferences").length === 0;
+  const isLabel = field === "labels" && /^crossplane\.io\/(composite|claim-name|claim-namespace)$/.test(String(name));
+  return isLabel && textAt(live, "metadata", "labels", String(name)) === undefined;
+}
+
+function withoutSecrets(changes: readonly FieldChange[], fields: Secrets["fields"]): FieldChange[] {
+  const hidden = changes.map((change): FieldChange => {
+    // The keys within a secret value are secret too.
+    const depth = change.path.findIndex((_, at) => isHidden(fields, change.path.slice(0, at + 1))) + 1;
+    if (depth > 0 && depth < change.path.length)
+      return { path: change.path.slice(0, depth), before: MASK, after: MASK };
+    const [before, after] = [change.before, change.after].map((value) =>
+      value === undefined ? value : masked(value, fields, change.path),
+    );
+    return { path: change.path, before, after };
+  });
+  return hidden.filter((change, at) => at === 0 || JSON.stringify(change) !== JSON.stringify(hidden[at - 1]));
+}
+
+function reasonText(id: string | undefined, reason: UnwantedReason): string {
+  if (reason.kind === "item-gone") return `it is no longer an item of "${id}"`;
+  const condition = `includeWhen \${${reason.condition}} is false`;
+  return reason.by === id ? `its ${condition}` : `it depends on "${reason.by}", whose ${condition}`;
+}
+
+function whyDeleted(outcomes: readonly Outcome[], skipped: readonly string[]): string {
+  const unwanted = outcomes.find((outcome) => outcome.kind === "unwanted");
+  if (unwanted) return reasonText(unwanted.id, unwanted.reason);
+  const doubt = skipped.length > 0 ? `, unless a skipped step composes it (${skipped.join(", ")})` : "";
+  return `no node of the graph has this key${doubt}`;
+}
+
+function whyHeld(outcome: Outcome | undefined): string {
+  if (outcome?.kind === "retained")
+    return `${reasonText(outcome.id, outcome.reason)}, but its lifecycle.deletePolicy is hold`;
+  return `it waits for ${outcome?.kind === "waiting" ? outcome.wait.awaited : "data"}`;
+}

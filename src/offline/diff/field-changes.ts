@@ -1,0 +1,189 @@
+// What a server-side apply would change in a live object.
+import {
+  getOwn,
+  isJsonList,
+  isJsonObject,
+  jsonEquals,
+  objectAt,
+  textAt,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type Path,
+} from "../../json";
+import { isBuiltInGroup, isSecret, itemFinder, ownsInside, type Ownership } from "../../kube";
+import { asStored, merged } from "../pipeline/objects";
+
+/** Undefined is absent. An index is that in the applied list, or in the live one for an item that goes. */
+export interface FieldChange {
+  readonly path: Path;
+  readonly before: Json | undefined;
+  readonly after: Json | undefined;
+}
+
+interface Position {
+  readonly path: Path;
+  readonly schema: JsonObject | undefined;
+  /** The `fieldsV1` trees here. With no record, nothing can be known to go. */
+  readonly ours: JsonObject | undefined;
+  readonly others: readonly JsonObject[];
+  /** It is within a value that is applied whole, and that Crossplane is known to own. */
+  readonly isReplaced: boolean;
+  readonly isBuiltIn: boolean;
+}
+
+/** What Kubernetes fills in within the atomic values of its own kinds. */
+const FILLED_IN: JsonObject = {
+  protocol: "TCP",
+  apiVersion: "v1",
+  kind: "PersistentVolumeClaim",
+  volumeMode: "Filesystem",
+  creationTimestamp: null,
+  status: { phase: "Pending" },
+  apiGroup: "rbac.authorization.k8s.io",
+  divisor: "0",
+  scope: "*",
+  defaultMode: 0o644,
+  expirationSeconds: 3600,
+};
+
+/** With no record and no schema: the lists of Kubernetes' own kinds that merge, and by which field. */
+const MERGE_KEYS = new Map<unknown, readonly string[]>([
+  ...["containers", "initContainers", "env", "volumes", "imagePullSecrets", "secrets"].map(
+    (list) => [list, ["name"]] as const,
+  ),
+  ["volumeMounts", ["mountPath"]],
+  ["ownerReferences", ["uid"]],
+]);
+
+export function fieldChanges(
+  live: JsonObject,
+  applied: JsonObject,
+  ownership: Ownership | undefined,
+  schema: JsonObject | undefined,
+): FieldChange[] {
+  const written = isSecret(live) ? objectAt(ownership?.ours, "f:stringData") : undefined;
+  const ours = written ? merged(ownership?.ours, { "f:data": written }) : ownership?.ours;
+  const isBuiltIn = isBuiltInGroup(String(live.apiVersion));
+  const root = { path: [], schema, ours, others: ownership?.others() ?? [], isReplaced: false, isBuiltIn };
+  // Status is a subresource, which an apply leaves alone.
+  return inMap(asStored(live), asStored(applied), root).filter(({ path }) => path[0] !== "status");
+}
+
+function changes(before: Json | undefined, after: Json | undefined, at: Position): FieldChange[] {
+  if (after === undefined || after === null) return before === undefined || before === null ? [] : removals(before, at);
+  if (isJsonObject(after) && (isJsonObject(before) || (before === undefined && Object.keys(after).length > 0)))
+    return inMap(before ?? {}, after, at);
+  if (isJsonList(after) && isJsonList(before)) return inList(before, after, at);
+  return isStoredAs(before, after, at) ? [] : [{ path: at.path, before, after }];
+}
+
+function step(at: Position, name: string | number, recorded: string | undefined): Position {
+  const { schema, ours, others } = at;
+  const inner =
+    typeof name === "number"
+      ? objectAt(schema, "items")
+      : (objectAt(schema, "properties", name) ?? objectAt(schema, "additionalProperties"));
+  const below = (tree: JsonObject | undefined): JsonObject | undefined =>
+    recorded === undefined ? undefined : objectAt(tree, recorded);
+  const isAtomic = ours !== undefined && Object.keys(ours).length === 0 && !others.some(ownsInside);
+  return {
+    ...at,
+    path: [...at.path, name],
+    schema: inner,
+    ours: below(ours),
+    others: others.map(below).filter(isJsonObject),
+    isReplaced: at.isReplaced || isAtomic,
+  };
+}
+
+function inMap(before: JsonObject, after: JsonObject, at: Position): FieldChange[] {
+  // A map that was applied empty is recorded like an atomic one, and holds only what the server put there.
+  const here = Object.keys(after).length === 0 && at.ours && !ownsInside(at.ours) ? { ...at, ours: undefined } : at;
+  return [...new Set([...Object.keys(before), ...Object.keys(after)])]
+    .sort()
+    .flatMap((key) => changes(getOwn(before, key), getOwn(after, key), step(here, key, `f:${key}`)));
+}
+
+/** A field goes when Crossplane stops applying it and nobody else owns it, unless a default brings it back. */
+function removals(before: Json, at: Position): FieldChange[] {
+  const { path, ours, others, isReplaced, isBuiltIn, schema } = at;
+  const isFilledIn = isBuiltIn && isReplaced && jsonEquals(before, getOwn(FILLED_IN, String(path.at(-1))));
+  if ((!ours && !isReplaced) || isFilledIn || jsonEquals(before, schema?.default)) return [];
+  const isItem = typeof path.at(-1) === "number";
+  if (ownsInside(ours) && (!isItem || others.length > 0)) {
+    if (isJsonObject(before)) return inMap(before, {}, at);
+    if (isJsonList(before)) return inList(before, [], at);
+  }
+  return others.length > 0 ? [] : [{ path, before, after: undefined }];
+}
+
+function inList(before: readonly Json[], after: readonly Json[], at: Position): FieldChange[] {
+  const keys = keysOf(before, at);
+  if (!keys) {
+    return Array.from({ length: Math.max(before.length, after.length) }, (_, index) => {
+      const item = step(at, index, undefined);
+      return changes(before[index], after[index], index < after.length ? item : { ...item, isReplaced: true });
+    }).flat();
+  }
+  // An applied item may leave a key to its default, as a port does its protocol.
+  const isSame = (live: Json, item: Json): boolean =>
+    keys.length === 0
+      ? jsonEquals(live, item)
+      : keys.every((key) => [undefined, valueAt(live, key)].includes(valueAt(item, key)));
+  const find = itemFinder(Object.assign({}, ...at.others, at.ours) as JsonObject);
+  const unmatched = new Set(before.keys());
+  const kept = after.flatMap((item, index) => {
+    const match = [...unmatched].find((other) => isSame(before[other] ?? null, item)) ?? -1;
+    const live = unmatched.delete(match) ? before[match] : undefined;
+    return live === undefined
+      ? [{ path: [...at.path, index], before: undefined, after: item }]
+      : changes(live, item, step(at, index, find(live)?.name));
+  });
+  return [
+    ...[...unmatched].flatMap((index) =>
+      removals(before[index] ?? null, step(at, index, find(before[index] ?? null)?.name)),
+    ),
+    ...kept,
+  ];
+}
+
+/** The fields that identify an item: none for a set, and undefined for a list that is applied whole. */
+function keysOf(
+  items: readonly Json[],
+  { ours, others, schema, path, isBuiltIn }: Position,
+): readonly string[] | undefined {
+  const recorded = [ours ?? {}, ...others].flatMap((tree) => Object.keys(tree)).find((name) => /^[kv]:/.test(name));
+  if (recorded) return recorded.startsWith("k:") ? Object.keys(JSON.parse(recorded.slice(2)) as JsonObject) : [];
+  if (ours) return undefined;
+  const type = textAt(schema, "x-kubernetes-list-type");
+  if (type === "set" || path.join(".") === "metadata.finalizers") return [];
+  if (type === "map") return valueAt(schema, "x-kubernetes-list-map-keys") as string[] | undefined;
+  return (isBuiltIn || path[0] === "metadata") && items.every(isJsonObject) ? MERGE_KEYS.get(path.at(-1)) : undefined;
+}
+
+/** Kubernetes' own kinds drop empty values and respell quantities. */
+function isStoredAs(stored: Json | undefined, applied: Json, { isBuiltIn, path }: Position): boolean {
+  if (jsonEquals(stored, applied)) return true;
+  const isEmpty = typeof applied === "object" ? Object.keys(applied ?? {}).length === 0 : !applied;
+  const isEntry = /^(labels|annotations|data)$/.test(String(path.at(-2)));
+  if (stored === undefined)
+    return (isBuiltIn || path[0] === "metadata") && isEmpty && !isEntry && !isOptionalFlag(path);
+  const isQuantity = isBuiltIn && path.some((name) => /^(limits|requests|hard|capacity|sizeLimit)$/.test(String(name)));
+  return isQuantity && Math.abs(quantityOf(stored) / quantityOf(applied) - 1) < 1e-12;
+}
+
+/** In these, false and 0 are stored, since they differ from unset. */
+function isOptionalFlag(path: Path): boolean {
+  return (
+    path.includes("securityContext") ||
+    /^(automountServiceAccountToken|enableServiceLinks|replicas|optional|immutable)$/.test(String(path.at(-1)))
+  );
+}
+
+function quantityOf(value: Json): number {
+  const [, digits, unit = "", binary] =
+    /^([-+]?[\d.]+(?:[eE][-+]?\d+)?)(?:([numkKMGTPE])(i)?)?$/.exec(String(value)) ?? [];
+  const power = unit === "" ? 0 : "num KMGTPE".indexOf(unit === "k" ? "K" : unit) - 3;
+  return Number(digits) * (binary ? 1024 : 1000) ** power;
+}

@@ -1,0 +1,90 @@
+import { InputError, spanText, type Source, type Span } from "../../basics";
+import { isJsonList, isJsonObject, textAt, valueAt, type Json, type JsonObject, type Path } from "../../json";
+import { locate, parseTrees, type ParsedDocument, type Pointer } from "../../yaml";
+import { filesAt, readSource, STDIN } from "./files";
+
+/** A value that knows where it was written. */
+export class Located<T extends Json = JsonObject> {
+  constructor(
+    readonly value: T,
+    readonly source: Source,
+    private readonly tree: () => ParsedDocument,
+    private readonly path: Path = [],
+  ) {}
+
+  /** A part of it, or null. */
+  at(...path: Path): Located<Json> {
+    let value: Json | undefined = this.value;
+    for (const step of path) value = isJsonList(value) ? value[Number(step)] : valueAt(value, String(step));
+    return new Located(value ?? null, this.source, this.tree, [...this.path, ...path]);
+  }
+
+  items(): Located<Json>[] {
+    return isJsonList(this.value) ? this.value.map((_, index) => this.at(index)) : [];
+  }
+
+  isObject(): this is Located {
+    return isJsonObject(this.value);
+  }
+
+  span(pointer: Pointer = { path: [] }): Span {
+    return locate(this.source, this.tree(), { ...pointer, path: [...this.path, ...pointer.path] });
+  }
+
+  error(cause: string): InputError {
+    return new InputError(spanText(this.span()), cause);
+  }
+}
+
+/** Past this size, JSON is worth the shortcut: an API group's OpenAPI document runs to megabytes. */
+const LARGE_JSON = 64 * 1024;
+
+/** Each document that is not empty. */
+export function documentsOf(source: Source): Located<Json>[] {
+  return parseTrees(source).flatMap((tree) => (tree.value === null ? [] : new Located(tree.value, source, () => tree)));
+}
+
+/** As `documentsOf`, for files that may be huge and whose places are seldom wanted. */
+export function bulkDocumentsOf(source: Source): Located<Json>[] {
+  if (source.text.length < LARGE_JSON || !/^\s*\{\s*"(openapi|components)"/.test(source.text))
+    return documentsOf(source);
+  try {
+    return [new Located(JSON.parse(source.text) as Json, source, () => parseTrees(source)[0] as ParsedDocument)];
+  } catch {
+    // The YAML parser says where.
+    return documentsOf(source);
+  }
+}
+
+/** A document, or the items of a `kind: List` or of a bare list. */
+export function unlisted(document: Located<Json>): Located<Json>[] {
+  if (isJsonList(document.value)) return document.items().flatMap(unlisted);
+  const [kind = "", items] = [textAt(document.value, "kind"), valueAt(document.value, "items")];
+  const isList = kind === "List" || (kind.endsWith("List") && isJsonList(items));
+  return isList ? document.at("items").items().flatMap(unlisted) : [document];
+}
+
+/** The Kubernetes objects in a file, or in the files of a folder. */
+export function readObjects(path: string, stdin?: Uint8Array): Located[] {
+  return filesAt(path, "flat")
+    .flatMap((file) => documentsOf(readSource(file, stdin)))
+    .flatMap(unlisted)
+    .map(asObject);
+}
+
+export function asObject(document: Located<Json>): Located {
+  if (!document.isObject()) throw document.error("This is not a Kubernetes object: it is not a map.");
+  const missing = ["apiVersion", "kind"].find((key) => !textAt(document.value, key));
+  if (missing) throw document.error(`This is not a Kubernetes object: it has no ${missing}.`);
+  return document;
+}
+
+/** What a file holds, under the name that messages give it. */
+export interface Contents {
+  readonly name: string;
+  readonly objects: readonly Located[];
+}
+
+export function readContents(path: string, stdin?: Uint8Array): Contents {
+  return { name: path === STDIN ? "<stdin>" : path, objects: readObjects(path, stdin) };
+}

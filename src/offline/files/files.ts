@@ -1,0 +1,62 @@
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { InputError, type Source } from "../../basics";
+import { sentence } from "../../graph";
+
+export const STDIN = "-";
+export const MAX_FILE_BYTES = 64 * 1024 * 1024;
+
+const NOT_TEXT = "It is not UTF-8 text, nor UTF-16 with a byte order mark. Save it as UTF-8.";
+
+/** `stdin` is what the path `-` stands for. */
+export function readSource(path: string, stdin?: Uint8Array): Source {
+  const piped = path === STDIN ? stdin : undefined;
+  const name = piped ? "<stdin>" : path;
+  return onFile(name, () => {
+    if ((piped?.length ?? statSync(path).size) > MAX_FILE_BYTES) throw new InputError(name, "It is over 64 MiB.");
+    const bytes = piped ?? readFileSync(path);
+    const text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+    // YAML allows no NUL, and the parser would take it for part of a key or a value.
+    if (text.includes("\0")) throw new InputError(name, NOT_TEXT);
+    // To YAML each of these is one line break.
+    return { name, text: text.replace(/\r\n?/g, "\n") };
+  });
+}
+
+export function writeText(path: string, text: string): void {
+  onFile(path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  });
+}
+
+export function isFolder(path: string): boolean {
+  return path !== STDIN && onFile(path, () => statSync(path).isDirectory());
+}
+
+/** A file itself; or a folder's YAML and JSON files by name, less what is hidden or installed. */
+export function filesAt(path: string, depth: "flat" | "deep"): string[] {
+  if (!isFolder(path)) return [path];
+  return onFile(path, () => readdirSync(path, { withFileTypes: true }))
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      if (entry.isDirectory()) return depth === "deep" ? filesAt(join(path, entry.name), depth) : [];
+      return /\.(ya?ml|json)$/i.test(entry.name) ? join(path, entry.name) : [];
+    });
+}
+
+/** Turns what the system says about a file into an `InputError`. */
+function onFile<T>(path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    const { code, errno } = error as NodeJS.ErrnoException;
+    if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw new InputError(path, NOT_TEXT);
+    if (code === "EISDIR") throw new InputError(path, "It is a folder, and a file is needed here.");
+    if (errno === undefined) throw error;
+    throw new InputError(path, sentence(getSystemErrorMap().get(errno)?.[1] ?? String(code)));
+  }
+}

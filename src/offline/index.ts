@@ -1,0 +1,27 @@
+export { checkPaths, type Checked } from "./check";
+export { actionsOf, type Action } from "./diff/actions";
+export type { FieldChange } from "./diff/field-changes";
+export { evalInStep } from "./eval";
+export type { PipelineStep } from "./files/composition";
+export { asObject, documentsOf, Located, readContents, readObjects, unlisted, type Contents } from "./files/documents";
+export { filesAt, isFolder, MAX_FILE_BYTES, readSource, STDIN, writeText } from "./files/files";
+export { loadSchemas, readSchemaDocuments } from "./files/schemas";
+export { compositionIn, onlyKindIn, reconcileInputsOf, type InputFiles, type ReconcileInputs } from "./pipeline/inputs";
+export {
+  displaced,
+  reconcile,
+  renderedDocuments,
+  waitingIn,
+  type Including,
+  type Reconciled,
+} from "./pipeline/reconcile";
+export type { Fatal } from "./pipeline/runner";
+export { dot, mermaid, type Drawn } from "./report/drawing";
+export { findingOf, findingText, printable, type Colour, type Finding, type Paint } from "./report/findings";
+export { junitReport, type Suite } from "./report/junit";
+export { simulate } from "./simulate/simulate";
+export { Coverage } from "./testing/coverage";
+export type { TestFailure } from "./testing/expectations";
+export { isTestFile, mistakesInTestFile, TEST_KIND } from "./testing/test-file";
+export { runTestFile, type TestResult, type TestRun } from "./testing/test-run";
+export { testFileSchema } from "./testing/test-schema";

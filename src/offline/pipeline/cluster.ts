@@ -1,0 +1,70 @@
+// The API server's part: answering selectors, and keeping what Crossplane applies.
+import type { LiveResource, Query } from "../../engine";
+import { getOwn, isJsonObject, objectAt, textAt, type JsonObject } from "../../json";
+import { isSecret, nameOf, namespaceOf } from "../../kube";
+import type { ReconcileInputs } from "./inputs";
+import { asStored, merged, patched } from "./objects";
+import type { Reconciled } from "./reconcile";
+import { uidOf } from "./xr";
+
+type Selector = Omit<Query, "namespace"> & { readonly namespace?: string };
+
+function objectsIn({ others, live }: ReconcileInputs): JsonObject[] {
+  return [...others, ...[...live.values()].map(({ resource }) => resource)];
+}
+
+/** An object with no namespace is taken for one that is cluster scoped, which a namespace does not hide. */
+export function select(scene: ReconcileInputs, { apiVersion, kind, match, namespace }: Selector): JsonObject[] {
+  const isPicked = (object: JsonObject): boolean =>
+    "name" in match
+      ? nameOf(object) === match.name && [namespace, ""].includes(namespaceOf(object))
+      : (!namespace || [namespace, ""].includes(namespaceOf(object))) &&
+        [...match.labels].every(([key, value]) => textAt(object, "metadata", "labels", key) === value);
+  const found = objectsIn(scene).filter(
+    (object) => object.apiVersion === apiVersion && object.kind === kind && isPicked(object),
+  );
+  const byPlace = new Map(found.map((object) => [`${namespaceOf(object)}/${nameOf(object)}`, asStored(object)]));
+  return [...byPlace].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, object]) => object);
+}
+
+/** Crossplane reads a resource's connection details from the Secret that it writes them to. */
+export function withConnectionDetails(scene: ReconcileInputs): Map<string, LiveResource> {
+  const secrets = objectsIn(scene).filter(isSecret);
+  const complete = ({ resource, connectionDetails = new Map() }: LiveResource): LiveResource => {
+    const reference = objectAt(resource, "spec", "writeConnectionSecretToRef");
+    const [name, namespace] = [textAt(reference, "name"), namespaceOf(resource) || textAt(reference, "namespace")];
+    const secret = secrets.find((secret) => nameOf(secret) === name && namespaceOf(secret) === namespace);
+    const data = Object.entries(objectAt(secret && asStored(secret), "data") ?? {});
+    const read = data.map(([key, value]) => [key, Buffer.from(String(value), "base64")] as const);
+    return { resource: asStored(resource), connectionDetails: new Map([...connectionDetails, ...read]) };
+  };
+  return new Map([...scene.live].map(([key, live]) => [key, complete(live)]));
+}
+
+/** The cluster once a reconcile has been applied. Fields that only the reconcile `before` applied are removed. */
+export function afterApplying(
+  scene: ReconcileInputs,
+  now: Reconciled,
+  before: Reconciled | undefined,
+): ReconcileInputs {
+  const live = new Map<string, LiveResource>();
+  for (const [key, applied] of now.composed) {
+    const [old, earlier] = [scene.live.get(key), before?.composed.get(key)];
+    const kept = old ? without(old.resource, asStored(earlier ?? {})) : { metadata: { uid: uidOf(applied) } };
+    // The record of who owns what is not kept up, so it must go.
+    const resource = patched(merged(kept, asStored(applied)), { metadata: { managedFields: null } });
+    live.set(key, { ...old, resource });
+  }
+  return { ...scene, live, xr: { ...scene.xr, status: now.xr.status ?? {} } };
+}
+
+function without(object: JsonObject, fields: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(object).flatMap(([key, value]) => {
+      const applied = getOwn(fields, key);
+      if (applied === undefined) return [[key, value]];
+      const rest = isJsonObject(value) && isJsonObject(applied) ? without(value, applied) : {};
+      return Object.keys(rest).length > 0 ? [[key, rest]] : [];
+    }),
+  );
+}

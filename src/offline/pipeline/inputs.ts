@@ -1,0 +1,196 @@
+import { InputError } from "../../basics";
+import type { LiveResource } from "../../engine";
+import { listAt, objectAt, textAt, type JsonObject } from "../../json";
+import { groupKindOf, groupOf, isSecret, kindKey, nameOf, namespaceOf, type Kind } from "../../kube";
+import { schemasOf, withDefaults, type SchemaLookup } from "../../schema";
+import { compositionOf, type Composition } from "../files/composition";
+import type { Contents, Located } from "../files/documents";
+import { controllerOf, keyOf, merged } from "./objects";
+import { uidOf } from "./xr";
+
+/** All that one reconcile sees. */
+export interface ReconcileInputs {
+  readonly xr: JsonObject;
+  /** The XR with its defaults, and nothing else that a cluster adds. */
+  readonly givenXr: JsonObject;
+  /** Whether the XR has the layout of Crossplane 1.x, with no `spec.crossplane`. */
+  readonly isLegacy: boolean;
+  readonly composition: Composition;
+  /** The composed resources that exist, by key. */
+  readonly live: ReadonlyMap<string, LiveResource>;
+  /** What else is in the cluster. */
+  readonly others: readonly JsonObject[];
+  readonly context: JsonObject;
+  readonly schemas: SchemaLookup;
+  /** An XR with the defaults of its XRD. */
+  defaulted(xr: JsonObject): JsonObject;
+}
+
+export interface InputFiles {
+  /** The XR's live resources and its XRD may be there too. */
+  readonly xr: Contents;
+  readonly composition: Composition;
+  readonly xrd: Contents | undefined;
+  readonly observed: readonly Located[];
+  readonly required: readonly Located[];
+  readonly schemaDocuments: readonly JsonObject[];
+  readonly context: JsonObject;
+}
+
+export type Warn = (message: string) => void;
+
+export const isXrd = ({ kind }: JsonObject): boolean => kind === "CompositeResourceDefinition";
+
+export function compositionIn({ name, objects }: Contents): Composition {
+  const found = objects.flatMap((object) => compositionOf(object) ?? []);
+  const [only, second] = found.filter(({ steps }) => steps.length > 0);
+  if (second) throw second.written.error("This is a second Composition or ResourceGraph, and only one can run.");
+  if (only) return only;
+  if (found[0])
+    throw found[0].written.error("No step of this Composition's pipeline has a ResourceGraph as its input.");
+  throw new InputError(name, `It holds no Composition or ResourceGraph${foundInstead(objects)}.`);
+}
+
+function foundInstead(objects: readonly Located[]): string {
+  const kinds = [...new Set(objects.map(({ value }) => String(value.kind)))];
+  return kinds.length > 0 ? `, only ${kinds.slice(0, 5).join(", ")}` : "";
+}
+
+export function reconcileInputsOf(inputs: InputFiles, warn: Warn): ReconcileInputs {
+  const { composition, required, context } = inputs;
+  const given = xrIn(inputs.xr, composition.compositeKind);
+  const kind = given.value as JsonObject & Kind;
+  const beside = inputs.xr.objects.filter(
+    (object) => object !== given && !isXrd(object.value) && !compositionOf(object),
+  );
+  const documents = [...inputs.xr.objects.map(({ value }) => value), ...inputs.schemaDocuments];
+  const xrd = inputs.xrd ? xrdIn(inputs.xrd, kind) : documents.findLast((document) => defines(document, kind));
+  const schemas = schemasOf([...documents, ...(xrd ? [xrd] : [])]);
+  const observed = [...beside, ...inputs.observed];
+  const defaulted = (xr: JsonObject): JsonObject => (xrd ? withDefaults(xr, schemas(kind) ?? {}) : xr);
+  const givenXr = defaulted(given.value);
+  const xr = asKnownToCluster(givenXr, observed);
+  const others = [...observed, ...required].map(({ value }) => value);
+  const live = liveAmong(observed, xr, warn);
+  const composed = new Set([...live.values()].map(({ resource }) => resource));
+  const rest = others.filter((object) => !composed.has(object));
+  return { xr, givenXr, isLegacy: isLegacy(xr, xrd), composition, live, others: rest, context, schemas, defaulted };
+}
+
+function xrIn({ name, objects }: Contents, wanted: Kind | undefined): Located {
+  const candidates = objects.filter(({ value }) =>
+    wanted ? groupKindOf(value) === groupKindOf(wanted) : objects.length === 1 || couldBeXr(value),
+  );
+  const outermost = candidates.filter(({ value }) => keyOf(value) === undefined);
+  const [xr, second] = outermost.length > 0 ? outermost : candidates;
+  if (!xr)
+    throw new InputError(
+      name,
+      `It holds no ${wanted ? `${wanted.kind} of ${wanted.apiVersion}` : "XR"}${foundInstead(objects)}.`,
+    );
+  if (second) throw second.error("This is a second XR, and only one can be reconciled.");
+  if (wanted && xr.value.apiVersion !== wanted.apiVersion) {
+    throw xr.at("apiVersion").error(`The Composition is for ${wanted.apiVersion}.`);
+  }
+  if (!nameOf(xr.value)) throw xr.at("metadata", "name").error("The XR needs a metadata.name, which is text.");
+  return xr;
+}
+
+function couldBeXr(object: JsonObject): boolean {
+  return !/^[^.]*$|\.k8s\.io$|\.(fn|pkg)\.crossplane\.io$|^(pkg|apiextensions)\.crossplane\.io$/.test(
+    groupOf(String(object.apiVersion)),
+  );
+}
+
+function defines(document: JsonObject, kind: Kind): boolean {
+  return isXrd(document) && kindsDefinedBy(document).some((defined) => kindKey(defined) === kindKey(kind));
+}
+
+/** The version that Compositions refer to comes first. */
+function kindsDefinedBy(xrd: JsonObject): Kind[] {
+  const [group, kind = ""] = [textAt(xrd, "spec", "group"), textAt(xrd, "spec", "names", "kind")];
+  const isReferenceable = (version: unknown): number => Number((version as JsonObject | null)?.referenceable === true);
+  return listAt(xrd, "spec", "versions")
+    .toSorted((a, b) => isReferenceable(b) - isReferenceable(a))
+    .map((version) => ({ apiVersion: `${group}/${textAt(version, "name")}`, kind }));
+}
+
+/** A bare ResourceGraph does not name its XR, but one XRD leaves no doubt. */
+export function onlyKindIn(documents: readonly JsonObject[]): Kind | undefined {
+  const kinds = documents.filter(isXrd).flatMap((xrd) => kindsDefinedBy(xrd)[0] ?? []);
+  return new Set(kinds.map(({ kind }) => kind)).size === 1 ? kinds.at(-1) : undefined;
+}
+
+function xrdIn({ name, objects }: Contents, kind: Kind): JsonObject {
+  const xrd = objects.find(({ value }) => defines(value, kind));
+  if (!xrd) throw new InputError(name, `It holds no XRD that defines ${kind.kind} of ${kind.apiVersion}.`);
+  return xrd.value;
+}
+
+function isLegacy(xr: JsonObject, xrd: JsonObject | undefined): boolean {
+  if (!xrd) return listAt(xr, "spec", "resourceRefs").length > 0;
+  const byDefault = xrd.apiVersion === "apiextensions.crossplane.io/v1" ? "LegacyCluster" : "Namespaced";
+  return (textAt(xrd, "spec", "scope") ?? byDefault) === "LegacyCluster";
+}
+
+/** An XR as its author keeps it lacks what the cluster has added. The live XR has that, and owner references the uid. */
+function asKnownToCluster(xr: JsonObject, observed: readonly Located[]): JsonObject {
+  const objects = observed.map(({ value }) => value);
+  const live = objects.find((object) => isSameXr(object, xr));
+  const owner = objects
+    .map(controllerOf)
+    .find((ref) => textAt(ref, "kind") === xr.kind && textAt(ref, "name") === nameOf(xr));
+  const uid = textAt(xr, "metadata", "uid") || textAt(live, "metadata", "uid") || textAt(owner, "uid") || uidOf(xr);
+  const labels = Object.entries(objectAt(live, "metadata", "labels") ?? {}).filter(([key]) =>
+    key.startsWith("crossplane.io/"),
+  );
+  const spec = Object.entries(objectAt(live, "spec") ?? {}).filter(([key]) =>
+    ["crossplane", "resourceRefs", "claimRef"].includes(key),
+  );
+  const added: JsonObject = live
+    ? { metadata: { labels: Object.fromEntries(labels) }, spec: Object.fromEntries(spec), status: live.status ?? {} }
+    : {};
+  return merged(merged(added, xr), { metadata: { uid } });
+}
+
+function isSameXr(object: JsonObject, xr: JsonObject): boolean {
+  return (
+    groupKindOf(object) === groupKindOf(xr) && nameOf(object) === nameOf(xr) && namespaceOf(object) === namespaceOf(xr)
+  );
+}
+
+/** `kubectl get` lists more than one XR's resources, so what is not this one's is left out, and said to be. */
+function liveAmong(observed: readonly Located[], xr: JsonObject, warn: Warn): Map<string, LiveResource> {
+  const live = new Map<string, LiveResource>();
+  const strangers = new Map<string, string[]>();
+  const namespace = namespaceOf(xr);
+  for (const written of observed) {
+    const { value } = written;
+    const [key, why] = [keyOf(value), whyNotComposed(value, xr)];
+    if (key === undefined || why !== undefined) {
+      // A Secret with no key may hold connection details.
+      if (isSameXr(value, xr) || (isSecret(value) && key === undefined)) continue;
+      strangers.set(String(why), [...(strangers.get(String(why)) ?? []), `${value.kind} ${nameOf(value)}`]);
+      continue;
+    }
+    if (!nameOf(value)) throw written.error("An observed resource needs a metadata.name.");
+    const twin = live.get(key)?.resource;
+    if (twin && (nameOf(twin) !== nameOf(value) || twin.kind !== value.kind)) {
+      throw written.error(`Two observed resources have the composition-resource-name ${JSON.stringify(key)}.`);
+    }
+    live.set(key, { resource: namespace && !namespaceOf(value) ? merged(value, { metadata: { namespace } }) : value });
+  }
+  for (const [why, names] of strangers) {
+    const more = names.length > 3 ? ` and ${names.length - 3} more` : "";
+    warn(`Ignoring ${names.slice(0, 3).join(", ")}${more}: ${why}.`);
+  }
+  return live;
+}
+
+function whyNotComposed(object: JsonObject, xr: JsonObject): string | undefined {
+  const controller = controllerOf(object);
+  if (controller && textAt(controller, "uid") !== textAt(xr, "metadata", "uid"))
+    return "the controller's uid is not this XR's";
+  if (namespaceOf(xr) && ![namespaceOf(xr), ""].includes(namespaceOf(object))) return "not in the XR's namespace";
+  return keyOf(object) === undefined ? "no annotation crossplane.io/composition-resource-name" : undefined;
+}

@@ -1,0 +1,48 @@
+import {
+  getOwn,
+  isJsonObject,
+  listAt,
+  objectAt,
+  setOwn,
+  textAt,
+  valueAt,
+  type Json,
+  type JsonDraft,
+  type JsonObject,
+} from "../../json";
+import { isSecret } from "../../kube";
+
+/** The annotation that holds a composed resource's key. */
+export const KEY_ANNOTATION = "crossplane.io/composition-resource-name";
+
+export const keyOf = (object: JsonObject): string | undefined =>
+  textAt(object, "metadata", "annotations", KEY_ANNOTATION) || undefined;
+
+export const controllerOf = (object: JsonObject): Json | undefined =>
+  listAt(object, "metadata", "ownerReferences").find((owner) => valueAt(owner, "controller") === true);
+
+/** Maps merge, and all else is replaced. A null removes its key, if `nulls` says so. */
+export function merged(base: Json | undefined, over: JsonObject, nulls: "kept" | "remove" = "kept"): JsonObject {
+  const result: JsonDraft = isJsonObject(base) ? { ...base } : {};
+  for (const [key, value] of Object.entries(over)) {
+    if (value === null && nulls === "remove") delete result[key];
+    else setOwn(result, key, isJsonObject(value) ? merged(getOwn(result, key), value, nulls) : value);
+  }
+  return result;
+}
+
+/** A JSON merge patch. */
+export const patched = (base: Json | undefined, patch: JsonObject): JsonObject => merged(base, patch, "remove");
+
+/** Conditions of the same type replace those that are there; the others follow them. */
+export function withConditions(conditions: readonly Json[], added: readonly Json[]): Json[] {
+  return [...new Map([...conditions, ...added].map((condition) => [textAt(condition, "type"), condition])).values()];
+}
+
+/** The API server keeps a Secret's `stringData` as `data`. */
+export function asStored(object: JsonObject): JsonObject {
+  if (!isSecret(object) || !objectAt(object, "stringData")) return object;
+  const entries = Object.entries(objectAt(object, "stringData") ?? {});
+  const data = Object.fromEntries(entries.map(([key, text]) => [key, Buffer.from(String(text)).toString("base64")]));
+  return patched(object, { data, stringData: null });
+}

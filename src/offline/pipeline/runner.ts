@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from "node:util";
+import {
+  createFunction,
+  type Answer,
+  type Call,
+  type Request,
+  type Requirements,
+  type Response,
+  type State,
+} from "../../crossplane";
+import type { Evaluated } from "../../engine";
+import { DEFAULT_LIMITS, type Diagnostic, type Plan } from "../../graph";
+import type { JsonObject } from "../../json";
+import type { PipelineStep } from "../files/composition";
+import { select, withConnectionDetails } from "./cluster";
+import type { ReconcileInputs } from "./inputs";
+import { observedXr } from "./xr";
+
+export interface StepRun {
+  readonly step: PipelineStep;
+  readonly call: Call;
+  readonly plan: Plan;
+  readonly evaluation: Evaluated;
+  readonly response: Response;
+}
+
+export interface Finished {
+  readonly kind: "finished";
+  readonly steps: readonly StepRun[];
+  readonly desired: State;
+  readonly context: JsonObject;
+}
+
+/** Crossplane would apply nothing. */
+export interface Fatal {
+  readonly kind: "fatal";
+  readonly step: PipelineStep;
+  readonly call: Call | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** What Crossplane 2.3 allows one step. */
+const MAX_CALLS = 6;
+
+/** Runs our steps in order, as Crossplane does. */
+export function runPipeline(scene: ReconcileInputs): Finished | Fatal {
+  const observed: State = { composite: { resource: observedXr(scene) }, resources: withConnectionDetails(scene) };
+  const steps: StepRun[] = [];
+  let { context } = scene;
+  let desired: State = { composite: undefined, resources: new Map() };
+  for (const step of scene.composition.steps) {
+    const answer = settle(scene, {
+      tag: "",
+      answersSchemas: true,
+      observed,
+      desired,
+      input: step.input.value,
+      context,
+    });
+    const { call, decision, response } = answer ?? {};
+    if (decision?.kind === "failed") return { kind: "fatal", step, call, diagnostics: decision.diagnostics };
+    if (decision?.kind !== "evaluated" || !call || !response) {
+      const unsettled = `Its refs are chained too deep to be fetched in the ${MAX_CALLS} calls that Crossplane allows.`;
+      throw step.input.error(response?.results[0]?.message ?? unsettled);
+    }
+    steps.push({ step, call, plan: decision.plan, evaluation: decision.evaluation, response });
+    [desired, context] = [response.desired, response.context ?? {}];
+  }
+  return { kind: "finished", steps, desired, context };
+}
+
+type Answers = Pick<Request, "extraResources" | "requiredResources" | "requiredSchemas">;
+
+/** Calls the function until it asks twice for the same. */
+function settle(scene: ReconcileInputs, request: Omit<Request, keyof Answers>): Answer | undefined {
+  const runFunction = createFunction({ schemaTtlMs: 0, limits: DEFAULT_LIMITS });
+  let { context } = request;
+  let asked: Requirements | undefined;
+  for (let calls = 0; calls < MAX_CALLS; calls++) {
+    const answer = runFunction({ ...request, context, ...answersTo(asked, scene) }, "v1");
+    const { requirements, results } = answer.response;
+    if (results.some(({ severity }) => severity === "fatal") || isDeepStrictEqual(requirements, asked)) return answer;
+    [asked, context] = [requirements, answer.response.context];
+  }
+  return undefined;
+}
+
+function answersTo(asked: Requirements | undefined, scene: ReconcileInputs): Answers {
+  return {
+    extraResources: new Map(),
+    requiredResources: new Map([...(asked?.resources ?? [])].map(([key, selector]) => [key, select(scene, selector)])),
+    requiredSchemas: new Map([...(asked?.schemas ?? [])].map(([key, kind]) => [key, scene.schemas(kind)])),
+  };
+}

@@ -1,0 +1,42 @@
+import type { FieldPattern } from "../../engine";
+import { MASK } from "../../graph";
+import { isJsonList, isJsonObject, type Json, type Path } from "../../json";
+import { isSecret } from "../../kube";
+import type { Finished } from "./runner";
+
+/** What must not be shown of one composed resource. */
+export interface Secrets {
+  readonly fields: readonly FieldPattern[];
+  readonly hidesKey: boolean;
+  readonly hidesName: boolean;
+}
+
+export function secretsOf({ steps, desired }: Finished, key: string): Secrets {
+  const outcomes = steps.flatMap(({ evaluation }) => evaluation.outcomes.get(key) ?? []);
+  const fields = outcomes.flatMap((outcome) => (outcome.kind === "rendered" ? outcome.secrets : []));
+  if (isSecret(desired.resources.get(key)?.resource ?? {})) fields.push(["data", undefined], ["stringData", undefined]);
+
+  const hidesKey = outcomes.some(({ secretKey }) => secretKey);
+  const isNameHidden = ["name", "generateName", "namespace"].some((field) => isHidden(fields, ["metadata", field]));
+  // A resource that is held or deleted was not rendered, so only the graph can say where its name came from.
+  const mayBeSecret = steps.some(({ plan, evaluation }) => {
+    const outcome = evaluation.outcomes.get(key);
+    const node = outcome?.kind === "rendered" ? undefined : plan.nodes.find(({ id }) => id === outcome?.id);
+    return node?.kind === "template" && evaluation.hasSecretName(node);
+  });
+  return { fields, hidesKey, hidesName: hidesKey || isNameHidden || mayBeSecret };
+}
+
+export function isHidden(fields: readonly FieldPattern[], path: Path): boolean {
+  return fields.some(
+    (field) => field.length <= path.length && field.every((step, at) => (step ?? path[at]) === path[at]),
+  );
+}
+
+/** The value at `path`, with every secret in it replaced. */
+export function masked(value: Json, fields: readonly FieldPattern[], path: Path): Json {
+  if (isHidden(fields, path)) return MASK;
+  if (isJsonList(value)) return value.map((item, index) => masked(item, fields, [...path, index]));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, masked(entry, fields, [...path, key])]));
+}

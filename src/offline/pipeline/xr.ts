@@ -1,0 +1,104 @@
+// What Crossplane does to an XR before and after the pipeline runs.
+import { createHash } from "node:crypto";
+import type { Condition } from "../../crossplane";
+import { listAt, objectAt, textAt, valueAt, type Json, type JsonObject } from "../../json";
+import { nameOf, namespaceOf } from "../../kube";
+import type { ReconcileInputs } from "./inputs";
+import { merged, withConditions } from "./objects";
+import type { Finished } from "./runner";
+
+/** `crossplane render` gives every condition this time, so that its output does not vary. */
+export const FIXED_TIME = "2024-01-01T00:00:00Z";
+export const COMPOSITE_LABEL = "crossplane.io/composite";
+
+/** The UUID, of version 5 in the nil namespace, that `crossplane render` gives an XR that has none. */
+export function uidOf(object: JsonObject): string {
+  const identity = [`${object.apiVersion}, Kind=${object.kind}`, namespaceOf(object), nameOf(object)].join("\0");
+  const hash = createHash("sha1").update(Buffer.alloc(16)).update(identity).digest();
+  hash.writeUInt8((hash.readUInt8(6) & 0x0f) | 0x50, 6);
+  hash.writeUInt8((hash.readUInt8(8) & 0x3f) | 0x80, 8);
+  return hash.toString("hex", 0, 16).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
+
+const machinery = ({ isLegacy }: ReconcileInputs, fields: JsonObject): JsonObject =>
+  isLegacy ? fields : { crossplane: fields };
+
+/** The XR as functions see it. */
+export function observedXr(scene: ReconcileInputs): JsonObject {
+  const { xr, live, composition } = scene;
+  const resourceRefs = referencesTo(
+    [...live.values()].map(({ resource }) => resource),
+    xr,
+  );
+  const generation = valueAt(xr, "metadata", "generation");
+  const responsive = condition("Responsive", "True", "WatchCircuitClosed");
+  return merged(xr, {
+    metadata: {
+      resourceVersion: textAt(xr, "metadata", "resourceVersion") ?? "999",
+      labels: { [COMPOSITE_LABEL]: textAt(xr, "metadata", "labels", COMPOSITE_LABEL) || nameOf(xr) },
+    },
+    spec: machinery(scene, { compositionRef: { name: composition.name }, ...(live.size > 0 && { resourceRefs }) }),
+    status: {
+      conditions: withConditions(listAt(xr, "status", "conditions"), [
+        { ...responsive, ...(generation ? { observedGeneration: generation } : {}) },
+      ]),
+    },
+  });
+}
+
+/** Its identity, and what Crossplane writes to it. */
+export function reconciledXr(
+  scene: ReconcileInputs,
+  run: Finished,
+  composed: ReadonlyMap<string, JsonObject>,
+): JsonObject {
+  const { xr, isLegacy } = scene;
+  const status = objectAt(run.desired.composite?.resource, "status") ?? {};
+  const authored = run.steps.flatMap(({ response }) => response.conditions);
+  const claimTypes = new Set([...listAt(status, "claimConditionTypes"), ...authored.map(({ type }) => type)]);
+  const conditions = withConditions(listAt(status, "conditions"), [
+    ...listAt(observedXr(scene), "status", "conditions"),
+    ...authored.map(({ type, status, reason, message }) => condition(type, status, reason, message)),
+    condition("Synced", "True", "ReconcileSuccess"),
+    readiness(run),
+  ]).map((entry) => merged(entry, { lastTransitionTime: FIXED_TIME }));
+  return {
+    apiVersion: xr.apiVersion ?? "",
+    kind: xr.kind ?? "",
+    metadata: { name: nameOf(xr), ...(namespaceOf(xr) && { namespace: namespaceOf(xr) }) },
+    spec: machinery(scene, { resourceRefs: referencesTo([...composed.values()], xr) }),
+    status: { ...status, conditions, ...(isLegacy && { claimConditionTypes: [...claimTypes] }) },
+  };
+}
+
+export function unreadyKeys({ desired }: Finished): string[] {
+  return [...desired.resources].flatMap(([key, { ready }]) => (ready ? [] : key)).sort();
+}
+
+function readiness(run: Finished): JsonObject {
+  const [unready, verdict] = [unreadyKeys(run), run.desired.composite?.ready];
+  if (verdict ?? unready.length === 0) return condition("Ready", "True", "Available");
+  const [first, second, third] = unready;
+  const rest = unready.length > 3 ? `${third}, and ${unready.length - 3} more` : `and ${third}`;
+  const names = third === undefined ? unready.join(", ") : `${first}, ${second}, ${rest}`;
+  return condition("Ready", "False", "Creating", verdict === undefined ? `Unready resources: ${names}` : undefined);
+}
+
+export function condition(type: string, status: Condition["status"], reason: string, message?: string): JsonObject {
+  return { type, status, reason, lastTransitionTime: FIXED_TIME, ...(message && { message }) };
+}
+
+function referencesTo(objects: readonly JsonObject[], xr: JsonObject): Json[] {
+  const order = (reference: JsonObject): string => Object.values(reference).join("");
+  return objects
+    .map((object): JsonObject => {
+      const namespace = namespaceOf(xr) ? "" : namespaceOf(object);
+      return {
+        apiVersion: object.apiVersion ?? "",
+        kind: object.kind ?? "",
+        name: nameOf(object),
+        ...(namespace && { namespace }),
+      };
+    })
+    .sort((a, b) => (order(a) < order(b) ? -1 : 1));
+}

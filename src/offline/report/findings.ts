@@ -1,0 +1,62 @@
+import { positionOf, spanText, type Span } from "../../basics";
+import type { LintWarning } from "../../graph";
+import type { Json } from "../../json";
+import type { Located } from "../files/documents";
+
+/** Something to tell an author about a place in a file. */
+export interface Finding {
+  readonly severity: "error" | "warning";
+  readonly code: string;
+  readonly span: Span;
+  readonly message: string;
+  readonly hint?: string;
+}
+
+export function findingOf(input: Located<Json>, remark: LintWarning, severity: Finding["severity"] = "error"): Finding {
+  const { code, place, range, resource, message, hint } = remark;
+  const span = input.span({ path: place.path, inKey: place.inKey, range });
+  return { severity, code, span, message: resource ? `On ${resource.shown}: ${message}` : message, hint };
+}
+
+export type Colour = "red" | "green" | "yellow" | "cyan" | "bold" | "dim";
+export type Paint = (colour: Colour, text: string) => string;
+
+/** A file's text must not be able to move the cursor. Each character stays one character. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
+}
+
+const CONTEXT_WIDTH = 60;
+
+export function findingText({ severity, code, span, message, hint }: Finding, paint: Paint): string {
+  const colour = severity === "error" ? "red" : "yellow";
+  const said = printable([message, hint].filter(Boolean).join(" "));
+  const [line, indent, width] = excerptOf(span);
+  const number = String(positionOf(span.source, span.start).line);
+  return [
+    `${paint("bold", `${spanText(span)}:`)} ${paint(colour, `${severity}:`)} ${said} ${paint("dim", `[${code}]`)}`,
+    `  ${paint("dim", `${number} |`)} ${line}`,
+    `  ${paint("dim", `${" ".repeat(number.length)} |`)} ${" ".repeat(indent)}${paint(colour, "^".repeat(width))}\n`,
+  ].join("\n");
+}
+
+/** The line, cut around the span if it is long, with the cells before the span and within it. */
+function excerptOf({ source: { text }, start, end }: Span): [line: string, indent: number, width: number] {
+  const lineStart = start === 0 ? 0 : text.lastIndexOf("\n", start - 1) + 1;
+  const lineEnd = text.includes("\n", start) ? text.indexOf("\n", start) : text.length;
+  const stop = Math.min(end, lineEnd, start + 2 * CONTEXT_WIDTH);
+  const from = start - lineStart > 2 * CONTEXT_WIDTH ? start - CONTEXT_WIDTH : lineStart;
+  const to = Math.min(lineEnd, stop + CONTEXT_WIDTH);
+  const shown = (a: number, b: number): string => printable(text.slice(a, b).toWellFormed()).replaceAll("\t", " ");
+  const before = (from > lineStart ? "..." : "") + shown(from, start);
+  return [
+    before + shown(start, to) + (to < lineEnd ? "..." : ""),
+    cells(before),
+    Math.max(1, cells(shown(start, stop))),
+  ];
+}
+
+function cells(text: string): number {
+  const wide = text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu) ?? [];
+  return [...text.replace(/\p{M}/gu, "")].length + wide.length;
+}

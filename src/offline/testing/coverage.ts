@@ -1,0 +1,37 @@
+import { resolve } from "node:path";
+import { spanText } from "../../basics";
+import { objectAt, textAt } from "../../json";
+import type { Composition, PipelineStep } from "../files/composition";
+import type { Reconciled } from "../pipeline/reconcile";
+
+/** Which templates the tests have rendered. Several test files may share one Composition. */
+export class Coverage {
+  private readonly rendered = new Set<string>();
+  private readonly templates = new Map<string, () => string>();
+
+  /** A collection counts once it has had an item. */
+  note({ run }: Reconciled): void {
+    for (const { step, evaluation } of run.steps) {
+      for (const { kind, id } of evaluation.outcomes.values())
+        if (kind === "rendered") this.rendered.add(keyOf(step, id));
+    }
+  }
+
+  expect({ steps }: Composition): void {
+    for (const step of steps) {
+      for (const node of step.input.at("resources").items()) {
+        const id = textAt(node.value, "id");
+        if (objectAt(node.value, "template"))
+          this.templates.set(keyOf(step, id), () => `${spanText(node.at("id").span())}: ${id}`);
+      }
+    }
+  }
+
+  /** Each as `file:line:column: id`. */
+  neverRendered(): string[] {
+    return [...this.templates].flatMap(([key, place]) => (this.rendered.has(key) ? [] : place()));
+  }
+}
+
+const keyOf = ({ name, input }: PipelineStep, id: string | undefined): string =>
+  JSON.stringify([resolve(input.source.name), name, id]);

@@ -1,0 +1,156 @@
+import { InputError } from "../../basics";
+import { describe } from "../../graph";
+import { isJsonObject, type Json, type JsonObject } from "../../json";
+import { nameOf, namespaceOf } from "../../kube";
+import { schemasOf, type SchemaLookup } from "../../schema";
+import { yamlText } from "../../yaml";
+import { asObject, documentsOf, readContents, unlisted, type Contents, type Located } from "../files/documents";
+import { readSchemaDocuments } from "../files/schemas";
+import { afterApplying } from "../pipeline/cluster";
+import { compositionIn, reconcileInputsOf, type InputFiles, type ReconcileInputs } from "../pipeline/inputs";
+import { patched } from "../pipeline/objects";
+import { reconcile, renderedDocuments, type Reconciled } from "../pipeline/reconcile";
+import { findingOf } from "../report/findings";
+import { simulate } from "../simulate/simulate";
+import { factsOf } from "./assertions";
+import type { Coverage } from "./coverage";
+import {
+  beside,
+  failureAt,
+  unmetExpectations,
+  type Snapshots,
+  type StepOutcome,
+  type TestFailure,
+} from "./expectations";
+import type { Test, TestFile, TestStep } from "./test-schema";
+
+export interface TestResult {
+  readonly name: string;
+  /** The step that failed. Those after it did not run. */
+  readonly step?: string;
+  readonly failures: readonly TestFailure[];
+}
+
+/** What all the tests of a run share. */
+export interface TestRun extends Snapshots {
+  readonly schemaDocuments: readonly JsonObject[];
+  readonly coverage: Coverage;
+  warn(message: string): void;
+  /** The KRM function: a ResourceList in, and one out. */
+  transform(list: string, schemas: SchemaLookup): { output: string; report: string; failed: boolean };
+}
+
+type Shared = Pick<InputFiles, "composition" | "xrd" | "schemaDocuments">;
+
+/** Plays each step that it is given, on what the one before left. */
+type Player = (step: Located<Json>) => StepOutcome;
+
+/** `file` has no mistakes. A file that all its tests need, and that cannot be used, throws `InputError`. */
+export function runTestFile(file: Located, run: TestRun): TestResult[] {
+  const { composition, xrd, requiredSchemas } = file.value as TestFile;
+  const graphs = readContents(beside(file, composition));
+  const shared = {
+    composition: compositionIn(graphs),
+    xrd: xrd ? readContents(beside(file, xrd)) : undefined,
+    schemaDocuments: [
+      ...graphs.objects.map(({ value }) => value),
+      ...run.schemaDocuments,
+      ...(requiredSchemas ?? []).flatMap((path) => readSchemaDocuments(beside(file, path))),
+    ],
+  };
+  return file
+    .at("tests")
+    .items()
+    .map((test) => runTest(test, shared, run));
+}
+
+function runTest(test: Located<Json>, shared: Shared, run: TestRun): TestResult {
+  const { name, items, steps } = test.value as Test;
+  let step: string | undefined;
+  try {
+    const play = (items ? transforming : reconciling)(test, shared, run);
+    for (const [index, written] of test.at("steps").items().entries()) {
+      step = steps[index]?.name ?? (steps.length > 1 ? `step ${index + 1}` : undefined);
+      const failures = unmetExpectations(written, play(written), run);
+      if (failures.length > 0) return { name, step, failures };
+    }
+    return { name, failures: [] };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { name, step, failures: [failureAt(test.at("name"), "unusable-input", error.message)] };
+  }
+}
+
+function contentsOf(entry: Located<Json>): Contents {
+  if (typeof entry.value === "string") return readContents(beside(entry, entry.value));
+  return { name: entry.source.name, objects: unlisted(entry).map(asObject) };
+}
+
+const objectsIn = (list: Located<Json>): Located[] => list.items().flatMap((entry) => contentsOf(entry).objects);
+
+function reconciling(test: Located<Json>, shared: Shared, run: TestRun): Player {
+  run.coverage.expect(shared.composition);
+  const [observed, required] = [objectsIn(test.at("observedResources")), objectsIn(test.at("requiredResources"))];
+  const context = ((test.value as Test).context ?? {}) as JsonObject;
+  let scene = reconcileInputsOf({ ...shared, xr: contentsOf(test.at("xr")), observed, required, context }, run.warn);
+  let before: Reconciled | undefined;
+  return (step) => {
+    scene = changed(scene, step);
+    const result = (step.value as TestStep).simulate ? simulate(scene, before).result : reconcile(scene);
+    if (result.kind === "fatal") {
+      const causes = result.diagnostics.map((diagnostic) => findingOf(result.step.input, diagnostic));
+      return { kind: "fatal", message: result.diagnostics.map(describe).join("\n"), causes };
+    }
+    run.coverage.note(result);
+    [scene, before] = [afterApplying(result.scene, result, before), result];
+    return { kind: "output", facts: factsOf(result), documents: renderedDocuments(result, {}) };
+  };
+}
+
+/** The scene with a step's patches. */
+function changed(scene: ReconcileInputs, step: Located<Json>): ReconcileInputs {
+  const { xr, resources } = step.value as TestStep;
+  const live = new Map(scene.live);
+  for (const [key, patch] of Object.entries(resources ?? {})) {
+    const old = live.get(key);
+    if (!old) {
+      const keys = live.size > 0 ? `The keys are ${[...live.keys()].join(", ")}.` : "None exists until a step has run.";
+      throw step.at("resources", key).error(`No live resource has the key "${key}". ${keys}`);
+    }
+    if (isJsonObject(patch)) live.set(key, { ...old, resource: patched(old.resource, patch) });
+    else live.delete(key);
+  }
+  return { ...scene, live, xr: scene.defaulted(patched(scene.xr, (xr ?? {}) as JsonObject)) };
+}
+
+/** As kustomize and kpt run a graph. */
+function transforming(test: Located<Json>, { composition, xrd, schemaDocuments }: Shared, run: TestRun): Player {
+  const schemaOf = schemasOf([...schemaDocuments, ...(xrd?.objects ?? []).map(({ value }) => value)]);
+  const graph = composition.written.value;
+  const config = (test.value as Test).functionConfig
+    ? contentsOf(test.at("functionConfig")).objects[0]?.value
+    : undefined;
+  const isItem = ({ kind }: JsonObject): boolean => kind !== "ResourceGraph";
+  const labelOf = (item: JsonObject): string => [item.kind, namespaceOf(item), nameOf(item)].filter(Boolean).join("/");
+  let items = objectsIn(test.at("items"))
+    .map(({ value }) => value)
+    .filter(isItem);
+  return (step) => {
+    const content = config ? { functionConfig: config, items: [graph, ...items] } : { functionConfig: graph, items };
+    const list = yamlText({ apiVersion: "config.kubernetes.io/v1", kind: "ResourceList", ...content });
+    const { output, report, failed } = run.transform(list, schemaOf);
+    if (failed) {
+      const cause = failureAt(step, "function-failed", report.replace(/^error: /, "").trim());
+      return { kind: "fatal", message: report, causes: [cause] };
+    }
+    items = documentsOf({ name: "<output>", text: output })
+      .flatMap(unlisted)
+      .map((item) => asObject(item).value)
+      .filter(isItem);
+    return {
+      kind: "output",
+      facts: { resources: Object.fromEntries(items.map((item) => [labelOf(item), item])) },
+      documents: items,
+    };
+  };
+}

@@ -1,0 +1,6 @@
+export { withDefaults } from "./defaults";
+export { schemaFromCrd, schemasIn, schemasOf, type SchemaLookup } from "./documents";
+export { literalMismatch, textMismatch, typeMismatch } from "./mismatch";
+export { hasBuiltInShape, shapeOfComposite, shapeOfKind } from "./object-shapes";
+export { JsonView, readValue } from "./read";
+export { Shape, UNTYPED } from "./shape";

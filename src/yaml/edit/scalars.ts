@@ -1,0 +1,75 @@
+import type { Json } from "../../json";
+
+/** Go's YAML library, and so kustomize and kpt, reads these words and no others as something but text. */
+const WORDS: ReadonlyMap<string, Json> = new Map(
+  (
+    [
+      [["", "~", "null", "Null", "NULL"], null],
+      [["true", "True", "TRUE"], true],
+      [["false", "False", "FALSE"], false],
+      [[".nan", ".NaN", ".NAN"], NaN],
+      [[".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF"], Infinity],
+      [["-.inf", "-.Inf", "-.INF"], -Infinity],
+    ] as const
+  ).flatMap(([words, value]) => words.map((word): [string, Json] => [word, value])),
+);
+
+const RADIX_INTEGER = /^([-+]?)(?:(0x[\da-f]+|0b[01]+)|0o?([0-7]+))$/i;
+const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
+
+/** An unquoted scalar as the tools read it: `0644` is octal, `089` and `1_000` are numbers, and `yes` is text. */
+export function readPlain(source: string): Json {
+  const word = WORDS.get(source);
+  if (word !== undefined) return word;
+  if (!/^(?:[-+\d]|\.\d)/.test(source)) return source;
+  const digits = source.replaceAll("_", "");
+  const [, sign, prefixed, octal] = RADIX_INTEGER.exec(digits) ?? [];
+  if (sign !== undefined) {
+    const size = Number(prefixed ?? `0o${octal}`);
+    if (size <= 2 ** 64) return sign === "-" ? 0 - size : size;
+  }
+  return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : source;
+}
+
+/** What YAML 1.1 or 1.2 may take for a bool, a null, a number of any base (60 included) or a time. */
+const OTHER_TYPE =
+  /^(?:y|n|yes|no|on|off|true|false|null|\.inf|\.nan|0[xob][-+\da-f_]*|[\d.][\d_.:]*(?:e[-+]?[\d_]+)?|e[-+]?\d+|\d{4}-\d\d?-\d\d?(?:[t ].*)?)$/i;
+
+/** Starts with no indicator, and holds only printable ASCII. A `-` may start a flag, but not a number or `---`. */
+const PLAIN = /^(?:[\w./$(]|--?[a-z])[ -~]*$/i;
+
+/** Control characters, and what YAML 1.1 takes for a line break or a byte order mark. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/u;
+
+/** Whether every reader takes this text, unquoted, for that same text. */
+function canBePlain(text: string, inFlow: boolean): boolean {
+  if (!PLAIN.test(text) || /: | #|[: ]$|^\.\.\./.test(text) || OTHER_TYPE.test(text)) return false;
+  return !(inFlow && /[,[\]{}:?]/.test(text)) && typeof readPlain(text) === "string";
+}
+
+/** Whether `|` or `|-` can hold this text with no indentation indicator, and no reader trims any of it. */
+export function canBeLiteral(text: string): boolean {
+  return text.includes("\n") && !/^\s|[ \t\n]\n$|[ \t]$/.test(text) && !UNPRINTABLE.test(text.replace(/[\n\t]/g, ""));
+}
+
+type Quote = "'" | '"';
+
+/** A scalar on one line. Text gets `quote` if that can hold it, and otherwise quotes only where it needs them. */
+export function writeScalar(value: string | number | boolean | null, inFlow: boolean, quote?: Quote): string {
+  if (typeof value === "number") return writeNumber(value);
+  if (typeof value !== "string") return String(value);
+  if (quote === undefined && canBePlain(value, inFlow)) return value;
+  if (quote === "'" && !UNPRINTABLE.test(value)) return `'${value.replaceAll("'", "''")}'`;
+  // Go's reader refuses the escape of half a surrogate pair.
+  return JSON.stringify(value.toWellFormed()).replace(
+    new RegExp(UNPRINTABLE, "gu"),
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+function writeNumber(value: number): string {
+  if (Number.isNaN(value)) return ".nan";
+  if (!Number.isFinite(value)) return value > 0 ? ".inf" : "-.inf";
+  // In YAML 1.1 an exponent needs a point before it.
+  return String(value).replace(/^(-?\d)e/, "$1.0e");
+}

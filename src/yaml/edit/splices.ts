@@ -1,0 +1,168 @@
+import { writeScalar } from "./scalars";
+import type { Collection, MapEntry } from "./tree";
+import { Writer, type NewValue, type Slot } from "./write";
+
+/** Entries that leave a collection and those that take their place, between two that stay. One of the two is there. */
+export interface Gap {
+  readonly previous: MapEntry | undefined;
+  readonly removed: readonly MapEntry[];
+  readonly added: readonly NewValue[];
+  readonly next: MapEntry | undefined;
+}
+
+/** Changes a YAML text piece by piece, from its start to its end. All that lies between the pieces is copied. */
+export class Splices {
+  private readonly writer: Writer;
+  private readonly pieces: string[] = [];
+  private copied = 0;
+
+  constructor(private readonly text: string) {
+    this.writer = new Writer(text);
+  }
+
+  result(): string {
+    return this.pieces.join("") + this.text.slice(this.copied);
+  }
+
+  /** Writes out a key that is an alias. */
+  replaceKey(parent: Collection, { key, name = "<<" }: MapEntry): void {
+    if (key) this.splice(key.start, key.end, writeScalar(name, parent.flow));
+  }
+
+  /** Gives an entry another value, and keeps the comment on its line. */
+  replaceValue(parent: Collection, entry: MapEntry, fresh: NewValue): void {
+    const { node, indicator } = entry;
+    const scalar = this.scalarInPlace(parent, entry, fresh);
+    if (scalar !== undefined) return this.splice(node.start, node.end, scalar);
+    if (parent.flow) {
+      const colon = entry.key ? (indicator === undefined ? ": " : " ") : "";
+      const start = indicator ?? entry.key?.end ?? entry.start;
+      return this.splice(start, entry.end, colon + this.writer.inline(fresh, true));
+    }
+    const end = this.lineEnd(entry.end);
+    const slot = this.slotAt(parent, this.nextLine(end));
+    const written = this.writer.blockValue(fresh, slot).replace(/\r?\n|$/, (eol) => this.commentOn(entry) + eol);
+    if (indicator === undefined) this.splice(end, end, `${this.writer.eol}${slot.pad}:${written}`);
+    else this.splice(indicator, end, written);
+  }
+
+  fill(parent: Collection, gap: Gap): void {
+    if (gap.removed.length + gap.added.length === 0) return;
+    if (parent.flow) this.fillFlow(gap);
+    else this.fillBlock(parent, gap);
+  }
+
+  /** One scalar for another, in the same quotes. */
+  private scalarInPlace(parent: Collection, { node }: MapEntry, { value }: NewValue): string | undefined {
+    if (node.kind !== "scalar" || node.style === "block" || node.tagged || node.linked) return undefined;
+    if (node.start === node.end || (typeof value === "object" && value !== null)) return undefined;
+    if (typeof value === "string" && value.includes("\n")) return undefined;
+    // In `{"a":"b"}` only quotes set the value apart from the colon.
+    const space = this.text[node.start - 1] === ":" ? " " : "";
+    const first = this.text[node.start];
+    return space + writeScalar(value, parent.flow, first === "'" || first === '"' ? first : undefined);
+  }
+
+  private commentOn({ node, indicator, end }: MapEntry): string {
+    if (indicator === undefined) return "";
+    const isBlock = node.kind === "scalar" ? node.style === "block" : node.kind !== "alias" && !node.flow;
+    const from = isBlock ? indicator : end;
+    // A collection that starts on the dash's line has that line's comment for itself.
+    if (isBlock && node.kind !== "scalar" && node.start < this.lineEnd(from)) return "";
+    const rest = this.text.slice(from, this.lineEnd(from));
+    const hash = rest.search(/[ \t]#/);
+    return hash < 0 ? "" : rest.slice(rest.slice(0, hash).trimEnd().length);
+  }
+
+  private fillFlow({ previous, removed, added, next }: Gap): void {
+    const entries = added.map((fresh) => this.writer.flowEntry(fresh));
+    if (next) {
+      return this.splice(removed[0]?.start ?? next.start, next.start, entries.map((entry) => `${entry}, `).join(""));
+    }
+    const [{ end }, first, last] = [previous as MapEntry, removed[0], removed.at(-1)];
+    // A colon or an anchor with nothing after it would swallow the comma.
+    const comma = previous?.node.start === end ? " , " : ", ";
+    if (first && last && this.text.slice(end, first.start).includes("#")) {
+      const trailingComma = /^\s*,/.exec(this.text.slice(last.end))?.[0].length ?? 0;
+      return this.splice(first.start, last.end + trailingComma, entries.join(", "));
+    }
+    this.splice(end, last?.end ?? end, entries.map((entry) => comma + entry).join(""));
+  }
+
+  private fillBlock(parent: Collection, { previous, removed, added, next }: Gap): void {
+    const { eol } = this.writer;
+    const column = this.columnOf(parent.start);
+    const [first] = removed;
+    // What follows a dash on its line cannot leave with that line.
+    if (first && next && !this.startsLine(first.start)) this.splice(first.start, this.headOf(next), "");
+    else for (const entry of removed) this.splice(this.headOf(entry) - column, this.footOf(entry, column, true), "");
+    if (added.length === 0) return;
+    if (next) {
+      const slot = { pad: " ".repeat(column), literals: true };
+      const at = this.headOf(next);
+      return this.splice(at, at, added.map((fresh) => this.writer.blockEntry(fresh, slot) + eol + slot.pad).join(""));
+    }
+    const at = Math.max(this.copied, this.footOf(previous as MapEntry, column, false));
+    const slot = this.slotAt(parent, at);
+    const lines = added.map((fresh) => slot.pad + this.writer.blockEntry(fresh, slot) + eol);
+    this.splice(at, at, "");
+    this.pieces.push((this.pieces.findLast(Boolean)?.endsWith("\n") ? "" : eol) + lines.join(""));
+  }
+
+  /** Where an entry starts, with the comments right above it. */
+  private headOf({ start }: MapEntry): number {
+    if (!this.startsLine(start)) return start;
+    const column = this.columnOf(start);
+    let head = start;
+    while (head - column > 0) {
+      const above = head - column - 1 - this.columnOf(head - column - 1) + column;
+      if (above >= head - column || this.text[above] !== "#" || !this.startsLine(above)) break;
+      head = above;
+    }
+    return head;
+  }
+
+  /** The start of the line after an entry and the comments indented under it. */
+  private footOf({ end }: MapEntry, column: number, withBlankLines: boolean): number {
+    let foot = this.nextLine(end);
+    for (let at = foot; at < this.text.length; at = this.nextLine(at)) {
+      const line = this.text.slice(at, this.lineEnd(at));
+      const indent = line.search(/[^ \t]/);
+      if (indent >= 0 && (indent <= column || line[indent] !== "#")) break;
+      if (indent >= 0 || withBlankLines) foot = this.nextLine(at);
+    }
+    return foot;
+  }
+
+  /** For new lines that the text from `following` on comes after. */
+  private slotAt(parent: Collection, following: number): Slot {
+    const column = this.columnOf(parent.start);
+    const ahead = /[\r\n]*( *)(\S|$)/y;
+    ahead.lastIndex = following;
+    const indent = ahead.exec(this.text)?.[1]?.length ?? Infinity;
+    return { pad: " ".repeat(column), literals: indent <= column && this.text[following - 1] === "\n" };
+  }
+
+  private splice(start: number, end: number, replacement: string): void {
+    this.pieces.push(this.text.slice(this.copied, start), replacement);
+    this.copied = Math.max(this.copied, end);
+  }
+
+  private columnOf(offset: number): number {
+    return offset === 0 ? 0 : offset - this.text.lastIndexOf("\n", offset - 1) - 1;
+  }
+
+  private startsLine(offset: number): boolean {
+    return this.text.slice(offset - this.columnOf(offset), offset).trim() === "";
+  }
+
+  private nextLine(offset: number): number {
+    return this.text.indexOf("\n", offset) + 1 || this.text.length;
+  }
+
+  private lineEnd(offset: number): number {
+    const end = this.text.indexOf("\n", offset);
+    if (end < 0) return this.text.length;
+    return end > offset && this.text[end - 1] === "\r" ? end - 1 : end;
+  }
+}

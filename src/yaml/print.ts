@@ -1,0 +1,117 @@
+// Writes YAML as Kubernetes' tools do, so that `render` can be compared with `crossplane render` byte for byte. The
+// yaml package orders keys, chooses quotes and folds lines in ways of its own.
+import { getOwn, isJsonList, isJsonObject, type Json, type JsonObject } from "../json";
+import { plainValue } from "./scalars";
+
+const WIDTH = 80;
+const MAX_SIMPLE_KEY_BYTES = 128;
+
+/** Text that Kubernetes reads as text, and some other reader of YAML 1.1 does not. */
+const OTHER_TYPES = [
+  /^(<<|=|[-+]?\.)$/,
+  /^[-+]?\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?$/,
+  /^\d{4}-\d\d?-\d\d?(([Tt]| +)\d\d?:\d\d?:\d\d?(\.\d*)?( *(Z|[-+]\d\d?(:\d\d)?))?)?$/,
+  /^[-+]?(0x[\da-fA-F_]+|0b[01_]+|\d[\d_]*|(\d[\d_]*\.[\d_]*|\.\d[\d_]*)([eE][-+]\d+)?)$/,
+];
+const UNPRINTABLE = /[^\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
+const LOOKS_LIKE_SYNTAX = /^(---|\.\.\.|[ #,[\]{}&*!|>'"%@`]|[-?]( |$))|:( |$)| #| $/;
+const ESCAPES = new Map([...'\0\x07\b\t\n\v\f\r\x1b"\\\x85\u2028\u2029'].map((c, i) => [c, '0abtnvfre"\\NLP'[i]]));
+
+export function yamlStream(documents: readonly Json[]): string {
+  return documents.map((document) => `---\n${yamlText(document)}`).join("");
+}
+
+export function yamlText(value: Json): string {
+  return `${isNested(value) ? block(value, 0) : scalar(value, 0, 2)}\n`;
+}
+
+function isNested(value: Json): value is JsonObject | readonly Json[] {
+  return typeof value === "object" && value !== null && Object.keys(value).length > 0;
+}
+
+/** The first line is not indented, since it may follow a dash. */
+function block(value: JsonObject | readonly Json[], indent: number): string {
+  const lines = isJsonList(value)
+    ? value.map((item) => `- ${afterIndicator(item, indent)}`)
+    : Object.keys(value)
+        .sort(compareKeys)
+        .map((key) => entry(key, getOwn(value, key) ?? null, indent));
+  return lines.join(newline(indent));
+}
+
+const newline = (indent: number): string => `\n${" ".repeat(indent)}`;
+
+function afterIndicator(value: Json, indent: number): string {
+  return isNested(value) ? block(value, indent + 2) : scalar(value, indent + 2, indent + 2);
+}
+
+function entry(key: string, value: Json, indent: number): string {
+  if (/[\n\r]/.test(key) || Buffer.byteLength(key) > MAX_SIMPLE_KEY_BYTES) {
+    return `? ${afterIndicator(key, indent)}${newline(indent)}: ${afterIndicator(value, indent)}`;
+  }
+  const name = scalar(key, -Infinity, 0);
+  if (!isNested(value)) return `${name}: ${scalar(value, indent + [...name].length + 2, indent + 2)}`;
+  const inner = isJsonList(value) ? indent : indent + 2;
+  return `${name}:${newline(inner)}${block(value, inner)}`;
+}
+
+/** It starts at `column`, and any further lines at `indent`. */
+function scalar(value: Json, column: number, indent: number): string {
+  if (typeof value === "number") return numberText(value);
+  if (typeof value !== "string") return isJsonObject(value) ? "{}" : isJsonList(value) ? "[]" : String(value);
+  const isMultiline = value.includes("\n");
+  const isOtherType = typeof plainValue(value) !== "string" || OTHER_TYPES.some((type) => type.test(value));
+  if (UNPRINTABLE.test(value) || (isMultiline ? / (\n|$)/.test(value) : isOtherType)) {
+    return `"${folded([...value].map(escaped).join(""), column + 1, indent, true)}"`;
+  }
+  if (isMultiline) return literal(value, indent);
+  if (!LOOKS_LIKE_SYNTAX.test(value)) return folded(value, column, indent, false);
+  return `'${folded(value.replaceAll("'", "''"), column + 1, indent, false)}'`;
+}
+
+function numberText(value: number): string {
+  const size = Math.abs(value);
+  if (Number.isInteger(value) ? size < 2 ** 64 : size >= 1e-4 && size < 1e6) return String(value);
+  return value.toExponential().replace(/(?<=e[-+])\d$/, "0$&");
+}
+
+function escaped(character: string): string {
+  if (ESCAPES.has(character)) return `\\${ESCAPES.get(character)}`;
+  if (!UNPRINTABLE.test(character)) return character;
+  const hex = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+  const [letter, digits] = hex.length <= 2 ? ["x", 2] : hex.length <= 4 ? ["u", 4] : ["U", 8];
+  return `\\${letter}${hex.padStart(digits, "0")}`;
+}
+
+/** Breaks at the first space past the width. Only an escape can keep a second space at the start of a line. */
+function folded(text: string, start: number, indent: number, canEscape: boolean): string {
+  if (!text.includes(" ")) return text;
+  let column = start;
+  const pieces = [...text].map((character, at, all) => {
+    const isGap = character === " " && at > 0 && at < all.length - 1 && all[at - 1] !== " ";
+    const isWide = all[at + 1] === " ";
+    if (column++ <= WIDTH || !isGap || (isWide && !canEscape)) return character;
+    column = indent + (isWide ? 1 : 0);
+    return newline(indent) + (isWide ? "\\" : "");
+  });
+  return pieces.join("");
+}
+
+function literal(text: string, indent: number): string {
+  const chomping = !text.endsWith("\n") ? "-" : text === "\n" || text.endsWith("\n\n") ? "+" : "";
+  const lines = text.replace(/\n$/, "").split("\n");
+  return `|${/^[ \n]/.test(text) ? "2" : ""}${chomping}${lines.map((line) => (line ? newline(indent) + line : "\n")).join("")}`;
+}
+
+/** Numbers within keys count by their value, and letters come after all else. */
+function compareKeys(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  const [x, y] = [a[at], b[at]];
+  if (x === undefined || y === undefined) return a.length - b.length;
+  const [xIsLetter, yIsLetter] = [/\p{L}/u.test(x), /\p{L}/u.test(y)];
+  if (xIsLetter !== yIsLetter) return xIsLetter ? 1 : -1;
+  const lead = /[1-9]0*$/.test(a.slice(0, at)) && (x === "0" || y === "0") ? "1" : "0";
+  const [m, n] = [a, b].map((key) => lead + /^\d*/.exec(key.slice(at))?.[0]) as [string, string];
+  return Number(m) - Number(n) || m.length - n.length || (x < y ? -1 : 1);
+}
