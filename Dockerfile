@@ -4,6 +4,7 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json LICENSE ./
+COPY scripts/build.mjs scripts/
 COPY proto proto
 COPY src src
 # TypeScript is an optional peer of valibot, so omitting dev alone would keep it.

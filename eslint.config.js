@@ -1,34 +1,51 @@
 const js = require("@eslint/js");
+const { createNodeResolver, importX } = require("eslint-plugin-import-x");
 const globals = require("globals");
 const ts = require("typescript-eslint");
 
 /** What each folder of src/ may import besides itself. The core stays below every host. */
-const core = ["cel", "schema", "graph", "engine"];
+const foundations = ["basics", "json", "kube"];
+const core = [...foundations, "cel", "schema", "graph", "engine"];
 const MAY_IMPORT = {
-  cel: [],
-  schema: ["cel"],
-  graph: ["cel", "schema"],
-  engine: ["cel", "schema", "graph"],
+  basics: [],
+  json: ["basics"],
+  kube: ["basics", "json"],
+  yaml: ["basics", "json"],
+  cel: foundations,
+  schema: [...foundations, "cel"],
+  graph: [...foundations, "cel", "schema"],
+  engine: [...foundations, "cel", "schema", "graph"],
   crossplane: core,
-  server: ["crossplane"],
-  krm: core,
-  local: [...core, "crossplane"],
+  server: ["basics", "crossplane"],
+  krm: [...core, "yaml"],
+  offline: [...core, "yaml", "crossplane"],
+  cli: [...core, "yaml", "crossplane", "server", "krm", "offline"],
 };
-const FOLDERS = [...Object.keys(MAY_IMPORT), "cli"];
-const WITHOUT_IO = [...core, "crossplane", "krm"];
+const FOLDERS = Object.keys(MAY_IMPORT);
+const WITH_IO = ["server", "offline", "cli"];
 
 const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   const forbidden = FOLDERS.filter((other) => other !== folder && !allowed.includes(other));
-  const patterns = [
-    {
-      regex: `^(\\.\\./)+(${forbidden.join("|")})/`,
+  const zones = [
+    ...allowed.map((other) => ({
+      from: `src/${other}`,
+      except: ["./index.ts"],
+      message: `Enter ${other}/ through its index.ts.`,
+    })),
+    ...forbidden.map((other) => ({
+      from: `src/${other}`,
       message: `${folder}/ may import ${allowed.join(", ") || "nothing of ours"}.`,
+    })),
+  ].map((zone) => ({ target: `src/${folder}`, ...zone }));
+  const io = { regex: "^(node:)?(fs|net|http|http2|tls|child_process)(/|$)", message: `${folder}/ does no I/O.` };
+  const built = { regex: "^#", message: "That name stands for the built folder, and is for tests." };
+  return {
+    files: [`src/${folder}/**`],
+    rules: {
+      "import-x/no-restricted-paths": ["error", { basePath: __dirname, zones }],
+      "no-restricted-imports": ["error", { patterns: WITH_IO.includes(folder) ? [built] : [built, io] }],
     },
-  ];
-  if (WITHOUT_IO.includes(folder)) {
-    patterns.push({ regex: "^(node:)?(fs|net|http|http2|tls|child_process)(/|$)", message: `${folder}/ does no I/O.` });
-  }
-  return { files: [`src/${folder}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+  };
 });
 
 module.exports = ts.config(
@@ -39,14 +56,33 @@ module.exports = ts.config(
     rules: { "no-eval": "error", "no-new-func": "error", eqeqeq: "error" },
   },
   { files: ["**/*.ts"], extends: [ts.configs.recommended] },
-  { files: ["test/**"], languageOptions: { globals: globals.jest } },
+  {
+    files: ["test/**"],
+    languageOptions: { globals: globals.jest },
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        { patterns: [{ regex: "/src/", message: 'Tests run what ships: import a built folder, such as "#graph".' }] },
+      ],
+    },
+  },
   {
     files: ["src/**/*.ts"],
+    plugins: { "import-x": importX },
+    settings: {
+      "import-x/extensions": [".ts"],
+      "import-x/parsers": { "@typescript-eslint/parser": [".ts"] },
+      "import-x/resolver-next": [createNodeResolver({ extensions: [".ts", ".js"] })],
+    },
     rules: {
+      "import-x/no-cycle": ["error", { ignoreExternal: true }],
+      "@typescript-eslint/no-import-type-side-effects": "error",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/consistent-type-imports": ["error", { fixStyle: "inline-type-imports" }],
       "no-console": "error",
     },
   },
+  // Checking an expression checks its parts, so these files call each other.
+  { files: ["src/cel/check/**"], rules: { "import-x/no-cycle": "off" } },
   importRules,
 );

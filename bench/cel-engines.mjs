@@ -9,8 +9,8 @@ import { require } from "./support.mjs";
 
 const { bindingsOf, isWanted, neutral } = require("../test/cel/conformance-cases");
 const { passes } = require("../test/cel/conformance-engine");
-const { Budget, compileExpression, DYN } = require("../dist/cel");
-const { readValue, UNTYPED } = require("../dist/schema");
+const { Budget, compileExpression, DYN } = require("#cel");
+const { readValue, UNTYPED } = require("#schema");
 
 function withBigInts(json) {
   if (typeof json !== "object") return typeof json === "number" ? BigInt(json) : json;

@@ -1,8 +1,8 @@
 // The files that are generated from the program's own schemas. The generator writes them, and a test compares them.
 const { toJsonSchema } = require("@valibot/to-json-schema");
 const { stringify } = require("yaml");
-const { inputSchema } = require("../src/graph");
-const { testFileSchema } = require("../src/offline");
+const { inputSchema } = require("#graph");
+const { testFileSchema } = require("#offline");
 
 const GROUP = "kro.fn.crossplane.io";
 const VERSIONS = ["v1alpha1", "v1beta1"];

@@ -1,5 +1,5 @@
 import type { LiveResource } from "../engine";
-import type { Limits } from "../graph";
+import { BUDGET, type Limits } from "../graph";
 import { digestOf } from "../json";
 import { kindOf } from "../kube";
 import type { Call, Service } from "./call";
@@ -13,6 +13,8 @@ export interface FunctionOptions {
   /** How long a compiled plan is used without asking for its schemas again. */
   readonly schemaTtlMs: number;
   readonly limits: Limits;
+  /** What one evaluation may spend, if not the usual `BUDGET`. */
+  readonly budget?: number;
   /** A clock in milliseconds. */
   readonly now?: () => number;
 }
@@ -27,12 +29,17 @@ export interface Answer {
 export type RunFunction = (request: Request, service: Service) => Answer;
 
 /** One replica of the function. Its only state is its plan cache. */
-export function createFunction({ schemaTtlMs, limits, now = () => performance.now() }: FunctionOptions): RunFunction {
+export function createFunction({
+  schemaTtlMs,
+  limits,
+  budget = BUDGET,
+  now = () => performance.now(),
+}: FunctionOptions): RunFunction {
   const cache = new PlanCache(schemaTtlMs, now);
   return (request, service) => {
     const call = callOf(request, service);
     if (typeof call === "string") return { response: fatalResponse(request, call) };
-    const decision = decide(call, cache, limits);
+    const decision = decide(call, cache, limits, budget);
     return { response: responseTo(call, decision), call, decision };
   };
 }

@@ -14,7 +14,7 @@ const {
   parse,
   TypeValue,
   Uint,
-} = require("../../src/cel");
+} = require("#cel");
 const { bindingsOf, isWanted, neutral } = require("./conformance-cases");
 
 const ours = {

@@ -1,4 +1,4 @@
-import { typeName } from "../../src/cel";
+import { typeName } from "#cel";
 import { FAILS, WAITS, compiled, evaluate, run, textAt } from "./host";
 
 const BROKEN = "1 / any.zero > 0";

@@ -15,7 +15,7 @@ import {
   objectOf,
   STRING,
   writeValue,
-} from "../../src/cel";
+} from "#cel";
 
 export function mapFrom(entries) {
   const map = new BuiltMap();

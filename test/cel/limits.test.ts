@@ -1,4 +1,4 @@
-import { BudgetExceeded, fn, INT } from "../../src/cel";
+import { BudgetExceeded, fn, INT } from "#cel";
 import { FAILS, compiled, evaluate, problemsOf, scopeOf } from "./host";
 
 /** Applies `step` to x again and again. */

@@ -1,4 +1,4 @@
-import { nearest } from "../../src/basics";
+import { nearest } from "#basics";
 import { problemsOf } from "./host";
 
 describe("a mistake has a code, a place and a cure", () => {

@@ -10,7 +10,7 @@ import {
   NAMESPACES,
   typeName,
   writeValue,
-} from "../../src/cel";
+} from "#cel";
 import { scopeOf } from "./host";
 
 const SEED = 20_240_229;

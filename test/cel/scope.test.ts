@@ -1,4 +1,4 @@
-import { Budget, compileExpression, DYN, fn, INT, isBuiltInName, Missing, STRING } from "../../src/cel";
+import { Budget, compileExpression, DYN, fn, INT, isBuiltInName, Missing, STRING } from "#cel";
 import { VARIABLES, WAITS, compiled, evaluate, mapFrom, problemsOf, run, scopeOf, textAt, variable } from "./host";
 
 const readsOf = (source, scope) => compileExpression(source, scope).reads.map(({ range }) => textAt(source, range));

@@ -1,5 +1,5 @@
-import { Budget, BudgetExceeded, embedText, Failure, marshalValue, writeValue } from "../../src/cel";
-import { getOwn } from "../../src/json";
+import { Budget, BudgetExceeded, embedText, Failure, marshalValue, writeValue } from "#cel";
+import { getOwn } from "#json";
 import { FAILS, evaluate, mapFrom, run } from "./host";
 
 test.each([

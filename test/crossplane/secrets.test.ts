@@ -1,4 +1,4 @@
-import type { Handler } from "../../src/crossplane";
+import type { Handler } from "#crossplane";
 import { replica, runStep, viewOf } from "../support/pipeline";
 import type { Message } from "../support/wire";
 import { graph, liveWidget, schemas, widget, WIDGET, xr } from "./fixtures";

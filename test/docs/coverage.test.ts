@@ -1,5 +1,5 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { MAX_CODE_POINTS, MAX_DEPTH, MAX_VALUE_DEPTH } from "../../src/cel";
+import { MAX_CODE_POINTS, MAX_DEPTH, MAX_VALUE_DEPTH } from "#cel";
 import {
   BUDGET,
   COMPILE_BUDGET,
@@ -8,7 +8,7 @@ import {
   MAX_FORWARD_CHAIN,
   MAX_GRAPH_DEPTH,
   MAX_GRAPH_SIZE,
-} from "../../src/graph";
+} from "#graph";
 import { codeIn, read, rowsIn } from "./pages";
 
 function keysIn(schema): string[] {

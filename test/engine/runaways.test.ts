@@ -2,13 +2,10 @@ import { play } from "../support/graphs";
 import { RUNAWAYS } from "./large-graphs";
 
 // A smaller budget shows as well that each kind of work is charged. The benchmark runs these with the real one.
-jest.mock("../../src/graph/input/limits", () => ({
-  ...jest.requireActual("../../src/graph/input/limits"),
-  BUDGET: 2_000_000,
-}));
+const OPTIONS = { budget: 2_000_000 };
 
 const pastOnlyTheResponseSize = ([, mention]) => mention.includes("4 MiB");
 
 test.each(RUNAWAYS.filter((row) => !pastOnlyTheResponseSize(row)))("refuses %s: %s", (_, mention, scene) => {
-  expect(play(scene())).toMatchObject({ fatal: true, messages: expect.stringContaining(mention) });
+  expect(play(scene(), OPTIONS)).toMatchObject({ fatal: true, messages: expect.stringContaining(mention) });
 });

@@ -1,12 +1,5 @@
-import {
-  compileGraph,
-  DEFAULT_LIMITS,
-  describe as describeOne,
-  describeAll,
-  pathText,
-  readGraph,
-} from "../../src/graph";
-import { kindKey } from "../../src/kube";
+import { compileGraph, DEFAULT_LIMITS, describe as describeOne, describeAll, pathText, readGraph } from "#graph";
+import { kindKey } from "#kube";
 import { SCHEMAS, stepOf, WIDGET } from "../support/graphs";
 
 function mistakesIn(graph) {

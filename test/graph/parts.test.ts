@@ -1,5 +1,5 @@
-import { orderNodes, scan } from "../../src/graph";
-import { parseFieldPath } from "../../src/kube";
+import { orderNodes, scan } from "#graph";
+import { parseFieldPath } from "#kube";
 
 describe("the scanner", () => {
   // An expression is written here as a list of its source and its offset.

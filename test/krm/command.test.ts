@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { PassThrough, Readable } from "node:stream";
 import { parse } from "yaml";
-import { run } from "../../src/cli";
-import { MAX_INPUT_SIZE } from "../../src/krm";
+import { run } from "#cli";
+import { MAX_INPUT_SIZE } from "#krm";
 import { configMap, graph, listOf } from "./lists";
 
 async function command(argv: string[], input: string | Buffer | Readable, { isTTY = false, env = {} } = {}) {

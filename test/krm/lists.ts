@@ -1,6 +1,6 @@
 import { parse, stringify } from "yaml";
-import { DEFAULT_LIMITS } from "../../src/graph";
-import { runKrm } from "../../src/krm";
+import { DEFAULT_LIMITS } from "#graph";
+import { runKrm } from "#krm";
 
 export const OWNER = "kro.fn.crossplane.io/owner";
 export const PATH = "internal.config.kubernetes.io/path";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { parse } from "yaml";
-import { readTree } from "../../src/yaml";
+import { readTree } from "#yaml";
 import { graph, listOf, run, runText } from "./lists";
 import { changed, dice, randomItems } from "./random-yaml";
 

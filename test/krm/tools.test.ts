@@ -1,10 +1,9 @@
 // Runs the built command under the real kustomize and kpt, which the environment has to name.
 import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
-import { transformFileSync } from "@swc/core";
 import { stringify } from "yaml";
 import { configMap, graph, listOf, LOCAL } from "./lists";
 import { EXAMPLES, filesIn, read, renderedFiles, ROOT } from "./packages";
@@ -12,18 +11,9 @@ import { EXAMPLES, filesIn, read, renderedFiles, ROOT } from "./packages";
 const PROJECT = join(__dirname, "../..");
 let scratch: string;
 
-/** Builds the sources as they are now, since dist/ may be stale or absent. */
 beforeAll(() => {
   scratch = mkdtempSync(join(tmpdir(), "krm-"));
-  for (const name of ["node_modules", "package.json"]) symlinkSync(join(PROJECT, name), join(scratch, name));
-  const sources = readdirSync(join(PROJECT, "src"), { recursive: true, encoding: "utf8" });
-  for (const source of sources.filter((name) => name.endsWith(".ts"))) {
-    const target = join(scratch, "dist", source.replace(/ts$/, "js"));
-    const options = { jsc: { target: "es2023" }, module: { type: "commonjs" } } as const;
-    mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(target, transformFileSync(join(PROJECT, "src", source), options).code, { mode: 0o755 });
-  }
-  symlinkSync(join(scratch, "dist/cli/main.js"), join(scratch, "resourcegraph"));
+  symlinkSync(join(PROJECT, "dist/cli/main.js"), join(scratch, "resourcegraph"));
 });
 
 afterAll(() => rmSync(scratch, { recursive: true }));

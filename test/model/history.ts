@@ -1,6 +1,6 @@
 // Plays seeded histories: calm, then faults, then calm again. Every answer on the way is judged.
 import { isDeepStrictEqual } from "node:util";
-import type { Handler } from "../../src/crossplane";
+import type { Handler } from "#crossplane";
 import { replica, runStep, viewOf } from "../support/pipeline";
 import type { Message } from "../support/wire";
 import { asApplied, observeAll, type Applied } from "./cluster";

@@ -1,4 +1,4 @@
-import type { Handler } from "../../src/crossplane";
+import type { Handler } from "#crossplane";
 import { replica } from "../support/pipeline";
 import { decodeRequest, encodeRequest } from "../support/wire";
 import { playHistories } from "./history";

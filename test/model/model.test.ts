@@ -1,5 +1,5 @@
 // MODEL_HISTORIES sets how many histories are played, and MODEL_SEED the first seed. A failure names its seed.
-import type { Handler } from "../../src/crossplane";
+import type { Handler } from "#crossplane";
 import { RELEASES } from "../support/pipeline";
 import { decodeResponse, encodeResponse, type Message } from "../support/wire";
 import { FEATURES } from "./features";

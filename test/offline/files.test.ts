@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { parse, stringify } from "yaml";
-import { documentsOf } from "../../src/offline";
-import { yamlText } from "../../src/yaml";
+import { documentsOf } from "#offline";
+import { yamlText } from "#yaml";
 import { folder, graph, HEAD, list, thing, xr } from "./run";
 
 const utf16 = (text: string) => Buffer.from(text, "utf16le");

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Readable, Writable } from "node:stream";
 import { parseAllDocuments } from "yaml";
-import { run } from "../../src/cli";
+import { run } from "#cli";
 
 /** Runs a command line in process. */
 export async function cli(args: string[], { stdin = "", env = {}, isTTY = false } = {}) {

@@ -1,5 +1,5 @@
-import { kindKey } from "../../src/kube";
-import { schemaFromCrd, schemasIn, shapeOfKind, withDefaults } from "../../src/schema";
+import { kindKey } from "#kube";
+import { schemaFromCrd, schemasIn, shapeOfKind, withDefaults } from "#schema";
 import { integer, list, map, object, preserved, text, WIDGET } from "./schemas";
 
 const keysIn = (document) => schemasIn(document)?.map(({ kind }) => kindKey(kind));

@@ -1,5 +1,5 @@
-import { BYTES, DOUBLE, DYN, INT, listOf, mapOf, NULL, objectOf, optionalOf, STRING, TIMESTAMP } from "../../src/cel";
-import { literalMismatch, textMismatch, typeMismatch } from "../../src/schema";
+import { BYTES, DOUBLE, DYN, INT, listOf, mapOf, NULL, objectOf, optionalOf, STRING, TIMESTAMP } from "#cel";
+import { literalMismatch, textMismatch, typeMismatch } from "#schema";
 import {
   flag,
   formatted,

@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { Duration, InvalidData, Timestamp } from "../../src/cel";
-import { readValue, shapeOfComposite, shapeOfKind, UNTYPED } from "../../src/schema";
+import { Duration, InvalidData, Timestamp } from "#cel";
+import { readValue, shapeOfComposite, shapeOfKind, UNTYPED } from "#schema";
 import {
   flag,
   formatted,

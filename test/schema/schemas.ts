@@ -1,4 +1,4 @@
-import { shapeOfKind } from "../../src/schema";
+import { shapeOfKind } from "#schema";
 
 export const WIDGET = { apiVersion: "example.org/v1", kind: "Widget" };
 

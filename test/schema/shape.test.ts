@@ -1,6 +1,6 @@
-import { typeName } from "../../src/cel";
-import { isBuiltInGroup, kindKey } from "../../src/kube";
-import { hasBuiltInShape, shapeOfComposite, shapeOfKind, UNTYPED } from "../../src/schema";
+import { typeName } from "#cel";
+import { isBuiltInGroup, kindKey } from "#kube";
+import { hasBuiltInShape, shapeOfComposite, shapeOfKind, UNTYPED } from "#schema";
 import {
   flag,
   formatted,

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { addServeFlags, serveFlagValues, serveOptions } from "../../src/cli";
+import { addServeFlags, serveFlagValues, serveOptions } from "#cli";
 import { launch } from "./launch";
 
 const POD = { TLS_SERVER_CERTS_DIR: "/tls/server" };

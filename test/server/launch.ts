@@ -1,6 +1,6 @@
 import { PassThrough, Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { run } from "../../src/cli";
+import { run } from "#cli";
 
 /** Free ports on loopback, unless a test says otherwise. */
 const LOOPBACK = { RESOURCEGRAPH_ADDRESS: "127.0.0.1:0", RESOURCEGRAPH_METRICS_ADDRESS: "127.0.0.1:0" };

@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { FileDescriptorProto } from "protobufjs/ext/descriptor";
-import { describeCrash } from "../../src/server";
+import { describeCrash } from "#server";
 import { connect } from "../support/client";
 import { decodeResponse, encodeRequest } from "../support/wire";
 import { launch, startServer, type TestServer } from "./launch";

@@ -1,5 +1,5 @@
 // A small world for graphs to run in, and a shorthand that keeps a test's row down to what it is about.
-import { runStep, viewOf, type Step } from "./pipeline";
+import { replica, runStep, viewOf, type Step } from "./pipeline";
 import type { Message } from "./wire";
 
 const [text, integer, number, boolean] = ["string", "integer", "number", "boolean"].map((type) => ({ type }));
@@ -92,8 +92,8 @@ export function brief({ apiVersion, kind, metadata, ...rest }: Message): Message
   return { ...(!isWidget && { apiVersion, kind }), ...(!isBare && metadata !== undefined && { metadata }), ...rest };
 }
 
-export function play(scene: Scene) {
-  const view = viewOf(runStep(stepOf(scene)).response);
+export function play(scene: Scene, options = {}) {
+  const view = viewOf(runStep(stepOf(scene), () => replica(options)).response);
   const resources = Object.entries<Message>(view.resources).map(([key, resource]) => [key, brief(resource)]);
   return { ...view, resources: Object.fromEntries(resources) };
 }

@@ -1,7 +1,7 @@
 // Crossplane's side of a pipeline step, in process and through the wire codec: call until the requirements settle.
 import { isDeepStrictEqual } from "node:util";
-import { createHandler, type Handler, type HandlerOptions } from "../../src/crossplane";
-import { DEFAULT_LIMITS } from "../../src/graph";
+import { createHandler, type Handler, type HandlerOptions } from "#crossplane";
+import { DEFAULT_LIMITS } from "#graph";
 import { decodeResponse, encodeRequest, type Message } from "./wire";
 
 const CAPABILITIES = [1, 2, 3, 4, 5];

@@ -6,7 +6,7 @@ import {
   type PreviousStepResource,
   type Snapshot,
 } from "../../engine";
-import { BUDGET, type Diagnostic, type Limits, type Plan } from "../../graph";
+import type { Diagnostic, Limits, Plan } from "../../graph";
 import type { Call } from "../call";
 import type { PlanCache } from "./cache";
 import { Planning } from "./planning";
@@ -23,17 +23,17 @@ export type Decision = { readonly asking: RequirementTracker; readonly planCache
 /** With refs chained this deep, a cold replica that joins the loop late would run out of rounds to fetch schemas in. */
 const DEEP_CHAIN = 3;
 
-export function decide(call: Call, cache: PlanCache, limits: Limits): Decision {
+export function decide(call: Call, cache: PlanCache, limits: Limits, budget: number): Decision {
   const asking = new RequirementTracker(call);
   const cached = cache.take(call.digest);
   // Once any replica has asked for schemas, every replica must do just what a cold one would, or the loop might not settle.
   if (cached && !cached.refresh && !asking.carriesSchemas && cached.plan.refDepth < DEEP_CHAIN) {
     const { plan } = cached;
     // Running out only means a second try with fresh schemas, so a runaway should not get the whole budget twice.
-    const evaluation = evaluate(plan, snapshotOf(call, asking), BUDGET / 2);
+    const evaluation = evaluate(plan, snapshotOf(call, asking), budget / 2);
     if (isHarmless(evaluation)) return { kind: "evaluated", plan, evaluation, asking, planCache: "hit" };
   }
-  return decideAfresh(call, cache, limits, cached?.plan);
+  return decideAfresh(call, cache, limits, budget, cached?.plan);
 }
 
 /** A cached plan may rest on a schema that has since changed, so it may neither fail the step nor delete anything. */
@@ -43,7 +43,7 @@ function isHarmless(evaluation: Evaluation): evaluation is Evaluated {
   return true;
 }
 
-function decideAfresh(call: Call, cache: PlanCache, limits: Limits, stale: Plan | undefined): Decision {
+function decideAfresh(call: Call, cache: PlanCache, limits: Limits, budget: number, stale: Plan | undefined): Decision {
   const asking = new RequirementTracker(call);
   const base = { asking, planCache: "miss" } as const;
   const planning = new Planning(call, asking, limits);
@@ -55,7 +55,7 @@ function decideAfresh(call: Call, cache: PlanCache, limits: Limits, stale: Plan 
   }
   const compiled = planning.compile(cache);
   if (compiled.kind === "invalid") return { ...base, kind: "failed", diagnostics: compiled.diagnostics };
-  const evaluation = evaluate(compiled.plan, snapshotOf(call, asking));
+  const evaluation = evaluate(compiled.plan, snapshotOf(call, asking), budget);
   return evaluation.kind === "failed"
     ? { ...base, ...evaluation }
     : { ...base, kind: "evaluated", plan: compiled.plan, evaluation };

@@ -62,9 +62,15 @@ const resource = fields({
     "Reads an object that this graph does not manage.",
   ),
   def: optional(anyMap, "Named values, read as ${id.field}. Nothing is composed."),
-  includeWhen: optional(sequenceOf(text), "Conditions that must all hold for this node, and its readers, to be included."),
+  includeWhen: optional(
+    sequenceOf(text),
+    "Conditions that must all hold for this node, and its readers, to be included.",
+  ),
   readyWhen: optional(sequenceOf(text), "Conditions on the live object that must all hold before its readers render."),
-  forEach: optional(sequenceOf(v.nullable(mappingOf(text))), "Makes a collection: each entry names an iterator and its list."),
+  forEach: optional(
+    sequenceOf(v.nullable(mappingOf(text))),
+    "Makes a collection: each entry names an iterator and its list.",
+  ),
   key: optional(text, "The exact composed resource name. Changing it deletes what lives under the old one."),
   dependsOn: optional(sequenceOf(text), "Ids that must be healthy before this resource is created."),
   lifecycle: optional(

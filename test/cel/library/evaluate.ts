@@ -1,5 +1,5 @@
-import { Budget, compileExpression, Failure, Missing, writeValue, type Value } from "../../../src/cel";
-import type { Json } from "../../../src/json";
+import { Budget, compileExpression, Failure, Missing, writeValue, type Value } from "#cel";
+import type { Json } from "#json";
 
 export type Answer = { value: Json | undefined } | { waiting: true } | { refused: string } | { failed: string };
 

@@ -1,4 +1,4 @@
-import { BudgetExceeded } from "../../../src/cel";
+import { BudgetExceeded } from "#cel";
 import { evaluate } from "./evaluate";
 
 const UNITS = 500_000;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { FUNCTIONS, METHOD_MACROS, METHODS, NAMESPACES } from "../../../src/cel";
+import { FUNCTIONS, METHOD_MACROS, METHODS, NAMESPACES } from "#cel";
 import { evaluate } from "./evaluate";
 
 const page = readFileSync(join(__dirname, "../../../docs/functions.md"), "utf8");

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { Writer } from "protobufjs";
-import { decodeRequest, MalformedMessage } from "../../../src/crossplane";
+import { decodeRequest, MalformedMessage } from "#crossplane";
 import { encodeRequest, encodeStruct } from "../../support/wire";
 import { mapOf, maybe, object, ourState, SEEDED, state, text, toMap } from "./arbitraries";
 

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { encodedSize, encodeResponse } from "../../../src/crossplane";
+import { encodedSize, encodeResponse } from "#crossplane";
 import { decodeResponse, encodeStruct } from "../../support/wire";
 import { mapOf, maybe, object, ourState, SEEDED, state, text, toMap } from "./arbitraries";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { decodeRequest } from "../../../src/crossplane";
-import { jsonEquals } from "../../../src/json";
+import { decodeRequest } from "#crossplane";
+import { jsonEquals } from "#json";
 import { encodeRequest } from "../../support/wire";
 
 const decoded = (schema) =>
