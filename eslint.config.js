@@ -80,6 +80,25 @@ module.exports = ts.config(
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/consistent-type-imports": ["error", { fixStyle: "inline-type-imports" }],
       "no-console": "error",
+      // One thing a line.
+      "no-nested-ternary": "error",
+      "no-cond-assign": ["error", "always"],
+      "no-multi-assign": "error",
+      "no-void": ["error", { allowAsStatement: true }],
+      curly: ["error", "multi-line"],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            ":matches(VariableDeclarator[id.type=ArrayPattern][init.type=ArrayExpression], " +
+            "AssignmentExpression[left.type=ArrayPattern][right.type=ArrayExpression])",
+          message: "Give each variable its own line.",
+        },
+        {
+          selector: "CallExpression[callee.property.name=spend] Literal[value>1]",
+          message: "Give this cost a name that says what it pays for.",
+        },
+      ],
     },
   },
   // Checking an expression checks its parts, so these files call each other.

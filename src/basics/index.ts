@@ -1,4 +1,6 @@
 export { InputError } from "./input-error";
 export { nearest } from "./nearest";
+export { isOverflow } from "./overflow";
 export { reachable } from "./reachable";
 export { positionOf, spanText, type Range, type Source, type Span } from "./source";
+export { groupBy } from "./group-by";

@@ -1,4 +1,4 @@
-import type { Range } from "../basics";
+import { isOverflow, type Range } from "../basics";
 import type { Budget } from "./budget";
 import { Checker } from "./check/checker";
 import { METHOD_MACROS } from "./check/macros";
@@ -70,8 +70,8 @@ function runner(evaluate: Evaluate, cost: number, slotCount: number, range: Rang
     try {
       return evaluate({ context, budget, slots: slotCount === 0 ? NO_SLOTS : new Array<Result>(slotCount) });
     } catch (error) {
-      // How V8 says that the stack is full or a string too long. Expressions that call each other can fill the stack.
-      if ((error as Error).name !== "RangeError") throw error;
+      // Functions that call each other can fill the stack.
+      if (!isOverflow(error)) throw error;
       return failAt(range, "a value or a chain of calls is too deep or too large");
     }
   };

@@ -75,8 +75,9 @@ function contextOf(
 ): JsonObject {
   const context: JsonDraft = {};
   const valueOf = (source: Source): Json => documentsOf(source)[0]?.value ?? null;
-  for (const [key, path] of pairsOf("--context-files", contextFiles))
+  for (const [key, path] of pairsOf("--context-files", contextFiles)) {
     setOwn(context, key, valueOf(readSource(path, stdin)));
+  }
   for (const [key, text] of pairsOf("--context-values", contextValues)) {
     setOwn(context, key, valueOf({ name: `--context-values ${key}`, text }));
   }

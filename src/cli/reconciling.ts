@@ -37,10 +37,11 @@ export function reconcileAndReport(scene: ReconcileInputs, flags: ReconcileFlags
 
 export function simulateAndReport(scene: ReconcileInputs, io: Io): Reconciled | Fatal {
   const { result, reconciles, isSettled } = simulate(scene);
-  if (!isSettled)
+  if (!isSettled) {
     say(io, "warning", `The graph still changes after ${reconciles} reconciles: it may feed on its own output.`);
-  else if (reconciles > 1)
+  } else if (reconciles > 1) {
     say(io, "note", `Simulated ${counted(reconciles, "reconcile")}. The resources' status is made up.`);
+  }
   return result;
 }
 
@@ -65,6 +66,7 @@ export function reportFatal({ step, diagnostics }: Pick<Fatal, "step" | "diagnos
 
 export function reportFindings(findings: readonly Finding[], io: Io): void {
   const paint = paintFor(io.stderr, io.env);
-  for (const finding of findings.toSorted((a, b) => a.span.start - b.span.start))
+  for (const finding of findings.toSorted((a, b) => a.span.start - b.span.start)) {
     io.stderr.write(findingText(finding, paint));
+  }
 }

@@ -54,8 +54,9 @@ function callOf(request: Request, service: Service): Call | string {
     return "The request has no observed composite resource. This function runs in Compositions, not in Operations.";
   }
   const live = new Map<string, LiveResource>();
-  for (const [key, { resource = {}, connectionDetails }] of observed.resources)
+  for (const [key, { resource = {}, connectionDetails }] of observed.resources) {
     live.set(key, { resource, connectionDetails });
+  }
   const digest = digestOf([input, compositeKind.apiVersion, compositeKind.kind, request.answersSchemas]);
   return {
     request,

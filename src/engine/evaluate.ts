@@ -1,3 +1,4 @@
+import { isOverflow } from "../basics";
 import { Budget, BudgetExceeded } from "../cel";
 import { BUDGET, type Diagnostic, type Node, type Plan } from "../graph";
 import { setOwn, type JsonDraft, type JsonObject } from "../json";
@@ -40,8 +41,7 @@ export function withinBudget<T>(run: NodeResolver, work: (run: NodeResolver) => 
   try {
     return work(run);
   } catch (error) {
-    // A RangeError is the stack or a string reaching its limit.
-    if (!(error instanceof BudgetExceeded || error instanceof RangeError)) throw error;
+    if (!(error instanceof BudgetExceeded || isOverflow(error))) throw error;
     const message = "The graph needs more steps or builds larger values than one evaluation's budget allows.";
     const hint = "Look here for nested loops, or values that grow with each use.";
     return { kind: "failed", diagnostics: [{ code: "budget-exceeded", place: run.place, message, hint }] };

@@ -1,3 +1,4 @@
+import { isOverflow } from "../basics";
 import { BudgetExceeded } from "../cel";
 import { kindKey, type Kind } from "../kube";
 import { hasBuiltInShape, shapeOfComposite, UNTYPED, type SchemaLookup } from "../schema";
@@ -32,9 +33,7 @@ export function compileGraph(graph: Graph, options: CompileOptions): Compiled {
     const plan = planOf(graph, compilation, options);
     if (graph.diagnostics.length + compilation.diagnostics.length === 0) return { kind: "compiled", plan };
   } catch (error) {
-    // A RangeError is the stack reaching its limit.
-    if (error instanceof BudgetExceeded || (error as Error).name === "RangeError")
-      compilation.diagnostics.push(TOO_LARGE);
+    if (error instanceof BudgetExceeded || isOverflow(error)) compilation.diagnostics.push(TOO_LARGE);
     else if (!(error instanceof TooManyMistakes)) throw error;
   }
   return { kind: "invalid", diagnostics: inSourceOrder([...graph.diagnostics, ...compilation.diagnostics]) };

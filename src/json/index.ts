@@ -13,4 +13,5 @@ export {
   type JsonDraft,
   type JsonObject,
 } from "./json";
+export { merged, patched } from "./merge";
 export type { Path } from "./path";

@@ -57,8 +57,9 @@ export function listAt(root: Json | undefined, ...path: readonly string[]): read
 /** Whether two values are the same, whatever the order of their keys. */
 export function jsonEquals(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
-  if (isJsonList(a))
+  if (isJsonList(a)) {
     return isJsonList(b) && a.length === b.length && a.every((item, index) => jsonEquals(item, b[index]));
+  }
   if (!isJsonObject(a) || !isJsonObject(b)) return false;
   let size = 0;
   for (const key in a) {

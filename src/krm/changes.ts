@@ -20,16 +20,18 @@ export function changesOf(items: readonly Item[], roles: Roles, outcomes: Readon
 
   const added: JsonObject[] = [];
   for (const [identity, [key, { resource, replaces, secretKey }]] of madeIn(outcomes, roles)) {
-    if (roles.owner === undefined)
+    if (roles.owner === undefined) {
       throw krmFailure("A graph that makes objects needs a metadata.name, to mark them as its own.", roles.graph);
+    }
     const object = annotated(resource, { [OWNER]: roles.owner });
     const replaced = replaces === undefined ? undefined : roles.foreign.get(replaces);
     const [item, rival] = new Set([...(holders.get(identity) ?? []), ...(replaced ? [replaced] : [])]);
-    if (rival)
+    if (rival) {
       throw krmFailure(
         `${shownKey({ key, secretKey })} would replace more than one item. Remove all but one.`,
         roles.graph,
       );
+    }
     if (item) successors.set(item, inPlaceOf(item, object));
     else added.push(object);
   }
@@ -50,8 +52,9 @@ function madeIn(outcomes: ReadonlyMap<string, Outcome>, { graph }: Roles): Map<s
     if (outcome.kind !== "rendered" || outcome.passedOn) continue;
     const shown = shownKey({ key, secretKey: outcome.secretKey });
     const lack = lackOf(outcome.resource);
-    if (lack)
+    if (lack) {
       throw krmFailure(`${shown} has no ${lack}. With no cluster to name it, a rendered object needs one.`, graph);
+    }
     const identity = identityOf(outcome.resource);
     const rival = made.get(identity);
     if (rival) {

@@ -28,8 +28,9 @@ export function readResourceList(input: Uint8Array): ResourceList {
   }
   const [items, config] = [valueAt(value, "items") ?? [], valueAt(value, "functionConfig") ?? {}];
   if (!isJsonList(items)) throw krmFailure("The ResourceList's items must be a list.");
-  if (!items.every(isJsonObject))
+  if (!items.every(isJsonObject)) {
     throw krmFailure(`items[${items.findIndex((item) => !isJsonObject(item))}] must be a map.`);
+  }
   if (!isJsonObject(config)) throw krmFailure("The ResourceList's functionConfig must be a map.");
   return { tree, items: items.map(itemOf), config: Object.keys(config).length > 0 ? itemOf(config) : undefined };
 }
@@ -40,8 +41,9 @@ function treeOf(input: Uint8Array): Tree {
     return readTree(new TextDecoder("utf-8", { fatal: true }).decode(input));
   } catch (error) {
     if (error instanceof YamlError) throw krmFailure(`The ResourceList cannot be read. ${error.message}`);
-    if ((error as { code?: string }).code === "ERR_ENCODING_INVALID_ENCODED_DATA")
+    if ((error as { code?: string }).code === "ERR_ENCODING_INVALID_ENCODED_DATA") {
       throw krmFailure("The input is not UTF-8.");
+    }
     throw error;
   }
 }

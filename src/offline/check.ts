@@ -87,8 +87,9 @@ function checkComposition(
   const findings = composition.steps.flatMap(({ input }) => {
     const compiled = compileGraph(readGraph(input.value), { composite: kind, schemaOf, limits: DEFAULT_LIMITS });
     if (compiled.kind === "invalid") return compiled.diagnostics.map((diagnostic) => findingOf(input, diagnostic));
-    for (const { apiVersion, kind } of compiled.plan.untyped)
+    for (const { apiVersion, kind } of compiled.plan.untyped) {
       if (!isKrm && !isBuiltInGroup(apiVersion)) untyped.add(kind);
+    }
     return lint(compiled.plan, schema && { kind, schema }).map((trap) => findingOf(input, trap, "warning"));
   });
   return distinct(findings.sort((a, b) => a.span.start - b.span.start));

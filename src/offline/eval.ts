@@ -35,8 +35,9 @@ const KEY = "kro.fn.crossplane.io/probe";
 export function evalInStep(scene: ReconcileInputs, step: PipelineStep, text: string): EvalResult {
   const isBare = !text.trimStart().startsWith("${");
   const problem = isBare ? syntaxProblemIn(text) : undefined;
-  if (problem)
+  if (problem) {
     return { kind: "failed", findings: [{ ...problem, severity: "error", span: spanIn(text, problem.range) }] };
+  }
   const wrapped = isBare ? `\${${text}\n}` : text.trim();
   const failed = (at: PipelineStep, diagnostics: readonly Diagnostic[]): EvalResult => ({
     kind: "failed",
@@ -83,12 +84,13 @@ export function evalInStep(scene: ReconcileInputs, step: PipelineStep, text: str
   if (result instanceof Failed) return failed(step, [result.diagnostic]);
   const type = typeName(form.expression.type);
   if (result instanceof Waiting) return { kind: "waiting", why: `It waits for ${result.awaited}.`, type };
-  if (result instanceof Excluded)
+  if (result instanceof Excluded) {
     return {
       kind: "excluded",
       why: `"${result.by}" is excluded: its includeWhen \${${result.condition}} is false.`,
       type,
     };
+  }
   return result.kind === "failed" ? failed(step, result.diagnostics) : result;
 }
 

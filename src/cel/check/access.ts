@@ -92,8 +92,9 @@ function checkField(checker: Checker, expr: Select, yields: Yield): Checked {
 
 function typeOfField(holder: Type, field: string, yields: Yield): Type | undefined {
   if (holder.kind === "object") return holder.field(field);
-  if (holder.kind === "map")
+  if (holder.kind === "map") {
     return holder.fields?.get(field) ?? (holder.fields && yields === "value" ? undefined : holder.value);
+  }
   return isUnknown(holder) ? DYN : undefined;
 }
 

@@ -41,8 +41,9 @@ function checkQualified(checker: Checker, call: CallExpr, prefix: Ident): Checke
   const namespace = NAMESPACES.get(prefix.name);
   if (!namespace) return undefined;
   const family = namespace.get(call.name);
-  if (family && !YIELDING_NAMESPACES.has(prefix.name))
+  if (family && !YIELDING_NAMESPACES.has(prefix.name)) {
     return invoke(checker, call, family, checkAll(checker, call.args));
+  }
   const meaning = checker.isLocal(prefix.name) || checker.scope.variable(prefix.name);
   if (family) {
     if (meaning && typeof meaning !== "string") return checkMethodOrQualified(checker, call, prefix, family);

@@ -73,13 +73,15 @@ export function mismatchHint(operator: string, types: readonly Type[]): string |
   if (left !== right && types.length === 2 && kinds.every((kind) => NUMBERS.includes(kind))) {
     return "Numbers are not converted on their own: use double(x) or int(x), or write 1.0 for 1.";
   }
-  if (operator === "?")
+  if (operator === "?") {
     return kinds.includes("null") ? "Write dyn(null), or omit() for no value." : "Wrap one in dyn().";
+  }
   if (kinds.includes("null")) return "To test whether a field is set, use has(a.b).";
   if (operator === "+" && left === "map" && right === "map") return "To join maps, use a.merge(b).";
   if (left === right && (left === "list" || left === "object")) return "If the mix is meant, wrap one in dyn().";
-  if (kinds.includes("timestamp") && kinds.includes("int"))
+  if (kinds.includes("timestamp") && kinds.includes("int")) {
     return 'Time is counted in durations, as in duration("1h").';
+  }
   const isText = operator === "+" || operator === "==" || operator === "!=";
   return isText && kinds.includes("string") ? "Convert the other side with string(x)." : undefined;
 }

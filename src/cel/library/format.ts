@@ -131,8 +131,9 @@ function print(budget: Budget, value: Value, depth: number): string | Failure {
   }
   if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
   if (value instanceof CelMap) return printMap(budget, value, depth + 1);
-  if (!isList(value))
+  if (!isList(value)) {
     return new Failure(value instanceof InvalidData ? value.cause : cannotPrint("s", kindName(value)));
+  }
   const elements = printAll(budget, value, depth + 1);
   return elements instanceof Failure ? elements : `[${elements.join(", ")}]`;
 }

@@ -25,8 +25,9 @@ export function unexpected(lexer: Lexer, wanted: string): ParseError {
 function hintFor({ source, start, token }: Lexer, wanted: string): string | undefined {
   if (token === "?" && source[start - 1] === "?") return "For a default, write a.?b.orValue(default).";
   // To the grammar, a?.b is the start of a conditional.
-  if (wanted === '":"' && source.slice(0, start).includes("?."))
+  if (wanted === '":"' && source.slice(0, start).includes("?.")) {
     return 'Select an optional field with ".?", as in a.?b.';
+  }
   if (wanted === '":"' && token === "?") return "Put the inner conditional in parentheses.";
   if (wanted === '"]"' && token === ":") return "For a part of a list, write list.slice(start, end).";
   return HABITS.find(([pattern]) => pattern.test(source.slice(start)))?.[1];

@@ -59,8 +59,9 @@ function callWithTwo(first: Evaluate, second: Evaluate, site: Site): Evaluate {
     if (onStrings && typeof a === "string" && typeof b === "string") {
       return located(onStrings(frame.budget, a, b), site.range);
     }
-    if (onInts && typeof a === "bigint" && typeof b === "bigint")
+    if (onInts && typeof a === "bigint" && typeof b === "bigint") {
       return located(onInts(frame.budget, a, b), site.range);
+    }
     if (b instanceof Fault) return b;
     for (const { params, run } of site.candidates) {
       if (fits(params[0] as Type, a) && fits(params[1] as Type, b)) return located(run(frame.budget, a, b), site.range);

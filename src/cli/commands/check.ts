@@ -39,8 +39,9 @@ export async function check(paths: string[], flags: Flags, io: Io): Promise<numb
     return 1;
   }
   const { untyped, graphs, testFiles } = checked;
-  if (untyped.length > 0)
+  if (untyped.length > 0) {
     say(io, "note", `With no schema, the fields of ${untyped.join(", ")} are not checked. See --required-schemas.`);
+  }
   const found =
     rows.length === 0 ? "no mistakes" : `${counted(errors, "error")}, ${counted(rows.length - errors, "warning")}`;
   const tests = testFiles > 0 ? ` and ${counted(testFiles, "test file")}` : "";
@@ -50,8 +51,9 @@ export async function check(paths: string[], flags: Flags, io: Io): Promise<numb
 
 function writeText({ unreadable, findings }: Checked, io: Io): void {
   const paint = paintFor(io.stdout, io.env);
-  for (const { place, reason } of unreadable)
+  for (const { place, reason } of unreadable) {
     io.stdout.write(`${paint("bold", `${place}:`)} ${paint("red", "error:")} ${reason}\n`);
+  }
   for (const finding of findings) io.stdout.write(findingText(finding, paint));
 }
 

@@ -29,10 +29,11 @@ export async function evaluate(
   // As a comment, so that the output is the value to whatever reads YAML.
   io.stdout.write(`${paintFor(io.stdout, io.env)("dim", `# ${probed.type}`)}\n`);
   if (probed.kind !== "value") say(io, probed.kind === "waiting" ? "waiting" : "note", probed.why);
-  else
+  else {
     io.stdout.write(
       probed.value === undefined ? "# No value: a field that holds this is left out.\n" : yamlText(probed.value),
     );
+  }
   return probed.kind === "value" ? 0 : 1;
 }
 

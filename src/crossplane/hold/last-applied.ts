@@ -45,8 +45,9 @@ function decodedData(secret: JsonObject): JsonObject {
 
 function owned(value: Json, ours: JsonObject, others: Others, template: Json | undefined): Json {
   if (typeof value !== "object" || value === null) return value;
-  if (ownsInside(ours))
+  if (ownsInside(ours)) {
     return isJsonList(value) ? ownedItems(value, ours, others, template) : ownedFields(value, ours, others, template);
+  }
   // An atomic value and one that was applied empty look the same in the record.
   const isWrittenEmpty = typeof template === "object" && template !== null && Object.keys(template).length === 0;
   if (isJsonList(value)) return others().some(ownsInside) ? [] : value;
@@ -59,8 +60,9 @@ function ownedFields(object: JsonObject, ours: JsonObject, others: Others, templ
     const key = name.slice(2);
     const value = getOwn(object, key);
     // Kubernetes' own kinds do not store most zero values, though they record who set them.
-    if (value !== undefined)
+    if (value !== undefined) {
       setOwn(kept, key, owned(value, objectAt(ours, name) ?? {}, below(others, name), valueAt(template, key)));
+    }
   }
   return kept;
 }

@@ -1,5 +1,5 @@
 import type { Evaluated, Outcome, UnwantedReason } from "../../engine";
-import { getOwn, isJsonObject, listAt, objectAt, setOwn, textAt, type JsonDraft, type JsonObject } from "../../json";
+import { listAt, merged, objectAt, textAt, type JsonObject } from "../../json";
 import { composedManagers, ownershipOf, STATUS_MANAGERS } from "../../kube";
 import type { Call } from "../call";
 import { holdsEmptied, withoutEmptied } from "../hold/emptied";
@@ -88,14 +88,5 @@ function withStatus({ composite, request }: Call, status: JsonObject | undefined
     kind: composite.kind ?? "",
     ...request.desired.composite?.resource,
   };
-  return status && Object.keys(status).length > 0 ? mergeDeeply(earlier, { status }) : earlier;
-}
-
-function mergeDeeply(base: JsonObject, over: JsonObject): JsonObject {
-  const merged: JsonDraft = { ...base };
-  for (const [key, value] of Object.entries(over)) {
-    const under = getOwn(base, key);
-    setOwn(merged, key, isJsonObject(under) && isJsonObject(value) ? mergeDeeply(under, value) : value);
-  }
-  return merged;
+  return status && Object.keys(status).length > 0 ? merged(earlier, { status }) : earlier;
 }

@@ -48,8 +48,9 @@ function failedResponse(call: Call, asking: RequirementTracker, diagnostics: rea
   const message = describeAll(diagnostics);
   // What is still to come may cure the failure, or add to it, but a runaway would only run again in each round.
   const isRunaway = diagnostics.some(({ code }) => code === "budget-exceeded" || code === "graph-too-large");
-  if (!asking.isAnswered && !isRunaway)
+  if (!asking.isAnswered && !isRunaway) {
     return unchangedResponse(call, asking, message, [warning("GraphFailed", message)]);
+  }
   const broken = diagnostics.filter(({ code }) => code === "rule-failed");
   const conditions =
     broken.length > 0

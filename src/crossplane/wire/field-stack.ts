@@ -32,9 +32,9 @@ export class FieldStack {
     for (let at = first; at < this.count; at++) {
       const key = this.keys[at]!;
       const value = this.values[at]!;
-      if (typeof value === "function")
+      if (typeof value === "function") {
         Object.defineProperty(object, key, { get: value, enumerable: true, configurable: true });
-      else setOwn(object, key, value);
+      } else setOwn(object, key, value);
     }
     this.count = first;
     return object;

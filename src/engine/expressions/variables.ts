@@ -43,13 +43,15 @@ function readDetails({ snapshot, budget }: NodeResolver, key: string): CelMap {
 function readGlobal(run: NodeResolver, kind: Global): Result {
   // A KRM function may be configured by a Secret.
   const { composite } = run.snapshot;
-  if (composite && isSecret(composite))
+  if (composite && isSecret(composite)) {
     run.sawSecret ||= kind === "schema" || kind === "composite" || kind === "observed";
+  }
   const known = run.globals.get(kind);
   if (known !== undefined) return known;
   const value = findGlobal(run, kind);
-  if (value === undefined)
+  if (value === undefined) {
     return new Failure("there is no schema: it is the functionConfig, when that is not the graph itself");
+  }
   run.globals.set(kind, value);
   return value;
 }

@@ -60,19 +60,21 @@ function inCluster(run: NodeResolver, node: TemplateNode): Observed {
   const inclusion = inclusionOf(run, node);
   const members = inclusion instanceof Excluded && !node.key ? inclusion : membersOf(run, node);
   // Readers must not take the items that happen to be live for the whole list: they would drop what they made of the others.
-  if (isUnresolved(members))
+  if (isUnresolved(members)) {
     return presence(
       node,
       liveByName(run, node),
       new Waiting(`"${node.id}" to render`, { on: node.id, unfetched: isUnfetched(members) }),
     );
+  }
   const found: Keyed[] = [];
   for (const { key } of members) {
     const live = run.snapshot.live.get(key);
     if (live) found.push([key, live.resource]);
   }
-  if (found.length === members.length && (found.length > 0 || inclusion === true))
+  if (found.length === members.length && (found.length > 0 || inclusion === true)) {
     return presence(node, found, undefined);
+  }
   const awaited = node.many ? `every item of "${node.id}" to exist` : `"${node.id}" to exist`;
   return presence(node, found, new Waiting(awaited, { on: node.id }));
 }

@@ -43,8 +43,9 @@ export function claimLeftovers(
   const keyed = settled.filter(({ node }) => node.key !== undefined);
 
   for (const template of keyed.filter(keeps)) give(template, excludedKeys(run, template) ?? []);
-  for (const template of settled)
+  for (const template of settled) {
     give(template, keeps(template) ? byName(template) : fitting(template, byName(template)));
+  }
 
   const strays = straysByKind(run, ledger);
   const ofKind = ({ node }: Settled): readonly string[] => strays.get(groupKindOf(node.type)) ?? [];

@@ -52,8 +52,9 @@ function applyToAll(run: NodeResolver, ledger: Outcomes, patch: Patch): Failed |
     const patched =
       matches === true ? (checkDependencies(run, patch.needs) ?? apply(run, patch, output, mustMatch)) : matches;
     if (patched instanceof Failed) return new Failed(concerning(patched.diagnostic, key, output));
-    if (patched instanceof Waiting && !run.snapshot.cluster)
+    if (patched instanceof Waiting && !run.snapshot.cluster) {
       return new Failed(concerning(neverComes(patched, patch.place), key, output));
+    }
     if (patched instanceof Waiting) ledger.withhold(key, output, attributed(patched, patch));
     else if (!isUnresolved(patched)) ledger.set(key, patched);
   }

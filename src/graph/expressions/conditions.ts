@@ -109,8 +109,9 @@ function textOf(expr: Expr): string | undefined {
 /** Each part of a sum is masked on its own, so that the author's words stay. */
 function masked(expr: Expr): Expr {
   if (expr.kind === "literal") return expr;
-  if (expr.kind === "binary" && isSumOfText(expr))
+  if (expr.kind === "binary" && isSumOfText(expr)) {
     return { ...expr, left: masked(expr.left), right: masked(expr.right) };
+  }
   return hiddenCall(
     "a condition's field",
     expr,

@@ -22,8 +22,9 @@ export function typeOfValue(form: ValueTemplate, budget: Budget): Type {
       );
     case "map": {
       const fields = form.entries.map(({ key, value }) => [key, typeOfValue(value, budget)] as const);
-      if (fields.every((field): field is [string, Type] => typeof field[0] === "string"))
+      if (fields.every((field): field is [string, Type] => typeof field[0] === "string")) {
         return recordOf(fields, budget);
+      }
       return bounded(
         mapOf(
           STRING,
@@ -50,18 +51,20 @@ export function recordOf(fields: readonly (readonly [string, Type])[], budget: B
 }
 
 function typeOfJson(json: Json, budget: Budget): Type {
-  if (isJsonList(json))
+  if (isJsonList(json)) {
     return listOf(
       commonType(
         json.map((item) => typeOfJson(item, budget)),
         budget,
       ),
     );
-  if (isJsonObject(json))
+  }
+  if (isJsonObject(json)) {
     return recordOf(
       Object.entries(json).map(([key, value]) => [key, typeOfJson(value, budget)]),
       budget,
     );
+  }
   if (typeof json === "number") return Number.isInteger(json) && Math.abs(json) < 2 ** 63 ? INT : DOUBLE;
   return typeof json === "string" ? STRING : typeof json === "boolean" ? BOOL : DYN;
 }

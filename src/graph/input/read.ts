@@ -97,8 +97,9 @@ function shapeHint({ type, input }: v.BaseIssue<unknown>, path: Path): string | 
   if (type === "array") return 'Start each entry with "- ", even if there is only one.';
   if (type !== "string") return undefined;
   if (path[2] === "forEach") return 'Write the list as an expression, such as ${["a", "b"]}.';
-  if (typeof input === "boolean" && (path[2] === "includeWhen" || path[2] === "readyWhen"))
+  if (typeof input === "boolean" && (path[2] === "includeWhen" || path[2] === "readyWhen")) {
     return `Write \${${input}}.`;
+  }
   return typeof input === "object" ? undefined : "Put it in quotes.";
 }
 

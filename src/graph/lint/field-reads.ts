@@ -126,8 +126,9 @@ class Finder {
       for (const body of args.slice(isPairLoop ? 2 : 1)) this.visit(body, inner, isTest || undefined);
       return name === "filter" || name === "sortBy" ? subject : undefined;
     }
-    for (const argument of args)
+    for (const argument of args) {
       this.visit(argument, aliases, !target && /^(int|uint|double)$/.test(name) ? 1 : undefined);
+    }
     if (name === "value" || name === "orValue") return subject;
     const read = ITEM_METHODS.has(name) ? below(subject, null, false) : subject;
     if (name === "first" || name === "last") return read;

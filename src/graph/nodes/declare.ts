@@ -97,8 +97,9 @@ function bodyOf({ compilation }: Scope, input: ResourceInput, place: Place): (ty
 
 function declaredKind({ compilation }: Scope, object: JsonObject, place: Place): Kind | undefined {
   const read = (key: string, isValid: (text: string) => boolean, example: string): string | undefined => {
-    if (!Object.hasOwn(object, key))
+    if (!Object.hasOwn(object, key)) {
       return compilation.report({ code: "missing-key", place, message: `"${key}" is required.` });
+    }
     const text = textAt(object, key);
     if (text !== undefined && isValid(text)) return text;
     const message = `This must be plain text with no expression, such as ${example}.`;

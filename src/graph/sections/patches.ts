@@ -11,8 +11,9 @@ import { compileTarget, withSelf } from "./targets";
 
 export function compilePatch(scope: Scope, input: PatchInput, place: Place): Patch {
   const { compilation } = scope;
-  if (!input.body && !input.set)
+  if (!input.body && !input.set) {
     compilation.report({ code: "missing-key", place, message: "A patch needs body or set." });
+  }
   const target = compileTarget(scope, input.target ?? {}, within(place, "target"));
   const body = input.body ? compileValue(withSelf(scope), input.body as JsonObject, within(place, "body")) : undefined;
   const set = (input.set ?? []).map((entry, index) => compileSet(scope, entry, within(place, "set", index)));

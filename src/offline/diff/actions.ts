@@ -1,9 +1,8 @@
 import { dispositionOf } from "../../crossplane";
 import type { Outcome, UnwantedReason } from "../../engine";
 import { MASK } from "../../graph";
-import { listAt, textAt, type Json, type JsonObject, type Path } from "../../json";
+import { listAt, patched, textAt, type Json, type JsonObject, type Path } from "../../json";
 import { composedManagers, kindOf, nameOf, namespaceOf, ownershipOf } from "../../kube";
-import { patched } from "../pipeline/objects";
 import type { Reconciled } from "../pipeline/reconcile";
 import { isHidden, masked, secretsOf, type Secrets } from "../pipeline/secrets";
 import { fieldChanges, type FieldChange } from "./field-changes";
@@ -27,12 +26,13 @@ export function actionsOf(reconciled: Reconciled): Action[] {
     const fields = secrets.hidesKey
       ? [...secrets.fields, ["metadata", "annotations", "crossplane.io/composition-resource-name"]]
       : secrets.fields;
-    if (!live)
+    if (!live) {
       return {
         ...base,
         kind: "create",
         resource: masked(authored(run.desired.resources.get(key)?.resource), fields, []),
       };
+    }
     const own = outcomes.findLast(
       (outcome) => outcome.kind !== "unwanted" && !(outcome.kind === "rendered" && outcome.passedOn),
     );
@@ -67,8 +67,9 @@ function withoutSecrets(changes: readonly FieldChange[], fields: Secrets["fields
   const hidden = changes.map((change): FieldChange => {
     // The keys within a secret value are secret too.
     const depth = change.path.findIndex((_, at) => isHidden(fields, change.path.slice(0, at + 1))) + 1;
-    if (depth > 0 && depth < change.path.length)
+    if (depth > 0 && depth < change.path.length) {
       return { path: change.path.slice(0, depth), before: MASK, after: MASK };
+    }
     const [before, after] = [change.before, change.after].map((value) =>
       value === undefined ? value : masked(value, fields, change.path),
     );
@@ -91,7 +92,8 @@ function whyDeleted(outcomes: readonly Outcome[], skipped: readonly string[]): s
 }
 
 function whyHeld(outcome: Outcome | undefined): string {
-  if (outcome?.kind === "retained")
+  if (outcome?.kind === "retained") {
     return `${reasonText(outcome.id, outcome.reason)}, but its lifecycle.deletePolicy is hold`;
+  }
   return `it waits for ${outcome?.kind === "waiting" ? outcome.wait.awaited : "data"}`;
 }

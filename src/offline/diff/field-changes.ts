@@ -4,6 +4,7 @@ import {
   isJsonList,
   isJsonObject,
   jsonEquals,
+  merged,
   objectAt,
   textAt,
   valueAt,
@@ -12,7 +13,7 @@ import {
   type Path,
 } from "../../json";
 import { isBuiltInGroup, isSecret, itemFinder, ownsInside, type Ownership } from "../../kube";
-import { asStored, merged } from "../pipeline/objects";
+import { asStored } from "../pipeline/objects";
 
 /** Undefined is absent. An index is that in the applied list, or in the live one for an item that goes. */
 export interface FieldChange {
@@ -72,8 +73,9 @@ export function fieldChanges(
 
 function changes(before: Json | undefined, after: Json | undefined, at: Position): FieldChange[] {
   if (after === undefined || after === null) return before === undefined || before === null ? [] : removals(before, at);
-  if (isJsonObject(after) && (isJsonObject(before) || (before === undefined && Object.keys(after).length > 0)))
+  if (isJsonObject(after) && (isJsonObject(before) || (before === undefined && Object.keys(after).length > 0))) {
     return inMap(before ?? {}, after, at);
+  }
   if (isJsonList(after) && isJsonList(before)) return inList(before, after, at);
   return isStoredAs(before, after, at) ? [] : [{ path: at.path, before, after }];
 }
@@ -167,8 +169,9 @@ function isStoredAs(stored: Json | undefined, applied: Json, { isBuiltIn, path }
   if (jsonEquals(stored, applied)) return true;
   const isEmpty = typeof applied === "object" ? Object.keys(applied ?? {}).length === 0 : !applied;
   const isEntry = /^(labels|annotations|data)$/.test(String(path.at(-2)));
-  if (stored === undefined)
+  if (stored === undefined) {
     return (isBuiltIn || path[0] === "metadata") && isEmpty && !isEntry && !isOptionalFlag(path);
+  }
   const isQuantity = isBuiltIn && path.some((name) => /^(limits|requests|hard|capacity|sizeLimit)$/.test(String(name)));
   return isQuantity && Math.abs(quantityOf(stored) / quantityOf(applied) - 1) < 1e-12;
 }

@@ -20,8 +20,9 @@ export interface Composition {
 
 export function compositionOf(written: Located): Composition | undefined {
   const name = textAt(written.value, "metadata", "name") ?? "graph";
-  if (isGraph(written.value))
+  if (isGraph(written.value)) {
     return { name, written, compositeKind: undefined, steps: [{ name, input: written }], skipped: [] };
+  }
   if (written.value.kind !== "Composition" && written.value.kind !== "CompositionRevision") return undefined;
   const [steps, skipped]: [PipelineStep[], string[]] = [[], []];
   for (const [index, step] of written.at("spec", "pipeline").items().entries()) {

@@ -46,8 +46,9 @@ export function documentsOf(source: Source): Located<Json>[] {
 
 /** As `documentsOf`, for files that may be huge and whose places are seldom wanted. */
 export function bulkDocumentsOf(source: Source): Located<Json>[] {
-  if (source.text.length < LARGE_JSON || !/^\s*\{\s*"(openapi|components)"/.test(source.text))
+  if (source.text.length < LARGE_JSON || !/^\s*\{\s*"(openapi|components)"/.test(source.text)) {
     return documentsOf(source);
+  }
   try {
     return [new Located(JSON.parse(source.text) as Json, source, () => parseTrees(source)[0] as ParsedDocument)];
   } catch {

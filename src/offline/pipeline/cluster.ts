@@ -1,9 +1,9 @@
 // The API server's part: answering selectors, and keeping what Crossplane applies.
 import type { LiveResource, Query } from "../../engine";
-import { getOwn, isJsonObject, objectAt, textAt, type JsonObject } from "../../json";
+import { getOwn, isJsonObject, merged, objectAt, patched, textAt, type JsonObject } from "../../json";
 import { isSecret, nameOf, namespaceOf } from "../../kube";
 import type { ReconcileInputs } from "./inputs";
-import { asStored, merged, patched } from "./objects";
+import { asStored } from "./objects";
 import type { Reconciled } from "./reconcile";
 import { uidOf } from "./xr";
 

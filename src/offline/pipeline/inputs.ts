@@ -1,11 +1,11 @@
 import { InputError } from "../../basics";
 import type { LiveResource } from "../../engine";
-import { listAt, objectAt, textAt, type JsonObject } from "../../json";
+import { listAt, merged, objectAt, textAt, type JsonObject } from "../../json";
 import { groupKindOf, groupOf, isSecret, kindKey, nameOf, namespaceOf, type Kind } from "../../kube";
 import { schemasOf, withDefaults, type SchemaLookup } from "../../schema";
 import { compositionOf, type Composition } from "../files/composition";
 import type { Contents, Located } from "../files/documents";
-import { controllerOf, keyOf, merged } from "./objects";
+import { controllerOf, keyOf } from "./objects";
 import { uidOf } from "./xr";
 
 /** All that one reconcile sees. */
@@ -46,8 +46,9 @@ export function compositionIn({ name, objects }: Contents): Composition {
   const [only, second] = found.filter(({ steps }) => steps.length > 0);
   if (second) throw second.written.error("This is a second Composition or ResourceGraph, and only one can run.");
   if (only) return only;
-  if (found[0])
+  if (found[0]) {
     throw found[0].written.error("No step of this Composition's pipeline has a ResourceGraph as its input.");
+  }
   throw new InputError(name, `It holds no Composition or ResourceGraph${foundInstead(objects)}.`);
 }
 
@@ -83,11 +84,12 @@ function xrIn({ name, objects }: Contents, wanted: Kind | undefined): Located {
   );
   const outermost = candidates.filter(({ value }) => keyOf(value) === undefined);
   const [xr, second] = outermost.length > 0 ? outermost : candidates;
-  if (!xr)
+  if (!xr) {
     throw new InputError(
       name,
       `It holds no ${wanted ? `${wanted.kind} of ${wanted.apiVersion}` : "XR"}${foundInstead(objects)}.`,
     );
+  }
   if (second) throw second.error("This is a second XR, and only one can be reconciled.");
   if (wanted && xr.value.apiVersion !== wanted.apiVersion) {
     throw xr.at("apiVersion").error(`The Composition is for ${wanted.apiVersion}.`);
@@ -189,8 +191,9 @@ function liveAmong(observed: readonly Located[], xr: JsonObject, warn: Warn): Ma
 
 function whyNotComposed(object: JsonObject, xr: JsonObject): string | undefined {
   const controller = controllerOf(object);
-  if (controller && textAt(controller, "uid") !== textAt(xr, "metadata", "uid"))
+  if (controller && textAt(controller, "uid") !== textAt(xr, "metadata", "uid")) {
     return "the controller's uid is not this XR's";
+  }
   if (namespaceOf(xr) && ![namespaceOf(xr), ""].includes(namespaceOf(object))) return "not in the XR's namespace";
   return keyOf(object) === undefined ? "no annotation crossplane.io/composition-resource-name" : undefined;
 }

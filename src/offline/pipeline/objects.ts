@@ -1,15 +1,4 @@
-import {
-  getOwn,
-  isJsonObject,
-  listAt,
-  objectAt,
-  setOwn,
-  textAt,
-  valueAt,
-  type Json,
-  type JsonDraft,
-  type JsonObject,
-} from "../../json";
+import { listAt, objectAt, patched, textAt, valueAt, type Json, type JsonObject } from "../../json";
 import { isSecret } from "../../kube";
 
 /** The annotation that holds a composed resource's key. */
@@ -20,19 +9,6 @@ export const keyOf = (object: JsonObject): string | undefined =>
 
 export const controllerOf = (object: JsonObject): Json | undefined =>
   listAt(object, "metadata", "ownerReferences").find((owner) => valueAt(owner, "controller") === true);
-
-/** Maps merge, and all else is replaced. A null removes its key, if `nulls` says so. */
-export function merged(base: Json | undefined, over: JsonObject, nulls: "kept" | "remove" = "kept"): JsonObject {
-  const result: JsonDraft = isJsonObject(base) ? { ...base } : {};
-  for (const [key, value] of Object.entries(over)) {
-    if (value === null && nulls === "remove") delete result[key];
-    else setOwn(result, key, isJsonObject(value) ? merged(getOwn(result, key), value, nulls) : value);
-  }
-  return result;
-}
-
-/** A JSON merge patch. */
-export const patched = (base: Json | undefined, patch: JsonObject): JsonObject => merged(base, patch, "remove");
 
 /** Conditions of the same type replace those that are there; the others follow them. */
 export function withConditions(conditions: readonly Json[], added: readonly Json[]): Json[] {

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { waitingSentences } from "../../crossplane";
 import { MASK, type Diagnostic } from "../../graph";
-import { listAt, objectAt, textAt, type JsonObject } from "../../json";
+import { listAt, merged, objectAt, patched, textAt, type JsonObject } from "../../json";
 import { groupOf, nameOf, namespaceOf } from "../../kube";
 import type { ReconcileInputs } from "./inputs";
-import { KEY_ANNOTATION, keyOf, merged, patched } from "./objects";
+import { KEY_ANNOTATION, keyOf } from "./objects";
 import { runPipeline, type Fatal, type Finished } from "./runner";
 import { secretsOf } from "./secrets";
 import { COMPOSITE_LABEL, reconciledXr, unreadyKeys } from "./xr";

@@ -1,10 +1,10 @@
 // What Crossplane does to an XR before and after the pipeline runs.
 import { createHash } from "node:crypto";
 import type { Condition } from "../../crossplane";
-import { listAt, objectAt, textAt, valueAt, type Json, type JsonObject } from "../../json";
+import { listAt, merged, objectAt, textAt, valueAt, type Json, type JsonObject } from "../../json";
 import { nameOf, namespaceOf } from "../../kube";
 import type { ReconcileInputs } from "./inputs";
-import { merged, withConditions } from "./objects";
+import { withConditions } from "./objects";
 import type { Finished } from "./runner";
 
 /** `crossplane render` gives every condition this time, so that its output does not vary. */

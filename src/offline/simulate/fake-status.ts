@@ -5,6 +5,7 @@ import {
   isJsonList,
   isJsonObject,
   listAt,
+  merged,
   objectAt,
   textAt,
   valueAt,
@@ -12,7 +13,7 @@ import {
   type JsonObject,
 } from "../../json";
 import { groupKindOf, isBuiltInGroup, isSecret, nameOf } from "../../kube";
-import { merged, withConditions } from "../pipeline/objects";
+import { withConditions } from "../pipeline/objects";
 import { condition, FIXED_TIME } from "../pipeline/xr";
 
 export interface FieldNeed extends Pick<FieldRead, "path" | "needed" | "fitting"> {

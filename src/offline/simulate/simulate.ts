@@ -93,8 +93,9 @@ function demandsOf(plan: Plan): Map<string, FieldNeed[]> {
     const aliases = new Map(node.kind === "template" ? iteratorsOf(node) : []);
     for (const expression of [...node.includeWhen, ...valueExpressions(node)]) add(expression, aliases, false);
     const self: FieldRead = { root: node.id, path: [], needed: 0, range: { start: 0, end: 0 } };
-    for (const expression of "readyWhen" in node ? node.readyWhen : [])
+    for (const expression of "readyWhen" in node ? node.readyWhen : []) {
       add(expression, new Map([["each", self]]), true);
+    }
   }
   for (const expression of outerExpressions(plan)) add(expression, new Map(), false);
   for (const [id, field, { root, path }] of defs) {

@@ -12,8 +12,9 @@ export class Coverage {
   /** A collection counts once it has had an item. */
   note({ run }: Reconciled): void {
     for (const { step, evaluation } of run.steps) {
-      for (const { kind, id } of evaluation.outcomes.values())
+      for (const { kind, id } of evaluation.outcomes.values()) {
         if (kind === "rendered") this.rendered.add(keyOf(step, id));
+      }
     }
   }
 
@@ -21,8 +22,9 @@ export class Coverage {
     for (const step of steps) {
       for (const node of step.input.at("resources").items()) {
         const id = textAt(node.value, "id");
-        if (objectAt(node.value, "template"))
+        if (objectAt(node.value, "template")) {
           this.templates.set(keyOf(step, id), () => `${spanText(node.at("id").span())}: ${id}`);
+        }
       }
     }
   }

@@ -39,8 +39,9 @@ export function mistakesInTestFile(file: Located): Finding[] {
     }
     return steps.flatMap(({ assert, fails, snapshot }, step) => {
       if (fails === "") return mistake("Give some of the message, or its code.", "steps", step, "fails");
-      if (fails && (assert || snapshot))
+      if (fails && (assert || snapshot)) {
         return mistake("A step that fails has no result for assert or snapshot.", "steps", step, "fails");
+      }
       return file.at("tests", test, "steps", step, "assert").items().flatMap(compileAssertion);
     });
   });

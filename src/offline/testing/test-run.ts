@@ -1,6 +1,6 @@
 import { InputError } from "../../basics";
 import { describe } from "../../graph";
-import { isJsonObject, type Json, type JsonObject } from "../../json";
+import { isJsonObject, patched, type Json, type JsonObject } from "../../json";
 import { nameOf, namespaceOf } from "../../kube";
 import { schemasOf, type SchemaLookup } from "../../schema";
 import { yamlText } from "../../yaml";
@@ -8,7 +8,6 @@ import { asObject, documentsOf, readContents, unlisted, type Contents, type Loca
 import { readSchemaDocuments } from "../files/schemas";
 import { afterApplying } from "../pipeline/cluster";
 import { compositionIn, reconcileInputsOf, type InputFiles, type ReconcileInputs } from "../pipeline/inputs";
-import { patched } from "../pipeline/objects";
 import { reconcile, renderedDocuments, type Reconciled } from "../pipeline/reconcile";
 import { findingOf } from "../report/findings";
 import { simulate } from "../simulate/simulate";

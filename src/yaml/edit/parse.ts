@@ -46,8 +46,9 @@ export function parse(text: string, take: Taker): Document.Parsed<ParsedNode> {
 function compose(text: string, tokens: readonly CST.Token[]): Document.Parsed<ParsedNode> {
   const documents = [...new Composer({ ...OPTIONS, keepSourceTokens: true }).compose(tokens, true, text.length)];
   const [error] = documents.flatMap(({ errors }) => errors);
-  if (error)
+  if (error) {
     throw new YamlError(text, error.pos[0], `this is not YAML (${error.code.toLowerCase().replaceAll("_", " ")})`);
+  }
   const [first, second] = documents.filter(({ contents }) => isMap(contents) || isSeq(contents) || contents?.source);
   if (second) throw new YamlError(text, second.range[0], "a second document starts, and a ResourceList is only one");
   return (first ?? documents[0]) as Document.Parsed<ParsedNode>;

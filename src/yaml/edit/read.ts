@@ -158,8 +158,9 @@ class Reader {
   private merge(object: JsonDraft, entry: MapEntry): void {
     for (const { value } of mergedBy(entry)) {
       if (!isJsonObject(value)) throw new YamlError(this.text, entry.start, "<< takes a map or a list of maps");
-      for (const [key, field] of Object.entries(value))
+      for (const [key, field] of Object.entries(value)) {
         if (getOwn(object, key) === undefined) setOwn(object, key, field);
+      }
     }
   }
 }

@@ -79,8 +79,9 @@ export class Writer {
 function partsOf({ value, like }: NewValue): NewValue[] {
   if (!isJsonList(value) && !isJsonObject(value)) return [];
   const written = childrenOf(like);
-  if (isJsonList(value))
+  if (isJsonList(value)) {
     return value.map((item, index) => ({ name: undefined, value: item, like: written.get(index) }));
+  }
   // JavaScript would put a key such as "8080" first.
   const names = new Set([...written.keys(), ...Object.keys(value)].map(String));
   return [...names]
