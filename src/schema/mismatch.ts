@@ -5,7 +5,7 @@ import { isJsonList, isJsonObject, listAt, textAt, type Json } from "../json";
 import { isSpellable } from "./field-names";
 import { isInt64 } from "./numbers";
 import { SchemaObjectType, type SchemaKind, type Shape } from "./shape";
-import { describeJson, describeType, FORM_WORDS } from "./wording";
+import { describeJson, describeType, KIND_WORDS } from "./wording";
 
 /** The `type`s that an alternative under `oneOf` or `anyOf` may have. */
 const ALTERNATIVES: ReadonlyMap<string | undefined, SchemaKind> = new Map([
@@ -38,10 +38,10 @@ const CURES: Readonly<Record<string, string>> = {
 
 /** Judges only the value's own JSON kind, not what a list or map holds. Null fits everywhere. */
 export function literalMismatch(value: Json, shape: Shape): string | undefined {
-  if (value === null || shape.place.anyLiteral) return undefined;
-  const forms = literalForms(shape);
-  if (forms.length === 0 || forms.some((form) => takes(form, value))) return undefined;
-  return `the field takes ${forms.map((form) => FORM_WORDS[form]).join(" or ")}, but this is ${describeJson(value)}`;
+  if (value === null || shape.position.anyLiteral) return undefined;
+  const kinds = literalKinds(shape);
+  if (kinds.length === 0 || kinds.some((kind) => takes(kind, value))) return undefined;
+  return `the field takes ${kinds.map((kind) => KIND_WORDS[kind]).join(" or ")}, but this is ${describeJson(value)}`;
 }
 
 /** For a string with embedded expressions. */
@@ -55,22 +55,22 @@ export function textMismatch(shape: Shape): string | undefined {
 /** For the type of an expression that stands alone. */
 export function typeMismatch(actual: Type, shape: Shape, budget = new Budget(Infinity)): string | undefined {
   // function-kro loses track of the fields of a target in these places, and takes any object or map for an object.
-  const { inCollection, indirect } = shape.place;
+  const { inCollection, indirect } = shape.position;
   return new Comparison(!inCollection && !indirect, budget).misfit(actual, shape, "");
 }
 
-function literalForms({ form, node }: Shape): readonly SchemaKind[] {
-  if (form === "int-or-string") return [form];
+function literalKinds({ kind, node }: Shape): readonly SchemaKind[] {
+  if (kind === "int-or-string") return [kind];
   const alternatives = [...listAt(node, "oneOf"), ...listAt(node, "anyOf")];
-  const forms = alternatives.flatMap((alternative) => ALTERNATIVES.get(textAt(alternative, "type")) ?? []);
-  return [...new Set(form === "any" ? forms : [form, ...forms])];
+  const kinds = alternatives.flatMap((alternative) => ALTERNATIVES.get(textAt(alternative, "type")) ?? []);
+  return [...new Set(kind === "any" ? kinds : [kind, ...kinds])];
 }
 
-function takes(form: SchemaKind, value: Json): boolean {
-  switch (form) {
+function takes(kind: SchemaKind, value: Json): boolean {
+  switch (kind) {
     case "boolean":
     case "number":
-      return typeof value === form;
+      return typeof value === kind;
     case "integer":
       return typeof value === "number" && isInt64(value);
     case "int-or-string":
@@ -101,7 +101,7 @@ class Comparison {
     if (actual instanceof SchemaObjectType && actual.shape.node === shape.node) return undefined;
     this.budget.spend(8 + (actual.kind === "map" ? 20 * (actual.fields?.size ?? 0) : 0));
     if (actual.kind === "map" && actual.fields) return this.misfit(objectOf("a map", actual.fields), shape, at);
-    switch (shape.form) {
+    switch (shape.kind) {
       case "list":
         return this.listMisfit(actual, shape, at);
       case "map":
@@ -175,7 +175,7 @@ function comparedFields(type: ObjectType): (readonly [string, Type])[] {
     });
   }
   const { shape } = type;
-  if (shape.place.inCollection) return [];
+  if (shape.position.inCollection) return [];
   return shape.propertyNames().flatMap((name) => {
     const property = shape.property(name);
     return property && !property.isTypeless && isSpellable(name) ? [[name, property.type] as const] : [];

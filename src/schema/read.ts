@@ -15,7 +15,7 @@ import { escapedName, storedName } from "./field-names";
 import { readBytes, readDate, readDateTime, readDuration } from "./formats";
 import { isInt64 } from "./numbers";
 import { UNTYPED, type Shape } from "./shape";
-import { describeJson, FORM_WORDS } from "./wording";
+import { describeJson, KIND_WORDS } from "./wording";
 
 const FORMAT_READERS = { byte: readBytes, date: readDate, "date-time": readDateTime, duration: readDuration };
 
@@ -26,13 +26,13 @@ const VERBATIM = "verbatim";
  * What contradicts its schema is `Flawed`. Every view that is reached through the value carries `origin`.
  */
 export function readValue(json: Json, shape: Shape, origin?: string): Value {
-  if (json === null) return shape.form === "any" || shape.node.nullable === true ? null : flawed(json, shape);
+  if (json === null) return shape.kind === "any" || shape.node.nullable === true ? null : flawed(json, shape);
   return readPresent(json, shape, origin) ?? flawed(json, shape);
 }
 
 function readPresent(json: NonNullable<Json>, shape: Shape, origin: string | undefined): Value | undefined {
-  const { form } = shape;
-  switch (form) {
+  const { kind } = shape;
+  switch (kind) {
     case "string":
       return typeof json === "string" ? json : undefined;
     case "object":
@@ -51,12 +51,12 @@ function readPresent(json: NonNullable<Json>, shape: Shape, origin: string | und
     case "int-or-string":
       return typeof json === "string" ? json : readInteger(json);
     default:
-      return typeof json === "string" ? readFormatted(json, form, origin) : undefined;
+      return typeof json === "string" ? readFormatted(json, kind, origin) : undefined;
   }
 }
 
-function readFormatted(text: string, form: keyof typeof FORMAT_READERS, origin: string | undefined): Value | undefined {
-  const value = FORMAT_READERS[form](text);
+function readFormatted(text: string, kind: keyof typeof FORMAT_READERS, origin: string | undefined): Value | undefined {
+  const value = FORMAT_READERS[kind](text);
   if (origin !== VERBATIM) return value;
   if (value instanceof Timestamp) return new Timestamp(value.epochNanos, value.offsetSeconds, text);
   return value instanceof Duration ? new Duration(value.nanos, text) : value;
@@ -78,9 +78,9 @@ function readList(json: readonly Json[], { element, listType }: Shape, origin: s
   return listType ? Object.assign(items, { listType }) : items;
 }
 
-function flawed(json: Json, { form, place }: Shape): InvalidData {
-  const found = typeof json === "string" && form in FORMAT_READERS ? "text in another format" : describeJson(json);
-  return new InvalidData(`the schema says that ${place.path} is ${FORM_WORDS[form]}, but it holds ${found}`);
+function flawed(json: Json, { kind, position }: Shape): InvalidData {
+  const found = typeof json === "string" && kind in FORMAT_READERS ? "text in another format" : describeJson(json);
+  return new InvalidData(`the schema says that ${position.path} is ${KIND_WORDS[kind]}, but it holds ${found}`);
 }
 
 /** A JSON object as a CEL map. If its schema declares properties, names are escaped and a null counts as absent. */
@@ -99,7 +99,7 @@ export class JsonView extends CelMap {
     readonly origin: string | undefined,
   ) {
     super();
-    const { without } = shape.place;
+    const { without } = shape.position;
     this.raw = without === undefined ? json : withoutKey(json, without);
   }
 

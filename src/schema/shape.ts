@@ -50,8 +50,8 @@ interface SchemaPosition {
 /** A view of one OpenAPI node. Schemas are huge, so the nodes below it are only looked at when they are asked for. */
 export class Shape {
   readonly node: JsonObject;
-  readonly form: SchemaKind;
-  readonly place: SchemaPosition;
+  readonly kind: SchemaKind;
+  readonly position: SchemaPosition;
   /** Undefined when the node declares none. */
   private readonly properties: JsonObject | undefined;
   private knownType: Type | undefined;
@@ -60,12 +60,12 @@ export class Shape {
   private knownProperties: Map<string, Shape> | undefined;
   readonly listType: List["listType"];
 
-  constructor(node: JsonObject, place: SchemaPosition) {
+  constructor(node: JsonObject, position: SchemaPosition) {
     this.node = node["x-kubernetes-embedded-resource"] === true ? asWholeObject(node) : node;
-    this.place = preservesUnknown(node) ? { ...place, anyLiteral: true } : place;
+    this.position = preservesUnknown(node) ? { ...position, anyLiteral: true } : position;
     this.properties = unlessEmpty(objectAt(this.node, "properties"));
-    this.form = formOf(this.node, this.properties !== undefined);
-    this.listType = this.form === "list" ? listTypeOf(node) : undefined;
+    this.kind = kindOfNode(this.node, this.properties !== undefined);
+    this.listType = this.kind === "list" ? listTypeOf(node) : undefined;
   }
 
   get type(): Type {
@@ -84,7 +84,7 @@ export class Shape {
 
   /** For a key that is written literally in a template; undefined if the schema refuses it. */
   child(key: string): Shape | undefined {
-    return this.property(key) ?? (this.isOpen || this.place.anyLiteral ? this.anyChild : undefined);
+    return this.property(key) ?? (this.isOpen || this.position.anyLiteral ? this.anyChild : undefined);
   }
 
   /** A declared property, by its stored name. */
@@ -104,7 +104,7 @@ export class Shape {
 
   /** False for a map's key and for an undeclared field of an open object. */
   declares(key: string): boolean {
-    return this.properties !== undefined && Object.hasOwn(this.properties, key) && key !== this.place.without;
+    return this.properties !== undefined && Object.hasOwn(this.properties, key) && key !== this.position.without;
   }
 
   /** Only then are names escaped and nulls absent when a value is read. */
@@ -114,7 +114,7 @@ export class Shape {
 
   /** Whether it takes keys that it does not declare. */
   get isOpen(): boolean {
-    if (this.form === "any" || this.form === "map") return true;
+    if (this.kind === "any" || this.kind === "map") return true;
     return preservesUnknown(this.node) || this.node.additionalProperties === true;
   }
 
@@ -125,11 +125,11 @@ export class Shape {
 
   /** Kubernetes gives no CEL type to a node without `type`, nor to a list of such. We call both dyn. */
   get isTypeless(): boolean {
-    return this.form === "any" || (this.form === "list" && this.element.isTypeless);
+    return this.kind === "any" || (this.kind === "list" && this.element.isTypeless);
   }
 
   private findType(): Type {
-    switch (this.form) {
+    switch (this.kind) {
       case "object":
         return new SchemaObjectType(this);
       case "map":
@@ -137,14 +137,19 @@ export class Shape {
       case "list":
         return this.isTypeless ? DYN : listOf(this.element.type);
       default:
-        return SCALAR_TYPES[this.form];
+        return SCALAR_TYPES[this.kind];
     }
   }
 
   private below(node: JsonObject | undefined, step: string, indirect: boolean): Shape {
     if (!node) return UNTYPED;
-    const { path, anyLiteral, inCollection } = this.place;
-    return new Shape(node, { path: path + step, anyLiteral, inCollection, indirect: indirect || this.place.indirect });
+    const { path, anyLiteral, inCollection } = this.position;
+    return new Shape(node, {
+      path: path + step,
+      anyLiteral,
+      inCollection,
+      indirect: indirect || this.position.indirect,
+    });
   }
 }
 
@@ -155,14 +160,14 @@ export class SchemaObjectType implements ObjectType {
   readonly name: string;
 
   constructor(readonly shape: Shape) {
-    this.name = shape.place.path;
+    this.name = shape.position.path;
   }
 
   field(name: string): Type | undefined {
     const { shape } = this;
     const property = shape.property(storedName(name));
     if (property) return property.type;
-    return shape.isOpen && name !== shape.place.without ? DYN : undefined;
+    return shape.isOpen && name !== shape.position.without ? DYN : undefined;
   }
 
   fieldNames(): readonly string[] {
@@ -174,7 +179,7 @@ export function preservesUnknown(node: JsonObject): boolean {
   return node["x-kubernetes-preserve-unknown-fields"] === true;
 }
 
-function formOf(node: JsonObject, hasProperties: boolean): SchemaKind {
+function kindOfNode(node: JsonObject, hasProperties: boolean): SchemaKind {
   const { type, format, additionalProperties } = node;
   // CRDs mark it with the extension, Kubernetes' own kinds with the format.
   if (node["x-kubernetes-int-or-string"] === true || format === "int-or-string") return "int-or-string";

@@ -4,7 +4,7 @@ import { isJsonList, type Json } from "../json";
 import { isInt64 } from "./numbers";
 import type { SchemaKind } from "./shape";
 
-export const FORM_WORDS: Readonly<Record<SchemaKind, string>> = {
+export const KIND_WORDS: Readonly<Record<SchemaKind, string>> = {
   any: "any value",
   "int-or-string": "an integer or text",
   boolean: "true or false",

@@ -20,7 +20,7 @@ export function compileTemplate(scope: Scope, input: ResourceInput, head: Object
     dimensions.map(({ name, element }) => [name, element]),
   );
   // A shape remembers the fields that it was asked about, and the plan has no use for those that the template sets.
-  const body = compileValue(inner, written, within(place, "template"), new Shape(shape.node, shape.place));
+  const body = compileValue(inner, written, within(place, "template"), new Shape(shape.node, shape.position));
   const metadata = fieldOf(body, "metadata");
   const [name, namespace] = [fieldOf(metadata, "name"), fieldOf(metadata, "namespace")];
   const key = typeof input.key === "string" ? compileTextValue(inner, input.key, within(place, "key")) : undefined;
