@@ -12,7 +12,8 @@ export async function readStdin({ stdin }: Io, limit: number): Promise<Uint8Arra
   let size = 0;
   for await (const chunk of stdin) {
     chunks.push(Buffer.from(chunk));
-    if ((size += chunk.length) > limit) break;
+    size += chunk.length;
+    if (size > limit) break;
   }
   return Buffer.concat(chunks);
 }

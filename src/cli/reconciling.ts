@@ -18,7 +18,10 @@ import { counted, paintFor, say } from "./terminal";
 /** Reconciles, or simulates, and tells of all that is amiss. Undefined means that the pipeline failed. */
 export function reconcileAndReport(scene: ReconcileInputs, flags: ReconcileFlags, io: Io): Reconciled | undefined {
   const result = flags.simulate ? simulateAndReport(scene, io) : reconcile(scene);
-  if (result.kind === "fatal") return void reportFatal(result, io);
+  if (result.kind === "fatal") {
+    reportFatal(result, io);
+    return undefined;
+  }
   for (const { step, plan, evaluation, response } of result.run.steps) {
     const broken = evaluation.verdicts.flatMap((verdict) => (verdict.kind === "failed" ? verdict.diagnostic : []));
     reportFindings(

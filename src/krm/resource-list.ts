@@ -26,7 +26,8 @@ export function readResourceList(input: Uint8Array): ResourceList {
   if (textAt(value, "kind") !== "ResourceList") {
     throw krmFailure("The input is not a ResourceList. To make one of a directory's files, use: kpt fn source DIR");
   }
-  const [items, config] = [valueAt(value, "items") ?? [], valueAt(value, "functionConfig") ?? {}];
+  const items = valueAt(value, "items") ?? [];
+  const config = valueAt(value, "functionConfig") ?? {};
   if (!isJsonList(items)) throw krmFailure("The ResourceList's items must be a list.");
   if (!items.every(isJsonObject)) {
     throw krmFailure(`items[${items.findIndex((item) => !isJsonObject(item))}] must be a map.`);

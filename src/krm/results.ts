@@ -41,7 +41,8 @@ export function lineOf({ severity, message, item }: KrmResult): string {
 }
 
 function referenceTo(object: JsonObject): JsonObject {
-  const [apiVersion = "", kind = ""] = [textAt(object, "apiVersion"), textAt(object, "kind")];
+  const apiVersion = textAt(object, "apiVersion") ?? "";
+  const kind = textAt(object, "kind") ?? "";
   const fields = { apiVersion, kind, name: nameOf(object), namespace: namespaceOf(object) };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== ""));
 }

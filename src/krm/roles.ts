@@ -22,8 +22,7 @@ export interface Roles {
 export function rolesIn({ items, config }: ResourceList): Roles {
   const graph = config && isGraph(config) ? config : onlyGraphAmong(items);
   const schema = graph === config ? undefined : config;
-  const [name, instance] = [nameOf(graph.seen), nameOf(schema?.seen)];
-  const owner = name === "" ? undefined : instance === "" || instance === KPT_INPUT ? name : `${name}/${instance}`;
+  const owner = ownerName(nameOf(graph.seen), nameOf(schema?.seen));
   const foreign = new Map<string, Item>();
   for (const [index, item] of items.entries()) {
     if (owner !== undefined && ownerOf(item) === owner) continue;
@@ -31,6 +30,11 @@ export function rolesIn({ items, config }: ResourceList): Roles {
     foreign.set(foreign.has(label) || !label.includes(" ") ? `${label} (items[${index}])` : label, item);
   }
   return { graph, schema, owner, foreign };
+}
+
+function ownerName(graphName: string, schemaName: string): string | undefined {
+  if (graphName === "") return undefined;
+  return schemaName === "" || schemaName === KPT_INPUT ? graphName : `${graphName}/${schemaName}`;
 }
 
 function isGraph({ seen }: Item): boolean {

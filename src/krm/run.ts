@@ -40,7 +40,8 @@ export function refuseKrm(input: Uint8Array, message: string): Answer {
 function answer(input: Uint8Array, work: (list: ResourceList) => Answer): Answer {
   let list: ResourceList | undefined;
   try {
-    return work((list = readResourceList(input)));
+    list = readResourceList(input);
+    return work(list);
   } catch (error) {
     if (!(error instanceof KrmFailure)) throw error;
     const { findings } = error;

@@ -54,8 +54,9 @@ export function evalInStep(scene: ReconcileInputs, step: PipelineStep, text: str
   const { composition } = scene;
   const steps = composition.steps.slice(0, composition.steps.indexOf(step) + 1);
   const run = runPipeline({ ...scene, composition: { ...composition, steps } });
-  const call = run.kind === "finished" ? run.steps.at(-1)?.call : run.step === step ? run.call : undefined;
-  if (!call) return run.kind === "fatal" ? failed(run.step, run.diagnostics) : failed(step, []);
+  if (run.kind === "fatal" && run.step !== step) return failed(run.step, run.diagnostics);
+  const call = run.kind === "finished" ? run.steps.at(-1)?.call : run.call;
+  if (!call) return failed(step, run.kind === "fatal" ? run.diagnostics : []);
   const input = { ...call.input, context: { ...objectAt(call.input, "context"), [KEY]: wrapped } };
   const compiled = compileGraph(readGraph(input), {
     composite: call.compositeKind,
@@ -99,7 +100,8 @@ const spanIn = (text: string, range: Range): Span => ({ source: { name: "<expres
 /** Once it is between braces, an open quote or bracket would be blamed on those. */
 function syntaxProblemIn(text: string): Problem | undefined {
   try {
-    return void parse(text);
+    parse(text);
+    return undefined;
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
     return error.problem;

@@ -14,14 +14,18 @@ export interface Pointer {
 /** Where a value is written. For a path that leads nowhere, it is the last place on the way. */
 export function locate(source: Source, tree: ParsedDocument, { path, inKey, range }: Pointer): Span {
   const resolved = (node: YamlNode | undefined): YamlNode => (isAlias(node) ? tree.targets.get(node) : node) ?? null;
-  let [node, key, value]: [YamlNode, YamlNode, Json | undefined] = [tree.root, null, tree.value];
+  let node: YamlNode = tree.root;
+  let key: YamlNode = null;
+  let value: Json | undefined = tree.value;
   let arrived = true;
   for (const step of path) {
     const pair = tree.pairs.get(value)?.get(String(step));
     const item: YamlNode = isSeq(node) && typeof step === "number" ? resolved(node.items[step] as YamlNode) : null;
-    if (!(arrived = pair !== undefined || item !== null)) break;
+    arrived = pair !== undefined || item !== null;
+    if (!arrived) break;
     value = isJsonList(value) ? value[step as number] : valueAt(value, String(step));
-    [node, key] = pair ? [resolved(pair.value), resolved(pair.key)] : [item, null];
+    node = pair ? resolved(pair.value) : item;
+    key = pair ? resolved(pair.key) : null;
   }
   // A map or a list is shown by its key, which is one line.
   const isWritten = isScalar(node) && node.range[0] < node.range[1];
@@ -46,7 +50,8 @@ const ESCAPE_LENGTHS: Partial<Record<string, number>> = { x: 4, u: 6, U: 10 };
  * characters come in the same order in the value and in the file, but for quotes and escapes.
  */
 function offsetsOf(text: string, { source: value, type, range }: Scalar.Parsed): { starts: number[]; ends: number[] } {
-  const [starts, ends]: [number[], number[]] = [[], []];
+  const starts: number[] = [];
+  const ends: number[] = [];
   const isEscape = (at: number): boolean => type === "QUOTE_DOUBLE" && text[at] === "\\";
   const isFolded = (at: number): boolean => isBlank(text[at]) || (isEscape(at) && /[\r\n]/.test(text[at + 1] ?? ""));
   let at = type?.startsWith("BLOCK") ? text.indexOf("\n", range[0]) + 1 : range[0] + (type === "PLAIN" ? 0 : 1);
@@ -58,10 +63,12 @@ function offsetsOf(text: string, { source: value, type, range }: Scalar.Parsed):
     const escapesBlank = /^([ \tnrt]|[xuU]0*(09|0[aAdD]|20))$/.test(escape);
     if (isBlank(character) && (isBlank(text[at]) || !escapesBlank)) {
       starts.push(at);
-      ends.push(isBlank(text[at]) ? ++at : at);
+      if (isBlank(text[at])) at++;
+      ends.push(at);
       continue;
     }
-    at = next + (escape ? escape.length + 1 : type === "QUOTE_SINGLE" && character === "'" ? 2 : 1);
+    const isDoubledQuote = type === "QUOTE_SINGLE" && character === "'";
+    at = next + 1 + (isDoubledQuote ? 1 : escape.length);
     const units = escape.startsWith("U") && parseInt(escape.slice(1), 16) > 0xffff ? 2 : 1;
     starts.push(...Array<number>(units).fill(next));
     ends.push(...Array<number>(units).fill(at));

@@ -1,6 +1,6 @@
 // Writes YAML as Kubernetes' tools do, so that `render` can be compared with `crossplane render` byte for byte. The
 // yaml package orders keys, chooses quotes and folds lines in ways of its own.
-import { getOwn, isJsonList, isJsonObject, type Json, type JsonObject } from "../json";
+import { getOwn, isJsonList, type Json, type JsonObject } from "../json";
 import { plainValue } from "./scalars";
 
 const WIDTH = 80;
@@ -58,7 +58,8 @@ function entry(key: string, value: Json, indent: number): string {
 /** It starts at `column`, and any further lines at `indent`. */
 function scalar(value: Json, column: number, indent: number): string {
   if (typeof value === "number") return numberText(value);
-  if (typeof value !== "string") return isJsonObject(value) ? "{}" : isJsonList(value) ? "[]" : String(value);
+  // A map or a list gets here only when it is empty.
+  if (typeof value !== "string") return JSON.stringify(value);
   const isMultiline = value.includes("\n");
   const isOtherType = typeof plainValue(value) !== "string" || OTHER_TYPES.some((type) => type.test(value));
   if (UNPRINTABLE.test(value) || (isMultiline ? / (\n|$)/.test(value) : isOtherType)) {
@@ -79,8 +80,9 @@ function escaped(character: string): string {
   if (ESCAPES.has(character)) return `\\${ESCAPES.get(character)}`;
   if (!UNPRINTABLE.test(character)) return character;
   const hex = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
-  const [letter, digits] = hex.length <= 2 ? ["x", 2] : hex.length <= 4 ? ["u", 4] : ["U", 8];
-  return `\\${letter}${hex.padStart(digits, "0")}`;
+  if (hex.length <= 2) return `\\x${hex.padStart(2, "0")}`;
+  if (hex.length <= 4) return `\\u${hex.padStart(4, "0")}`;
+  return `\\U${hex.padStart(8, "0")}`;
 }
 
 /** Breaks at the first space past the width. Only an escape can keep a second space at the start of a line. */
@@ -98,20 +100,32 @@ function folded(text: string, start: number, indent: number, canEscape: boolean)
 }
 
 function literal(text: string, indent: number): string {
-  const chomping = !text.endsWith("\n") ? "-" : text === "\n" || text.endsWith("\n\n") ? "+" : "";
+  const indentation = /^[ \n]/.test(text) ? "2" : "";
   const lines = text.replace(/\n$/, "").split("\n");
-  return `|${/^[ \n]/.test(text) ? "2" : ""}${chomping}${lines.map((line) => (line ? newline(indent) + line : "\n")).join("")}`;
+  const body = lines.map((line) => (line ? newline(indent) + line : "\n")).join("");
+  return `|${indentation}${chompingOf(text)}${body}`;
+}
+
+/** The indicator that says how many line breaks end a block scalar: none, several, or by default one. */
+function chompingOf(text: string): string {
+  if (!text.endsWith("\n")) return "-";
+  return text === "\n" || text.endsWith("\n\n") ? "+" : "";
 }
 
 /** Numbers within keys count by their value, and letters come after all else. */
 function compareKeys(a: string, b: string): number {
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;
-  const [x, y] = [a[at], b[at]];
+  const x = a[at];
+  const y = b[at];
   if (x === undefined || y === undefined) return a.length - b.length;
-  const [xIsLetter, yIsLetter] = [/\p{L}/u.test(x), /\p{L}/u.test(y)];
+  const xIsLetter = /\p{L}/u.test(x);
+  const yIsLetter = /\p{L}/u.test(y);
   if (xIsLetter !== yIsLetter) return xIsLetter ? 1 : -1;
+  // A zero in the middle of a number counts, so a 1 stands in for the digits that both keys have before it.
   const lead = /[1-9]0*$/.test(a.slice(0, at)) && (x === "0" || y === "0") ? "1" : "0";
-  const [m, n] = [a, b].map((key) => lead + /^\d*/.exec(key.slice(at))?.[0]) as [string, string];
-  return Number(m) - Number(n) || m.length - n.length || (x < y ? -1 : 1);
+  const digitsOf = (key: string): string => lead + /^\d*/.exec(key.slice(at))?.[0];
+  const aDigits = digitsOf(a);
+  const bDigits = digitsOf(b);
+  return Number(aDigits) - Number(bDigits) || aDigits.length - bDigits.length || (x < y ? -1 : 1);
 }

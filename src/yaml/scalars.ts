@@ -17,7 +17,8 @@ export function plainValue(text: string): string | boolean | number | null {
   if (word !== undefined) return word;
   if (!/^[-+.\d]/.test(text)) return text;
   const bare = text.replaceAll("_", "");
-  const [sign, digits] = [bare.startsWith("-") ? -1 : 1, bare.replace(/^[-+]/, "")];
+  const sign = bare.startsWith("-") ? -1 : 1;
+  const digits = bare.replace(/^[-+]/, "");
   const prefixed = digits.replace(/^0(?=[0-7]+$)/, "0o");
   if (/^0(x[\da-f]+|o[0-7]+|b[01]+)$/i.test(prefixed)) {
     return Number(prefixed) < 2 ** 64 ? sign * Number(prefixed) + 0 : text;

@@ -35,7 +35,8 @@ async function withoutStates([path = ""]: string[], flags: ReconcileFlags, io: I
   const { xrd, schemaDocuments } = flagInputs(flags, stdin);
   const [beside = [], named = []] = [graphs, xrd].map((file) => file?.objects.map(({ value }) => value));
   const documents = [...beside, ...schemaDocuments, ...named];
-  const [composite, schemaOf] = [compositeKind ?? onlyKindIn(named) ?? onlyKindIn(documents), schemasOf(documents)];
+  const composite = compositeKind ?? onlyKindIn(named) ?? onlyKindIn(documents);
+  const schemaOf = schemasOf(documents);
   const drawn = steps.flatMap((step) => {
     const compiled = compileGraph(readGraph(step.input.value), { composite, schemaOf, limits: DEFAULT_LIMITS });
     if (compiled.kind === "compiled") return { name: step.name, plan: compiled.plan };

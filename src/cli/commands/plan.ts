@@ -50,7 +50,9 @@ function detailsOf(action: Action, paint: Paint): string[] {
 }
 
 function changeText({ path, before, after }: FieldChange, paint: Paint): string {
-  const [field, from, to] = [printable(pathText(path)), shown(before), shown(after)];
+  const field = printable(pathText(path));
+  const from = shown(before);
+  const to = shown(after);
   if (before === undefined) return paint("green", `+ ${field}: ${to}`);
   return after === undefined ? paint("red", `- ${field}: ${from}`) : paint("yellow", `~ ${field}: ${from} -> ${to}`);
 }

@@ -19,7 +19,9 @@ export type Action = { readonly key: string; readonly title: string } & (
 export function actionsOf(reconciled: Reconciled): Action[] {
   const { scene, run, composed } = reconciled;
   return [...new Set([...scene.live.keys(), ...composed.keys()])].sort().map((key): Action => {
-    const [live, applied, secrets] = [scene.live.get(key)?.resource, composed.get(key), secretsOf(run, key)];
+    const live = scene.live.get(key)?.resource;
+    const applied = composed.get(key);
+    const secrets = secretsOf(run, key);
     const base = { key, title: titleOf(key, live ?? applied ?? {}, secrets) };
     const outcomes = run.steps.flatMap(({ evaluation }) => evaluation.outcomes.get(key) ?? []);
     if (!applied) return { ...base, kind: "delete", why: whyDeleted(outcomes, scene.composition.skipped) };

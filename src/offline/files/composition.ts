@@ -24,9 +24,11 @@ export function compositionOf(written: Located): Composition | undefined {
     return { name, written, compositeKind: undefined, steps: [{ name, input: written }], skipped: [] };
   }
   if (written.value.kind !== "Composition" && written.value.kind !== "CompositionRevision") return undefined;
-  const [steps, skipped]: [PipelineStep[], string[]] = [[], []];
+  const steps: PipelineStep[] = [];
+  const skipped: string[] = [];
   for (const [index, step] of written.at("spec", "pipeline").items().entries()) {
-    const [name, input] = [textAt(step.value, "step") ?? String(index + 1), step.at("input")];
+    const name = textAt(step.value, "step") ?? String(index + 1);
+    const input = step.at("input");
     if (input.isObject() && isGraph(input.value)) steps.push({ name, input });
     else skipped.push(name);
   }

@@ -60,7 +60,8 @@ export function bulkDocumentsOf(source: Source): Located<Json>[] {
 /** A document, or the items of a `kind: List` or of a bare list. */
 export function unlisted(document: Located<Json>): Located<Json>[] {
   if (isJsonList(document.value)) return document.items().flatMap(unlisted);
-  const [kind = "", items] = [textAt(document.value, "kind"), valueAt(document.value, "items")];
+  const kind = textAt(document.value, "kind") ?? "";
+  const items = valueAt(document.value, "items");
   const isList = kind === "List" || (kind.endsWith("List") && isJsonList(items));
   return isList ? document.at("items").items().flatMap(unlisted) : [document];
 }

@@ -32,7 +32,8 @@ export function withConnectionDetails(scene: ReconcileInputs): Map<string, LiveR
   const secrets = objectsIn(scene).filter(isSecret);
   const complete = ({ resource, connectionDetails = new Map() }: LiveResource): LiveResource => {
     const reference = objectAt(resource, "spec", "writeConnectionSecretToRef");
-    const [name, namespace] = [textAt(reference, "name"), namespaceOf(resource) || textAt(reference, "namespace")];
+    const name = textAt(reference, "name");
+    const namespace = namespaceOf(resource) || textAt(reference, "namespace");
     const secret = secrets.find((secret) => nameOf(secret) === name && namespaceOf(secret) === namespace);
     const data = Object.entries(objectAt(secret && asStored(secret), "data") ?? {});
     const read = data.map(([key, value]) => [key, Buffer.from(String(value), "base64")] as const);
@@ -49,8 +50,9 @@ export function afterApplying(
 ): ReconcileInputs {
   const live = new Map<string, LiveResource>();
   for (const [key, applied] of now.composed) {
-    const [old, earlier] = [scene.live.get(key), before?.composed.get(key)];
-    const kept = old ? without(old.resource, asStored(earlier ?? {})) : { metadata: { uid: uidOf(applied) } };
+    const old = scene.live.get(key);
+    const appliedBefore = before?.composed.get(key) ?? {};
+    const kept = old ? without(old.resource, asStored(appliedBefore)) : { metadata: { uid: uidOf(applied) } };
     // The record of who owns what is not kept up, so it must go.
     const resource = patched(merged(kept, asStored(applied)), { metadata: { managedFields: null } });
     live.set(key, { ...old, resource });

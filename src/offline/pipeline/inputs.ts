@@ -110,7 +110,8 @@ function defines(document: JsonObject, kind: Kind): boolean {
 
 /** The version that Compositions refer to comes first. */
 function kindsDefinedBy(xrd: JsonObject): Kind[] {
-  const [group, kind = ""] = [textAt(xrd, "spec", "group"), textAt(xrd, "spec", "names", "kind")];
+  const group = textAt(xrd, "spec", "group");
+  const kind = textAt(xrd, "spec", "names", "kind") ?? "";
   const isReferenceable = (version: unknown): number => Number((version as JsonObject | null)?.referenceable === true);
   return listAt(xrd, "spec", "versions")
     .toSorted((a, b) => isReferenceable(b) - isReferenceable(a))
@@ -168,7 +169,8 @@ function liveAmong(observed: readonly Located[], xr: JsonObject, warn: Warn): Ma
   const namespace = namespaceOf(xr);
   for (const written of observed) {
     const { value } = written;
-    const [key, why] = [keyOf(value), whyNotComposed(value, xr)];
+    const key = keyOf(value);
+    const why = whyNotComposed(value, xr);
     if (key === undefined || why !== undefined) {
       // A Secret with no key may hold connection details.
       if (isSameXr(value, xr) || (isSecret(value) && key === undefined)) continue;

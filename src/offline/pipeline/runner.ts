@@ -64,7 +64,8 @@ export function runPipeline(scene: ReconcileInputs): Finished | Fatal {
       throw step.input.error(response?.results[0]?.message ?? unsettled);
     }
     steps.push({ step, call, plan: decision.plan, evaluation: decision.evaluation, response });
-    [desired, context] = [response.desired, response.context ?? {}];
+    desired = response.desired;
+    context = response.context ?? {};
   }
   return { kind: "finished", steps, desired, context };
 }
@@ -80,7 +81,8 @@ function settle(scene: ReconcileInputs, request: Omit<Request, keyof Answers>): 
     const answer = runFunction({ ...request, context, ...answersTo(asked, scene) }, "v1");
     const { requirements, results } = answer.response;
     if (results.some(({ severity }) => severity === "fatal") || isDeepStrictEqual(requirements, asked)) return answer;
-    [asked, context] = [requirements, answer.response.context];
+    asked = requirements;
+    context = answer.response.context;
   }
   return undefined;
 }

@@ -76,12 +76,14 @@ export function unreadyKeys({ desired }: Finished): string[] {
 }
 
 function readiness(run: Finished): JsonObject {
-  const [unready, verdict] = [unreadyKeys(run), run.desired.composite?.ready];
-  if (verdict ?? unready.length === 0) return condition("Ready", "True", "Available");
+  const unready = unreadyKeys(run);
+  // A function that sets the XR's readiness overrules that of the resources.
+  const declared = run.desired.composite?.ready;
+  if (declared ?? unready.length === 0) return condition("Ready", "True", "Available");
   const [first, second, third] = unready;
   const rest = unready.length > 3 ? `${third}, and ${unready.length - 3} more` : `and ${third}`;
   const names = third === undefined ? unready.join(", ") : `${first}, ${second}, ${rest}`;
-  return condition("Ready", "False", "Creating", verdict === undefined ? `Unready resources: ${names}` : undefined);
+  return condition("Ready", "False", "Creating", declared === undefined ? `Unready resources: ${names}` : undefined);
 }
 
 export function condition(type: string, status: Condition["status"], reason: string, message?: string): JsonObject {

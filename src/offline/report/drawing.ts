@@ -36,7 +36,8 @@ function groupsOf(steps: readonly Drawn[]): Group[] {
       const kind = node.kind === "def-list" ? "def" : node.kind;
       boxes.set(node.id, { id: boxId(node), lines: [node.id, what, ...(state ? [state] : [])], kind, state });
       for (const index of [...(node.kind === "template" ? node.dependsOn : []), ...node.needs]) {
-        const [from, to] = [boxId(plan.nodes[index] as Node), boxId(node)];
+        const from = boxId(plan.nodes[index] as Node);
+        const to = boxId(node);
         if (from !== to) arrows.set(`${from} ${to}`, { from, to, isOrder: !node.needs.includes(index) });
       }
     }

@@ -42,7 +42,8 @@ export function simulate(start: ReconcileInputs, earlier?: Reconciled): Simulati
     const isSettled = isDeepStrictEqual([next.live, next.xr], [scene.live, scene.xr]);
     const most = plans.reduce((sum, { nodes }) => sum + nodes.length, SPARE_RECONCILES);
     if (isSettled || reconciles >= most) return { result, reconciles, isSettled };
-    [scene, before] = [next, result];
+    scene = next;
+    before = result;
   }
 }
 

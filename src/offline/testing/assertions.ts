@@ -115,16 +115,9 @@ export function failureOf(assertion: Located<Json>, facts: JsonObject): Finding 
   if (result instanceof Fault) return at(assertion, "assertion-failed", result.at ?? whole.range, faultText(result));
   const parts = whole.kind === "logical" && whole.operator === "&&" ? whole.operands : [];
   const culprit = parts.find((part) => valueOf(part) === false) ?? whole;
-  const sides =
-    culprit.kind === "binary"
-      ? [culprit.left, culprit.right]
-      : culprit.kind === "call" && culprit.target
-        ? [culprit.target]
-        : [];
-  const seen = sides.flatMap((side) => {
-    const shown = isConstant(side)
-      ? undefined
-      : show(valueOf(side), culprit.kind === "call" || (culprit.kind === "binary" && culprit.operator === "in"));
+  const onlyKeys = culprit.kind === "call" || (culprit.kind === "binary" && culprit.operator === "in");
+  const seen = sidesOf(culprit).flatMap((side) => {
+    const shown = isConstant(side) ? undefined : show(valueOf(side), onlyKeys);
     return shown === undefined ? [] : `${textOf(side.range)} ${shown}`;
   });
   const verdict = result === false ? "This is false" : "This is not a bool";
@@ -134,6 +127,12 @@ export function failureOf(assertion: Located<Json>, facts: JsonObject): Finding 
     culprit.range,
     `${verdict}${seen.length > 0 ? ": " : ""}${seen.join(", and ")}.`,
   );
+}
+
+/** The parts of an expression whose values help to explain its result. */
+function sidesOf(expr: Expr): Expr[] {
+  if (expr.kind === "binary") return [expr.left, expr.right];
+  return expr.kind === "call" && expr.target ? [expr.target] : [];
 }
 
 function run(source: string, facts: JsonObject): Result {

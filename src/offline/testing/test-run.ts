@@ -89,7 +89,8 @@ const objectsIn = (list: Located<Json>): Located[] => list.items().flatMap((entr
 
 function reconciling(test: Located<Json>, shared: Shared, run: TestRun): Player {
   run.coverage.expect(shared.composition);
-  const [observed, required] = [objectsIn(test.at("observedResources")), objectsIn(test.at("requiredResources"))];
+  const observed = objectsIn(test.at("observedResources"));
+  const required = objectsIn(test.at("requiredResources"));
   const context = ((test.value as Test).context ?? {}) as JsonObject;
   let scene = reconcileInputsOf({ ...shared, xr: contentsOf(test.at("xr")), observed, required, context }, run.warn);
   let before: Reconciled | undefined;
@@ -101,7 +102,8 @@ function reconciling(test: Located<Json>, shared: Shared, run: TestRun): Player 
       return { kind: "fatal", message: result.diagnostics.map(describe).join("\n"), causes };
     }
     run.coverage.note(result);
-    [scene, before] = [afterApplying(result.scene, result, before), result];
+    scene = afterApplying(result.scene, result, before);
+    before = result;
     return { kind: "output", facts: factsOf(result), documents: renderedDocuments(result, {}) };
   };
 }

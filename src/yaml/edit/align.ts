@@ -12,11 +12,14 @@ export function align(before: readonly Json[], after: readonly Json[]): Alignmen
   const changes = diffArrays(before.map(identify), after.map(identify), { maxEditLength: MAX_EDITS });
   if (changes === undefined) return after.map((_, index) => (index < before.length ? index : undefined));
   const alignment: (number | undefined)[] = [];
-  let [passed, unpaired] = [0, 0];
+  // The old elements from `firstUnpaired` up to `passed` are free to be paired with new ones.
+  let passed = 0;
+  let firstUnpaired = 0;
   for (const { added, removed, count } of changes) {
-    if (!added && !removed) unpaired = passed;
+    if (!added && !removed) firstUnpaired = passed;
     if (!added) passed += count;
-    for (let left = removed ? 0 : count; left > 0; left--) alignment.push(unpaired < passed ? unpaired++ : undefined);
+    if (removed) continue;
+    for (let left = count; left > 0; left--) alignment.push(firstUnpaired < passed ? firstUnpaired++ : undefined);
   }
   return alignment;
 }

@@ -93,7 +93,7 @@ class Reader {
 
   private scalar(parsed: yaml.Scalar.Parsed | null, at: number): Scalar {
     const { source = "", type = "PLAIN", tag, anchor, range } = parsed ?? {};
-    const style = type === "PLAIN" ? "plain" : type.startsWith("BLOCK") ? "block" : "quoted";
+    const style = styleOf(type);
     const [start, last] = range && range[0] < range[1] ? range : [at, at];
     const lineBreak = style === "block" ? (/\r?\n$/.exec(this.text.slice(last - 2, last))?.[0].length ?? 0) : 0;
     const value = (tag ? TYPED_TAG.test(tag) : style === "plain") ? readPlain(source) : source;
@@ -122,7 +122,8 @@ class Reader {
       .map(({ start }) => marksIn(start))
       .filter((tokens) => flow || tokens.length > 0);
     return items.map((item, index) => {
-      const [first, last] = [marks[index]?.[0], marks[index]?.at(-1)];
+      const first = marks[index]?.[0];
+      const last = marks[index]?.at(-1);
       const node = this.read(item, last ? endOf(last) : 0, depth);
       const indicator = first?.type === "seq-item-ind" ? endOf(first) : undefined;
       return { start: first?.offset ?? node.start, end: node.end, indicator, key: undefined, name: undefined, node };
@@ -130,7 +131,8 @@ class Reader {
   }
 
   private pair(pair: yaml.Pair<yaml.ParsedNode, yaml.ParsedNode | null>, depth: number): MapEntry {
-    const [before, between] = [marksIn(pair.srcToken?.start), marksIn(pair.srcToken?.sep)];
+    const before = marksIn(pair.srcToken?.start);
+    const between = marksIn(pair.srcToken?.sep);
     const key = this.read(pair.key, pair.key.range[0], depth);
     const written = resolved(key);
     if (written.kind !== "scalar") throw new YamlError(this.text, key.start, "a key must be text");
@@ -163,6 +165,11 @@ class Reader {
       }
     }
   }
+}
+
+function styleOf(type: yaml.Scalar.Type): Scalar["style"] {
+  if (type === "PLAIN") return "plain";
+  return type.startsWith("BLOCK") ? "block" : "quoted";
 }
 
 function marksIn(tokens: readonly yaml.CST.SourceToken[] = []): yaml.CST.SourceToken[] {

@@ -33,7 +33,8 @@ class Rewriter {
 
   apply(parent: Collection, steps: Iterable<Step>): void {
     let previous: MapEntry | undefined;
-    let [removed, added]: [MapEntry[], NewValue[]] = [[], []];
+    let removed: MapEntry[] = [];
+    let added: NewValue[] = [];
     for (const step of steps) {
       if (step.kind === "add") {
         added.push(step.fresh);
@@ -43,7 +44,9 @@ class Rewriter {
       } else {
         this.splices.fill(parent, { previous, removed, added, next: step.entry });
         this.update(parent, step.entry, step.value);
-        [previous, removed, added] = [step.entry, [], []];
+        previous = step.entry;
+        removed = [];
+        added = [];
       }
     }
     this.splices.fill(parent, { previous, removed, added, next: undefined });
@@ -54,8 +57,13 @@ class Rewriter {
     const own = new Set(map.entries.map(({ name }) => name));
     let isMerged = false;
     for (const entry of map.entries) {
-      if (entry.name === undefined) isMerged = this.canMerge(entry, wanted);
-      const value = entry.name !== undefined ? getOwn(wanted, entry.name) : isMerged ? entry.node.value : undefined;
+      let value: Json | undefined;
+      if (entry.name === undefined) {
+        isMerged = this.canMerge(entry, wanted);
+        value = isMerged ? entry.node.value : undefined;
+      } else {
+        value = getOwn(wanted, entry.name);
+      }
       yield value === undefined ? { kind: "remove", entry } : { kind: "keep", entry, value };
     }
     const inherited = childrenOf(own.has(undefined) ? map : undefined);

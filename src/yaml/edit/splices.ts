@@ -35,9 +35,10 @@ export class Splices {
     const scalar = this.scalarInPlace(parent, entry, fresh);
     if (scalar !== undefined) return this.splice(node.start, node.end, scalar);
     if (parent.flow) {
-      const colon = entry.key ? (indicator === undefined ? ": " : " ") : "";
+      const afterKey = indicator === undefined ? ": " : " ";
+      const separator = entry.key ? afterKey : "";
       const start = indicator ?? entry.key?.end ?? entry.start;
-      return this.splice(start, entry.end, colon + this.writer.inline(fresh, true));
+      return this.splice(start, entry.end, separator + this.writer.inline(fresh, true));
     }
     const end = this.lineEnd(entry.end);
     const slot = this.slotAt(parent, this.nextLine(end));
@@ -79,7 +80,9 @@ export class Splices {
     if (next) {
       return this.splice(removed[0]?.start ?? next.start, next.start, entries.map((entry) => `${entry}, `).join(""));
     }
-    const [{ end }, first, last] = [previous as MapEntry, removed[0], removed.at(-1)];
+    const { end } = previous as MapEntry;
+    const first = removed[0];
+    const last = removed.at(-1);
     // A colon or an anchor with nothing after it would swallow the comma.
     const comma = previous?.node.start === end ? " , " : ", ";
     if (first && last && this.text.slice(end, first.start).includes("#")) {
