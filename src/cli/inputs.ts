@@ -59,14 +59,14 @@ export async function loadReconcileInputs(
   const stdin = await stdinFor(args, flags, io);
   const [xr = builtIn(NO_XR), graphs = builtIn(NO_GRAPH)] = args.slice(0, 2).map((path) => readContents(path, stdin));
   const composition = compositionIn(graphs);
-  const inputs = flagInputs(flags, stdin);
+  const given = flagInputs(flags, stdin);
   // A Composition is often kept in one file with its XRD.
-  const schemaDocuments = [...graphs.objects.map(({ value }) => value), ...inputs.schemaDocuments];
-  const scene = reconcileInputsOf({ ...inputs, schemaDocuments, xr, composition }, (message) =>
+  const schemaDocuments = [...graphs.objects.map(({ value }) => value), ...given.schemaDocuments];
+  const inputs = reconcileInputsOf({ ...given, schemaDocuments, xr, composition }, (message) =>
     say(io, "warning", message),
   );
   for (const step of composition.skipped) say(io, "warning", `Skipping step "${step}", which is another function's.`);
-  return scene;
+  return inputs;
 }
 
 function contextOf(

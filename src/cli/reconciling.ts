@@ -16,8 +16,8 @@ import type { Io } from "./io";
 import { counted, paintFor, say } from "./terminal";
 
 /** Reconciles, or simulates, and tells of all that is amiss. Undefined means that the pipeline failed. */
-export function reconcileAndReport(scene: ReconcileInputs, flags: ReconcileFlags, io: Io): Reconciled | undefined {
-  const result = flags.simulate ? simulateAndReport(scene, io) : reconcile(scene);
+export function reconcileAndReport(inputs: ReconcileInputs, flags: ReconcileFlags, io: Io): Reconciled | undefined {
+  const result = flags.simulate ? simulateAndReport(inputs, io) : reconcile(inputs);
   if (result.kind === "fatal") {
     reportFatal(result, io);
     return undefined;
@@ -38,8 +38,8 @@ export function reconcileAndReport(scene: ReconcileInputs, flags: ReconcileFlags
   return result;
 }
 
-export function simulateAndReport(scene: ReconcileInputs, io: Io): Reconciled | Fatal {
-  const { result, reconciles, isSettled } = simulate(scene);
+export function simulateAndReport(inputs: ReconcileInputs, io: Io): Reconciled | Fatal {
+  const { result, reconciles, isSettled } = simulate(inputs);
   if (!isSettled) {
     say(io, "warning", `The graph still changes after ${reconciles} reconciles: it may feed on its own output.`);
   } else if (reconciles > 1) {
@@ -50,12 +50,12 @@ export function simulateAndReport(scene: ReconcileInputs, io: Io): Reconciled | 
 
 export function reportWaiting(reconciled: Reconciled, io: Io): void {
   for (const sentence of waitingIn(reconciled)) say(io, "waiting", sentence);
-  const { scene, run } = reconciled;
-  const kind = kindOf(scene.xr);
+  const { inputs, run } = reconciled;
+  const kind = kindOf(inputs.xr);
   const waits = run.steps.flatMap(({ evaluation }) =>
     evaluation.stalled.map(({ wait }) => wait.detail.through ?? wait),
   );
-  if (waits.some(({ detail }) => detail.absentFrom === "schema") && !(kind && scene.schemas(kind))) {
+  if (waits.some(({ detail }) => detail.absentFrom === "schema") && !(kind && inputs.schemas(kind))) {
     say(io, "note", "The XR has none of its XRD's defaults. Give the XRD with --xrd.");
   }
 }

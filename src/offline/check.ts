@@ -90,7 +90,7 @@ function checkComposition(
     for (const { apiVersion, kind } of compiled.plan.untyped) {
       if (!isKrm && !isBuiltInGroup(apiVersion)) untyped.add(kind);
     }
-    return lint(compiled.plan, schema && { kind, schema }).map((trap) => findingOf(input, trap, "warning"));
+    return lint(compiled.plan, schema && { kind, schema }).map((warning) => findingOf(input, warning, "warning"));
   });
   return distinct(findings.sort((a, b) => a.span.start - b.span.start));
 }

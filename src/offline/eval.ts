@@ -32,7 +32,7 @@ type Valued = Extract<EvalResult, { kind: "value" }>;
 const KEY = "kro.fn.crossplane.io/probe";
 
 /** Evaluates `text` in a step's scope. It works in a step that fails on this XR, which is when it is most wanted. */
-export function evalInStep(scene: ReconcileInputs, step: PipelineStep, text: string): EvalResult {
+export function evalInStep(inputs: ReconcileInputs, step: PipelineStep, text: string): EvalResult {
   const isBare = !text.trimStart().startsWith("${");
   const problem = isBare ? syntaxProblemIn(text) : undefined;
   if (problem) {
@@ -51,16 +51,16 @@ export function evalInStep(scene: ReconcileInputs, step: PipelineStep, text: str
       return { ...finding, span: spanIn(text, { start, end }) };
     }),
   });
-  const { composition } = scene;
+  const { composition } = inputs;
   const steps = composition.steps.slice(0, composition.steps.indexOf(step) + 1);
-  const run = runPipeline({ ...scene, composition: { ...composition, steps } });
+  const run = runPipeline({ ...inputs, composition: { ...composition, steps } });
   if (run.kind === "fatal" && run.step !== step) return failed(run.step, run.diagnostics);
   const call = run.kind === "finished" ? run.steps.at(-1)?.call : run.call;
   if (!call) return failed(step, run.kind === "fatal" ? run.diagnostics : []);
   const input = { ...call.input, context: { ...objectAt(call.input, "context"), [KEY]: wrapped } };
   const compiled = compileGraph(readGraph(input), {
     composite: call.compositeKind,
-    schemaOf: scene.schemas,
+    schemaOf: inputs.schemas,
     limits: DEFAULT_LIMITS,
   });
   if (compiled.kind === "invalid") return failed(step, compiled.diagnostics);
@@ -75,7 +75,7 @@ export function evalInStep(scene: ReconcileInputs, step: PipelineStep, text: str
     ...snapshotOf(call, new RequirementTracker(call)),
     find: (query) => ({
       kind: "found",
-      objects: select(scene, {
+      objects: select(inputs, {
         ...query,
         namespace: query.namespace ?? ("name" in query.match ? namespace : undefined),
       }),

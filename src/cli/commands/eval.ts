@@ -12,29 +12,29 @@ export async function evaluate(
   flags: ReconcileFlags & { step?: string },
   io: Io,
 ): Promise<number> {
-  let scene = await loadReconcileInputs(files, flags, io);
+  let inputs = await loadReconcileInputs(files, flags, io);
   if (flags.simulate) {
-    const result = simulateAndReport(scene, io);
+    const result = simulateAndReport(inputs, io);
     if (result.kind === "fatal") {
       reportFatal(result, io);
       return 1;
     }
-    scene = result.scene;
+    inputs = result.inputs;
   }
-  const probed = evalInStep(scene, stepOf(scene, flags.step), text);
-  if (probed.kind === "failed") {
-    reportFindings(probed.findings, io);
+  const evaluated = evalInStep(inputs, stepOf(inputs, flags.step), text);
+  if (evaluated.kind === "failed") {
+    reportFindings(evaluated.findings, io);
     return 1;
   }
   // As a comment, so that the output is the value to whatever reads YAML.
-  io.stdout.write(`${paintFor(io.stdout, io.env)("dim", `# ${probed.type}`)}\n`);
-  if (probed.kind !== "value") say(io, probed.kind === "waiting" ? "waiting" : "note", probed.why);
+  io.stdout.write(`${paintFor(io.stdout, io.env)("dim", `# ${evaluated.type}`)}\n`);
+  if (evaluated.kind !== "value") say(io, evaluated.kind === "waiting" ? "waiting" : "note", evaluated.why);
   else {
     io.stdout.write(
-      probed.value === undefined ? "# No value: a field that holds this is left out.\n" : yamlText(probed.value),
+      evaluated.value === undefined ? "# No value: a field that holds this is left out.\n" : yamlText(evaluated.value),
     );
   }
-  return probed.kind === "value" ? 0 : 1;
+  return evaluated.kind === "value" ? 0 : 1;
 }
 
 function stepOf({ composition: { steps } }: ReconcileInputs, name: string | undefined): PipelineStep {

@@ -22,10 +22,10 @@ export async function plan(
   flags: ReconcileFlags & { failOnDelete?: boolean },
   io: Io,
 ): Promise<number> {
-  const scene = await loadReconcileInputs(args, flags, io);
-  const reconciled = reconcileAndReport(scene, flags, io);
+  const inputs = await loadReconcileInputs(args, flags, io);
+  const reconciled = reconcileAndReport(inputs, flags, io);
   if (!reconciled) return 1;
-  warnOfGaps(scene, io);
+  warnOfGaps(inputs, io);
   reportWaiting(reconciled, io);
   const actions = actionsOf(reconciled);
   const paint = paintFor(io.stdout, io.env);

@@ -17,7 +17,7 @@ export async function render(args: string[], flags: ReconcileFlags & Including, 
   });
   if (lacksRefs && !flags.requiredResources) {
     say(io, "note", "Give the objects that externalRef reads with --required-resources.");
-  } else if (waitingIn(reconciled).length > 0 && !flags.simulate && reconciled.scene.live.size === 0) {
+  } else if (waitingIn(reconciled).length > 0 && !flags.simulate && reconciled.inputs.live.size === 0) {
     say(io, "note", "To see more, give --observed-resources, or make up their status with --simulate.");
   }
   return 0;

@@ -45,7 +45,7 @@ function withSchemaFlags(command: Command): Command {
   return command.addOption(schemasOption()).option("--xrd <file>", "the XRD, for the XR's types and defaults");
 }
 
-function withSceneFlags(command: Command): Command {
+function withReconcileFlags(command: Command): Command {
   for (const flag of IGNORED) command.addOption(new Option(`${flag} <value>`).hideHelp());
   return withSchemaFlags(command)
     .addOption(new Option("--verbose").hideHelp())
@@ -73,7 +73,7 @@ export function addOfflineCommands(program: Command, io: Io, exitWith: (code: nu
       .action(async () => exitWith(await (await load())(command.args, command.opts() as never, io)));
   };
 
-  withSceneFlags(
+  withReconcileFlags(
     declare(
       "render",
       "print the XR and its composed resources, as crossplane render does",
@@ -101,7 +101,7 @@ export function addOfflineCommands(program: Command, io: Io, exitWith: (code: nu
     .addOption(format("text", "json", "github"))
     .option("--strict", "exit with 1 on a warning too");
 
-  withSceneFlags(
+  withReconcileFlags(
     declare(
       "plan",
       "show what the next reconcile would create, change, hold and delete",
@@ -125,7 +125,7 @@ export function addOfflineCommands(program: Command, io: Io, exitWith: (code: nu
     .option("-u, --update", "write the snapshots")
     .option("--junit <file>", "also write a JUnit report");
 
-  withSceneFlags(
+  withReconcileFlags(
     declare(
       "eval",
       "print the value and the type of one expression in a graph's scope",
@@ -140,7 +140,7 @@ export function addOfflineCommands(program: Command, io: Io, exitWith: (code: nu
     .option(...SIMULATE)
     .option("--step <name>", "the pipeline step whose scope it is; the last by default");
 
-  withSceneFlags(
+  withReconcileFlags(
     declare(
       "graph",
       "draw the dependencies, coloured by state when there is an XR",

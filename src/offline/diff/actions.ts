@@ -17,14 +17,14 @@ export type Action = { readonly key: string; readonly title: string } & (
 
 /** For each resource that exists or will, in the order of the keys. */
 export function actionsOf(reconciled: Reconciled): Action[] {
-  const { scene, run, composed } = reconciled;
-  return [...new Set([...scene.live.keys(), ...composed.keys()])].sort().map((key): Action => {
-    const live = scene.live.get(key)?.resource;
+  const { inputs, run, composed } = reconciled;
+  return [...new Set([...inputs.live.keys(), ...composed.keys()])].sort().map((key): Action => {
+    const live = inputs.live.get(key)?.resource;
     const applied = composed.get(key);
     const secrets = secretsOf(run, key);
     const base = { key, title: titleOf(key, live ?? applied ?? {}, secrets) };
     const outcomes = run.steps.flatMap(({ evaluation }) => evaluation.outcomes.get(key) ?? []);
-    if (!applied) return { ...base, kind: "delete", why: whyDeleted(outcomes, scene.composition.skipped) };
+    if (!applied) return { ...base, kind: "delete", why: whyDeleted(outcomes, inputs.composition.skipped) };
     const fields = secrets.hidesKey
       ? [...secrets.fields, ["metadata", "annotations", "crossplane.io/composition-resource-name"]]
       : secrets.fields;
@@ -40,7 +40,12 @@ export function actionsOf(reconciled: Reconciled): Action[] {
     );
     if (dispositionOf(own, true).kind === "held") return { ...base, kind: "hold", why: whyHeld(own) };
     const kind = kindOf(applied);
-    const all = fieldChanges(live, applied, ownershipOf(live, composedManagers(scene.xr)), kind && scene.schemas(kind));
+    const all = fieldChanges(
+      live,
+      applied,
+      ownershipOf(live, composedManagers(inputs.xr)),
+      kind && inputs.schemas(kind),
+    );
     const changes = withoutSecrets(
       all.filter(({ path }) => !isBookkeeping(path, live)),
       fields,

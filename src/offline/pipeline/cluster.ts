@@ -14,13 +14,13 @@ function objectsIn({ others, live }: ReconcileInputs): JsonObject[] {
 }
 
 /** An object with no namespace is taken for one that is cluster scoped, which a namespace does not hide. */
-export function select(scene: ReconcileInputs, { apiVersion, kind, match, namespace }: Selector): JsonObject[] {
+export function select(inputs: ReconcileInputs, { apiVersion, kind, match, namespace }: Selector): JsonObject[] {
   const isPicked = (object: JsonObject): boolean =>
     "name" in match
       ? nameOf(object) === match.name && [namespace, ""].includes(namespaceOf(object))
       : (!namespace || [namespace, ""].includes(namespaceOf(object))) &&
         [...match.labels].every(([key, value]) => textAt(object, "metadata", "labels", key) === value);
-  const found = objectsIn(scene).filter(
+  const found = objectsIn(inputs).filter(
     (object) => object.apiVersion === apiVersion && object.kind === kind && isPicked(object),
   );
   const byPlace = new Map(found.map((object) => [`${namespaceOf(object)}/${nameOf(object)}`, asStored(object)]));
@@ -28,8 +28,8 @@ export function select(scene: ReconcileInputs, { apiVersion, kind, match, namesp
 }
 
 /** Crossplane reads a resource's connection details from the Secret that it writes them to. */
-export function withConnectionDetails(scene: ReconcileInputs): Map<string, LiveResource> {
-  const secrets = objectsIn(scene).filter(isSecret);
+export function withConnectionDetails(inputs: ReconcileInputs): Map<string, LiveResource> {
+  const secrets = objectsIn(inputs).filter(isSecret);
   const complete = ({ resource, connectionDetails = new Map() }: LiveResource): LiveResource => {
     const reference = objectAt(resource, "spec", "writeConnectionSecretToRef");
     const name = textAt(reference, "name");
@@ -39,25 +39,25 @@ export function withConnectionDetails(scene: ReconcileInputs): Map<string, LiveR
     const read = data.map(([key, value]) => [key, Buffer.from(String(value), "base64")] as const);
     return { resource: asStored(resource), connectionDetails: new Map([...connectionDetails, ...read]) };
   };
-  return new Map([...scene.live].map(([key, live]) => [key, complete(live)]));
+  return new Map([...inputs.live].map(([key, live]) => [key, complete(live)]));
 }
 
 /** The cluster once a reconcile has been applied. Fields that only the reconcile `before` applied are removed. */
 export function afterApplying(
-  scene: ReconcileInputs,
+  inputs: ReconcileInputs,
   now: Reconciled,
   before: Reconciled | undefined,
 ): ReconcileInputs {
   const live = new Map<string, LiveResource>();
   for (const [key, applied] of now.composed) {
-    const old = scene.live.get(key);
+    const old = inputs.live.get(key);
     const appliedBefore = before?.composed.get(key) ?? {};
     const kept = old ? without(old.resource, asStored(appliedBefore)) : { metadata: { uid: uidOf(applied) } };
     // The record of who owns what is not kept up, so it must go.
     const resource = patched(merged(kept, asStored(applied)), { metadata: { managedFields: null } });
     live.set(key, { ...old, resource });
   }
-  return { ...scene, live, xr: { ...scene.xr, status: now.xr.status ?? {} } };
+  return { ...inputs, live, xr: { ...inputs.xr, status: now.xr.status ?? {} } };
 }
 
 function without(object: JsonObject, fields: JsonObject): JsonObject {

@@ -57,17 +57,17 @@ function foundInstead(objects: readonly Located[]): string {
   return kinds.length > 0 ? `, only ${kinds.slice(0, 5).join(", ")}` : "";
 }
 
-export function reconcileInputsOf(inputs: InputFiles, warn: Warn): ReconcileInputs {
-  const { composition, required, context } = inputs;
-  const given = xrIn(inputs.xr, composition.compositeKind);
+export function reconcileInputsOf(files: InputFiles, warn: Warn): ReconcileInputs {
+  const { composition, required, context } = files;
+  const given = xrIn(files.xr, composition.compositeKind);
   const kind = given.value as JsonObject & Kind;
-  const beside = inputs.xr.objects.filter(
+  const beside = files.xr.objects.filter(
     (object) => object !== given && !isXrd(object.value) && !compositionOf(object),
   );
-  const documents = [...inputs.xr.objects.map(({ value }) => value), ...inputs.schemaDocuments];
-  const xrd = inputs.xrd ? xrdIn(inputs.xrd, kind) : documents.findLast((document) => defines(document, kind));
+  const documents = [...files.xr.objects.map(({ value }) => value), ...files.schemaDocuments];
+  const xrd = files.xrd ? xrdIn(files.xrd, kind) : documents.findLast((document) => defines(document, kind));
   const schemas = schemasOf([...documents, ...(xrd ? [xrd] : [])]);
-  const observed = [...beside, ...inputs.observed];
+  const observed = [...beside, ...files.observed];
   const defaulted = (xr: JsonObject): JsonObject => (xrd ? withDefaults(xr, schemas(kind) ?? {}) : xr);
   const givenXr = defaulted(given.value);
   const xr = asKnownToCluster(givenXr, observed);

@@ -11,7 +11,7 @@ import { COMPOSITE_LABEL, reconciledXr, unreadyKeys } from "./xr";
 
 export interface Reconciled {
   readonly kind: "reconciled";
-  readonly scene: ReconcileInputs;
+  readonly inputs: ReconcileInputs;
   readonly run: Finished;
   readonly xr: JsonObject;
   /** What Crossplane applies, in the order of the keys. */
@@ -22,16 +22,16 @@ const MAX_NAME = 63;
 const CLAIM_LABELS = ["crossplane.io/claim-name", "crossplane.io/claim-namespace"];
 
 /** One reconcile of Crossplane 2.3, with nothing applied. */
-export function reconcile(scene: ReconcileInputs): Reconciled | Fatal {
-  const run = runPipeline(scene);
+export function reconcile(inputs: ReconcileInputs): Reconciled | Fatal {
+  const run = runPipeline(inputs);
   if (run.kind === "fatal") return run;
   const composed = new Map<string, JsonObject>();
   for (const key of [...run.desired.resources.keys()].sort()) {
-    const object = asComposed(scene, key, run.desired.resources.get(key)?.resource ?? {});
+    const object = asComposed(inputs, key, run.desired.resources.get(key)?.resource ?? {});
     if (!hasValidName(object)) return invalidName(run, key, nameOf(object));
     composed.set(key, object);
   }
-  return { kind: "reconciled", scene, run, composed, xr: reconciledXr(scene, run, composed) };
+  return { kind: "reconciled", inputs, run, composed, xr: reconciledXr(inputs, run, composed) };
 }
 
 /** A live resource keeps its name and namespace, whatever the function says. */
@@ -92,9 +92,9 @@ const RENDER_API = "render.crossplane.io/v1beta1";
 
 /** What `crossplane render` prints. */
 export function renderedDocuments(reconciled: Reconciled, including: Including): JsonObject[] {
-  const { scene, run, xr, composed } = reconciled;
+  const { inputs, run, xr, composed } = reconciled;
   return [
-    including.includeFullXr ? merged(scene.givenXr, xr) : xr,
+    including.includeFullXr ? merged(inputs.givenXr, xr) : xr,
     ...composed.values(),
     ...(including.includeFunctionResults ? resultsOf(reconciled) : []),
     ...(including.includeContext ? [{ apiVersion: RENDER_API, kind: "Context", fields: run.context }] : []),
@@ -102,7 +102,7 @@ export function renderedDocuments(reconciled: Reconciled, including: Including):
 }
 
 function resultsOf(reconciled: Reconciled): JsonObject[] {
-  const { scene, run } = reconciled;
+  const { inputs, run } = reconciled;
   const result = (severity: string, reason: string, message: string): JsonObject => ({
     apiVersion: RENDER_API,
     kind: "Result",
@@ -111,7 +111,7 @@ function resultsOf(reconciled: Reconciled): JsonObject[] {
     message,
   });
   return [
-    result("Normal", "SelectComposition", `Successfully selected composition: ${scene.composition.name}`),
+    result("Normal", "SelectComposition", `Successfully selected composition: ${inputs.composition.name}`),
     ...run.steps.flatMap(({ step, response }) =>
       response.results.map(({ severity, reason = "ComposeResources", message }) =>
         result(severity === "normal" ? "Normal" : "Warning", reason, `Pipeline step "${step.name}": ${message}`),
@@ -125,7 +125,7 @@ function resultsOf(reconciled: Reconciled): JsonObject[] {
 }
 
 /** Crossplane puts all of a namespaced XR's resources in the XR's namespace. */
-export function displaced({ scene: { xr, live }, run, composed }: Reconciled): string[] {
+export function displaced({ inputs: { xr, live }, run, composed }: Reconciled): string[] {
   return [...composed.values()].flatMap((object) => {
     const key = keyOf(object) ?? "";
     const wanted = namespaceOf(live.get(key)?.resource ?? run.desired.resources.get(key)?.resource);

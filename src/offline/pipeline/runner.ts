@@ -43,13 +43,13 @@ export interface Fatal {
 const MAX_CALLS = 6;
 
 /** Runs our steps in order, as Crossplane does. */
-export function runPipeline(scene: ReconcileInputs): Finished | Fatal {
-  const observed: State = { composite: { resource: observedXr(scene) }, resources: withConnectionDetails(scene) };
+export function runPipeline(inputs: ReconcileInputs): Finished | Fatal {
+  const observed: State = { composite: { resource: observedXr(inputs) }, resources: withConnectionDetails(inputs) };
   const steps: StepRun[] = [];
-  let { context } = scene;
+  let { context } = inputs;
   let desired: State = { composite: undefined, resources: new Map() };
-  for (const step of scene.composition.steps) {
-    const answer = settle(scene, {
+  for (const step of inputs.composition.steps) {
+    const answer = settle(inputs, {
       tag: "",
       answersSchemas: true,
       observed,
@@ -73,12 +73,12 @@ export function runPipeline(scene: ReconcileInputs): Finished | Fatal {
 type Answers = Pick<Request, "extraResources" | "requiredResources" | "requiredSchemas">;
 
 /** Calls the function until it asks twice for the same. */
-function settle(scene: ReconcileInputs, request: Omit<Request, keyof Answers>): Answer | undefined {
+function settle(inputs: ReconcileInputs, request: Omit<Request, keyof Answers>): Answer | undefined {
   const runFunction = createFunction({ schemaTtlMs: 0, limits: DEFAULT_LIMITS });
   let { context } = request;
   let asked: Requirements | undefined;
   for (let calls = 0; calls < MAX_CALLS; calls++) {
-    const answer = runFunction({ ...request, context, ...answersTo(asked, scene) }, "v1");
+    const answer = runFunction({ ...request, context, ...answersTo(asked, inputs) }, "v1");
     const { requirements, results } = answer.response;
     if (results.some(({ severity }) => severity === "fatal") || isDeepStrictEqual(requirements, asked)) return answer;
     asked = requirements;
@@ -87,10 +87,10 @@ function settle(scene: ReconcileInputs, request: Omit<Request, keyof Answers>): 
   return undefined;
 }
 
-function answersTo(asked: Requirements | undefined, scene: ReconcileInputs): Answers {
+function answersTo(asked: Requirements | undefined, inputs: ReconcileInputs): Answers {
   return {
     extraResources: new Map(),
-    requiredResources: new Map([...(asked?.resources ?? [])].map(([key, selector]) => [key, select(scene, selector)])),
-    requiredSchemas: new Map([...(asked?.schemas ?? [])].map(([key, kind]) => [key, scene.schemas(kind)])),
+    requiredResources: new Map([...(asked?.resources ?? [])].map(([key, selector]) => [key, select(inputs, selector)])),
+    requiredSchemas: new Map([...(asked?.schemas ?? [])].map(([key, kind]) => [key, inputs.schemas(kind)])),
   };
 }

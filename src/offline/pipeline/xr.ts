@@ -24,8 +24,8 @@ const machinery = ({ isLegacy }: ReconcileInputs, fields: JsonObject): JsonObjec
   isLegacy ? fields : { crossplane: fields };
 
 /** The XR as functions see it. */
-export function observedXr(scene: ReconcileInputs): JsonObject {
-  const { xr, live, composition } = scene;
+export function observedXr(inputs: ReconcileInputs): JsonObject {
+  const { xr, live, composition } = inputs;
   const resourceRefs = referencesTo(
     [...live.values()].map(({ resource }) => resource),
     xr,
@@ -37,7 +37,7 @@ export function observedXr(scene: ReconcileInputs): JsonObject {
       resourceVersion: textAt(xr, "metadata", "resourceVersion") ?? "999",
       labels: { [COMPOSITE_LABEL]: textAt(xr, "metadata", "labels", COMPOSITE_LABEL) || nameOf(xr) },
     },
-    spec: machinery(scene, { compositionRef: { name: composition.name }, ...(live.size > 0 && { resourceRefs }) }),
+    spec: machinery(inputs, { compositionRef: { name: composition.name }, ...(live.size > 0 && { resourceRefs }) }),
     status: {
       conditions: withConditions(listAt(xr, "status", "conditions"), [
         { ...responsive, ...(generation ? { observedGeneration: generation } : {}) },
@@ -48,16 +48,16 @@ export function observedXr(scene: ReconcileInputs): JsonObject {
 
 /** Its identity, and what Crossplane writes to it. */
 export function reconciledXr(
-  scene: ReconcileInputs,
+  inputs: ReconcileInputs,
   run: Finished,
   composed: ReadonlyMap<string, JsonObject>,
 ): JsonObject {
-  const { xr, isLegacy } = scene;
+  const { xr, isLegacy } = inputs;
   const status = objectAt(run.desired.composite?.resource, "status") ?? {};
   const authored = run.steps.flatMap(({ response }) => response.conditions);
   const claimTypes = new Set([...listAt(status, "claimConditionTypes"), ...authored.map(({ type }) => type)]);
   const conditions = withConditions(listAt(status, "conditions"), [
-    ...listAt(observedXr(scene), "status", "conditions"),
+    ...listAt(observedXr(inputs), "status", "conditions"),
     ...authored.map(({ type, status, reason, message }) => condition(type, status, reason, message)),
     condition("Synced", "True", "ReconcileSuccess"),
     readiness(run),
@@ -66,7 +66,7 @@ export function reconciledXr(
     apiVersion: xr.apiVersion ?? "",
     kind: xr.kind ?? "",
     metadata: { name: nameOf(xr), ...(namespaceOf(xr) && { namespace: namespaceOf(xr) }) },
-    spec: machinery(scene, { resourceRefs: referencesTo([...composed.values()], xr) }),
+    spec: machinery(inputs, { resourceRefs: referencesTo([...composed.values()], xr) }),
     status: { ...status, conditions, ...(isLegacy && { claimConditionTypes: [...claimTypes] }) },
   };
 }

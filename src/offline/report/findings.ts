@@ -12,8 +12,12 @@ export interface Finding {
   readonly hint?: string;
 }
 
-export function findingOf(input: Located<Json>, remark: LintWarning, severity: Finding["severity"] = "error"): Finding {
-  const { code, place, range, resource, message, hint } = remark;
+export function findingOf(
+  input: Located<Json>,
+  problem: LintWarning,
+  severity: Finding["severity"] = "error",
+): Finding {
+  const { code, place, range, resource, message, hint } = problem;
   const span = input.span({ path: place.path, inKey: place.inKey, range });
   return { severity, code, span, message: resource ? `On ${resource.shown}: ${message}` : message, hint };
 }

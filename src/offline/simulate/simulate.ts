@@ -30,25 +30,25 @@ const SPARE_RECONCILES = 10;
 
 /** Reconciles until nothing changes, while made-up controllers bring each resource to health. */
 export function simulate(start: ReconcileInputs, earlier?: Reconciled): Simulation {
-  let scene = start;
+  let inputs = start;
   let before = earlier;
   let reads: Map<string, FieldNeed[]>[] | undefined;
   for (let reconciles = 1; ; reconciles++) {
-    const result = reconcile(scene);
+    const result = reconcile(inputs);
     if (result.kind === "fatal") return { result, reconciles, isSettled: true };
     const plans = result.run.steps.map(({ plan }) => plan);
     reads ??= plans.map(demandsOf);
-    const next = withControllers(afterApplying(scene, result, before), result, reads);
-    const isSettled = isDeepStrictEqual([next.live, next.xr], [scene.live, scene.xr]);
+    const next = withControllers(afterApplying(inputs, result, before), result, reads);
+    const isSettled = isDeepStrictEqual([next.live, next.xr], [inputs.live, inputs.xr]);
     const most = plans.reduce((sum, { nodes }) => sum + nodes.length, SPARE_RECONCILES);
     if (isSettled || reconciles >= most) return { result, reconciles, isSettled };
-    scene = next;
+    inputs = next;
     before = result;
   }
 }
 
 function withControllers(
-  scene: ReconcileInputs,
+  inputs: ReconcileInputs,
   { run }: Reconciled,
   reads: readonly Map<string, FieldNeed[]>[],
 ): ReconcileInputs {
@@ -64,11 +64,11 @@ function withControllers(
     );
     // Details that a given Secret holds come over these.
     return {
-      resource: withFakeStatus(resource, kind && scene.schemas(kind), [...demands(""), ...byKey]),
+      resource: withFakeStatus(resource, kind && inputs.schemas(kind), [...demands(""), ...byKey]),
       connectionDetails: new Map([...details, ...(connectionDetails ?? [])]),
     };
   };
-  return { ...scene, live: new Map([...scene.live].map(([key, live]) => [key, advance(key, live)])) };
+  return { ...inputs, live: new Map([...inputs.live].map(([key, live]) => [key, advance(key, live)])) };
 }
 
 /** The fields that a graph reads: by a node's id, by `details:<id>`, and by `key:<key>` for `runtime.observed`. */

@@ -92,26 +92,26 @@ function reconciling(test: Located<Json>, shared: Shared, run: TestRun): Player 
   const observed = objectsIn(test.at("observedResources"));
   const required = objectsIn(test.at("requiredResources"));
   const context = ((test.value as Test).context ?? {}) as JsonObject;
-  let scene = reconcileInputsOf({ ...shared, xr: contentsOf(test.at("xr")), observed, required, context }, run.warn);
+  let inputs = reconcileInputsOf({ ...shared, xr: contentsOf(test.at("xr")), observed, required, context }, run.warn);
   let before: Reconciled | undefined;
   return (step) => {
-    scene = changed(scene, step);
-    const result = (step.value as TestStep).simulate ? simulate(scene, before).result : reconcile(scene);
+    inputs = changed(inputs, step);
+    const result = (step.value as TestStep).simulate ? simulate(inputs, before).result : reconcile(inputs);
     if (result.kind === "fatal") {
       const causes = result.diagnostics.map((diagnostic) => findingOf(result.step.input, diagnostic));
       return { kind: "fatal", message: result.diagnostics.map(describe).join("\n"), causes };
     }
     run.coverage.note(result);
-    scene = afterApplying(result.scene, result, before);
+    inputs = afterApplying(result.inputs, result, before);
     before = result;
     return { kind: "output", facts: factsOf(result), documents: renderedDocuments(result, {}) };
   };
 }
 
-/** The scene with a step's patches. */
-function changed(scene: ReconcileInputs, step: Located<Json>): ReconcileInputs {
+/** The inputs with a step's patches. */
+function changed(inputs: ReconcileInputs, step: Located<Json>): ReconcileInputs {
   const { xr, resources } = step.value as TestStep;
-  const live = new Map(scene.live);
+  const live = new Map(inputs.live);
   for (const [key, patch] of Object.entries(resources ?? {})) {
     const old = live.get(key);
     if (!old) {
@@ -121,7 +121,7 @@ function changed(scene: ReconcileInputs, step: Located<Json>): ReconcileInputs {
     if (isJsonObject(patch)) live.set(key, { ...old, resource: patched(old.resource, patch) });
     else live.delete(key);
   }
-  return { ...scene, live, xr: scene.defaulted(patched(scene.xr, (xr ?? {}) as JsonObject)) };
+  return { ...inputs, live, xr: inputs.defaulted(patched(inputs.xr, (xr ?? {}) as JsonObject)) };
 }
 
 /** As kustomize and kpt run a graph. */
