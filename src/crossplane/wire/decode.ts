@@ -1,11 +1,12 @@
 import type { JsonObject } from "../../json";
 import type { Request, Resource, State } from "../messages";
-import { CRD, LIVE_OBJECT, SCHEMA, type Layout } from "./layouts";
+import { CRD_LAYOUT, LIVE_OBJECT_LAYOUT, SCHEMA_LAYOUT, type Layout } from "./layouts";
 import { readStruct } from "./read-struct";
 import { Reader } from "./reader";
-import { bytesTag, TAG, varintTag } from "./tags";
+import { REQUEST, REQUEST_META, RESOURCE, RESOURCES, SCHEMA, STATE, TAG } from "./tags";
 
 const CAPABILITY_REQUIRED_SCHEMAS = 5;
+/** Indexed by the protocol's enum Ready: unspecified, true and false. */
 const READY = [undefined, true, false];
 
 /** A CRD required under such a key is wanted for its types alone. One that a graph refers to is kept whole. */
@@ -38,14 +39,14 @@ export function decodeRequest(bytes: Buffer): Request {
   let context: JsonObject | undefined;
   while (reader.at < end) {
     const tag = reader.tag(end);
-    if (tag === bytesTag(1)) readMeta(reader, reader.enter(end), meta);
-    else if (tag === bytesTag(2)) readState(reader, reader.enter(end), observed, LIVE_OBJECT);
-    else if (tag === bytesTag(3)) readState(reader, reader.enter(end), desired, undefined);
-    else if (tag === bytesTag(4)) input = readStruct(reader, reader.enter(end));
-    else if (tag === bytesTag(5)) context = readStruct(reader, reader.enter(end));
-    else if (tag === bytesTag(6)) readEntry(reader, reader.enter(end), extraResources, readRequired);
-    else if (tag === bytesTag(8)) readEntry(reader, reader.enter(end), requiredResources, readRequired);
-    else if (tag === bytesTag(9)) readEntry(reader, reader.enter(end), requiredSchemas, readSchema);
+    if (tag === REQUEST.meta) readMeta(reader, reader.enter(end), meta);
+    else if (tag === REQUEST.observed) readState(reader, reader.enter(end), observed, LIVE_OBJECT_LAYOUT);
+    else if (tag === REQUEST.desired) readState(reader, reader.enter(end), desired, undefined);
+    else if (tag === REQUEST.input) input = readStruct(reader, reader.enter(end));
+    else if (tag === REQUEST.context) context = readStruct(reader, reader.enter(end));
+    else if (tag === REQUEST.extraResources) readEntry(reader, reader.enter(end), extraResources, readRequired);
+    else if (tag === REQUEST.requiredResources) readEntry(reader, reader.enter(end), requiredResources, readRequired);
+    else if (tag === REQUEST.requiredSchemas) readEntry(reader, reader.enter(end), requiredSchemas, readSchema);
     else reader.skip(tag, end);
   }
   const { tag, answersSchemas } = meta;
@@ -56,11 +57,14 @@ function readMeta(reader: Reader, end: number, meta: Meta): void {
   const readCapability = (limit: number): void => {
     if (reader.varint(limit) === CAPABILITY_REQUIRED_SCHEMAS) meta.answersSchemas = true;
   };
+  const readCapabilities = (limit: number): void => {
+    while (reader.at < limit) readCapability(limit);
+  };
   while (reader.at < end) {
     const tag = reader.tag(end);
-    if (tag === bytesTag(1)) meta.tag = reader.text(reader.enter(end));
-    else if (tag === bytesTag(2)) for (const packed = reader.enter(end); reader.at < packed;) readCapability(packed);
-    else if (tag === varintTag(2)) readCapability(end);
+    if (tag === REQUEST_META.tag) meta.tag = reader.text(reader.enter(end));
+    else if (tag === REQUEST_META.packedCapabilities) readCapabilities(reader.enter(end));
+    else if (tag === REQUEST_META.capability) readCapability(end);
     else reader.skip(tag, end);
   }
 }
@@ -69,8 +73,8 @@ function readState(reader: Reader, end: number, state: StateDraft, layout: Layou
   const readMember = (_: Reader, memberEnd: number): Resource => readResource(reader, memberEnd, layout);
   while (reader.at < end) {
     const tag = reader.tag(end);
-    if (tag === bytesTag(1)) state.composite = readMember(reader, reader.enter(end));
-    else if (tag === bytesTag(2)) readEntry(reader, reader.enter(end), state.resources, readMember);
+    if (tag === STATE.composite) state.composite = readMember(reader, reader.enter(end));
+    else if (tag === STATE.resources) readEntry(reader, reader.enter(end), state.resources, readMember);
     else reader.skip(tag, end);
   }
 }
@@ -81,10 +85,16 @@ function readResource(reader: Reader, end: number, layout: Layout | undefined): 
   let ready: boolean | undefined;
   while (reader.at < end) {
     const tag = reader.tag(end);
-    if (tag === bytesTag(1)) resource = readStruct(reader, reader.enter(end), layout);
-    else if (tag === bytesTag(2)) readEntry(reader, reader.enter(end), (connectionDetails ??= new Map()), readBytes);
-    else if (tag === varintTag(3)) ready = READY[reader.varint(end)];
-    else reader.skip(tag, end);
+    if (tag === RESOURCE.resource) {
+      resource = readStruct(reader, reader.enter(end), layout);
+    } else if (tag === RESOURCE.connectionDetails) {
+      connectionDetails ??= new Map();
+      readEntry(reader, reader.enter(end), connectionDetails, readBytes);
+    } else if (tag === RESOURCE.ready) {
+      ready = READY[reader.varint(end)];
+    } else {
+      reader.skip(tag, end);
+    }
   }
   return { resource, connectionDetails, ready };
 }
@@ -94,11 +104,11 @@ function readBytes(reader: Reader, end: number): Uint8Array {
 }
 
 function readRequired(reader: Reader, end: number, key: string): JsonObject[] {
-  const layout = key.startsWith(CRD_KEY_PREFIX) ? CRD : LIVE_OBJECT;
+  const layout = key.startsWith(CRD_KEY_PREFIX) ? CRD_LAYOUT : LIVE_OBJECT_LAYOUT;
   const items: JsonObject[] = [];
   while (reader.at < end) {
     const tag = reader.tag(end);
-    if (tag === bytesTag(1)) items.push(readResource(reader, reader.enter(end), layout).resource ?? {});
+    if (tag === RESOURCES.items) items.push(readResource(reader, reader.enter(end), layout).resource ?? {});
     else reader.skip(tag, end);
   }
   return items;
@@ -108,7 +118,7 @@ function readSchema(reader: Reader, end: number): JsonObject | undefined {
   let schema: JsonObject | undefined;
   while (reader.at < end) {
     const tag = reader.tag(end);
-    if (tag === bytesTag(1)) schema = readStruct(reader, reader.enter(end), SCHEMA);
+    if (tag === SCHEMA.openapiV3) schema = readStruct(reader, reader.enter(end), SCHEMA_LAYOUT);
     else reader.skip(tag, end);
   }
   return schema;

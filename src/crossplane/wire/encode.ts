@@ -9,7 +9,20 @@ import type {
   State,
   StepResult,
 } from "../messages";
-import { bytesTag, TAG, varintTag } from "./tags";
+import {
+  CONDITION,
+  DURATION,
+  MATCH_LABELS,
+  REQUIREMENTS,
+  RESOURCE,
+  RESOURCE_SELECTOR,
+  RESPONSE,
+  RESPONSE_META,
+  RESULT,
+  SCHEMA_SELECTOR,
+  STATE,
+  TAG,
+} from "./tags";
 import { structSize, writeStruct } from "./write-struct";
 import { Writer } from "./writer";
 
@@ -27,12 +40,12 @@ type Write<T> = (writer: Writer, tag: number, value: T) => void;
 /** Writes a RunFunctionResponse. Every map is sorted, so equal responses have equal bytes. */
 export function encodeResponse(response: Response): Buffer {
   const writer = new Writer(scratch);
-  for (const condition of response.conditions.toReversed()) writeCondition(writer, bytesTag(6), condition);
-  if (response.requirements) writeRequirements(writer, bytesTag(5), response.requirements);
-  if (response.context) writeStruct(writer, bytesTag(4), response.context);
-  for (const result of response.results.toReversed()) writeResult(writer, bytesTag(3), result);
-  writeState(writer, bytesTag(2), response.desired);
-  writeMeta(writer, bytesTag(1), response);
+  for (const condition of response.conditions.toReversed()) writeCondition(writer, RESPONSE.conditions, condition);
+  if (response.requirements) writeRequirements(writer, RESPONSE.requirements, response.requirements);
+  if (response.context) writeStruct(writer, RESPONSE.context, response.context);
+  for (const result of response.results.toReversed()) writeResult(writer, RESPONSE.results, result);
+  writeState(writer, RESPONSE.desired, response.desired);
+  writeMeta(writer, RESPONSE.meta, response);
   return writer.finish();
 }
 
@@ -63,61 +76,60 @@ const writeBytes: Write<Uint8Array> = (writer, tag, bytes) => writer.bytes(tag, 
 
 const writeDuration = message<number>((writer, seconds) => {
   const nanos = Math.floor((seconds % 1) * 1e9);
-  if (nanos > 0) writer.varint(varintTag(2), nanos);
-  writer.varint(varintTag(1), Math.floor(seconds));
+  if (nanos > 0) writer.varint(DURATION.nanos, nanos);
+  writer.varint(DURATION.seconds, Math.floor(seconds));
 });
 
 const writeMeta = message<Response>((writer, { tag, ttlSeconds }) => {
-  if (ttlSeconds !== undefined) writeDuration(writer, bytesTag(2), ttlSeconds);
-  if (tag !== "") writer.text(bytesTag(1), tag);
+  if (ttlSeconds !== undefined) writeDuration(writer, RESPONSE_META.ttl, ttlSeconds);
+  if (tag !== "") writer.text(RESPONSE_META.tag, tag);
 });
 
 const writeResource = message<Resource>((writer, { resource, connectionDetails, ready }) => {
-  if (ready !== undefined) writer.varint(varintTag(3), ready ? READY.true : READY.false);
-  if (connectionDetails) writeMap(writer, bytesTag(2), connectionDetails, writeBytes);
-  if (resource) writeStruct(writer, bytesTag(1), resource);
+  if (ready !== undefined) writer.varint(RESOURCE.ready, ready ? READY.true : READY.false);
+  if (connectionDetails) writeMap(writer, RESOURCE.connectionDetails, connectionDetails, writeBytes);
+  if (resource) writeStruct(writer, RESOURCE.resource, resource);
 });
 
 const writeState = message<State>((writer, { composite, resources }) => {
-  writeMap(writer, bytesTag(2), resources, writeResource);
-  if (composite) writeResource(writer, bytesTag(1), composite);
+  writeMap(writer, STATE.resources, resources, writeResource);
+  if (composite) writeResource(writer, STATE.composite, composite);
 });
 
 const writeResult = message<StepResult>((writer, result) => {
-  if (result.target) writer.varint(varintTag(4), TARGET[result.target]);
-  if (result.reason !== undefined) writer.text(bytesTag(3), result.reason);
-  writer.text(bytesTag(2), result.message);
-  writer.varint(varintTag(1), SEVERITY[result.severity]);
+  if (result.target) writer.varint(RESULT.target, TARGET[result.target]);
+  if (result.reason !== undefined) writer.text(RESULT.reason, result.reason);
+  writer.text(RESULT.message, result.message);
+  writer.varint(RESULT.severity, SEVERITY[result.severity]);
 });
 
 const writeCondition = message<Condition>((writer, condition) => {
-  if (condition.target) writer.varint(varintTag(5), TARGET[condition.target]);
-  if (condition.message !== undefined) writer.text(bytesTag(4), condition.message);
-  writer.text(bytesTag(3), condition.reason);
-  writer.varint(varintTag(2), STATUS[condition.status]);
-  writer.text(bytesTag(1), condition.type);
+  if (condition.target) writer.varint(CONDITION.target, TARGET[condition.target]);
+  if (condition.message !== undefined) writer.text(CONDITION.message, condition.message);
+  writer.text(CONDITION.reason, condition.reason);
+  writer.varint(CONDITION.status, STATUS[condition.status]);
+  writer.text(CONDITION.type, condition.type);
 });
 
 const writeLabels = message<ReadonlyMap<string, string>>((writer, labels) => {
-  writeMap(writer, bytesTag(1), labels, writeText);
+  writeMap(writer, MATCH_LABELS.labels, labels, writeText);
 });
 
-function writeKind(writer: Writer, { apiVersion, kind }: SchemaSelector): void {
-  writer.text(bytesTag(2), kind);
-  writer.text(bytesTag(1), apiVersion);
-}
-
-const writeSchemaSelector = message(writeKind);
+const writeSchemaSelector = message<SchemaSelector>((writer, { apiVersion, kind }) => {
+  writer.text(SCHEMA_SELECTOR.kind, kind);
+  writer.text(SCHEMA_SELECTOR.apiVersion, apiVersion);
+});
 
 const writeResourceSelector = message<ResourceSelector>((writer, selector) => {
-  if (selector.namespace !== undefined) writer.text(bytesTag(5), selector.namespace);
-  if ("name" in selector.match) writer.text(bytesTag(3), selector.match.name);
-  else writeLabels(writer, bytesTag(4), selector.match.labels);
-  writeKind(writer, selector);
+  if (selector.namespace !== undefined) writer.text(RESOURCE_SELECTOR.namespace, selector.namespace);
+  if ("name" in selector.match) writer.text(RESOURCE_SELECTOR.matchName, selector.match.name);
+  else writeLabels(writer, RESOURCE_SELECTOR.matchLabels, selector.match.labels);
+  writer.text(RESOURCE_SELECTOR.kind, selector.kind);
+  writer.text(RESOURCE_SELECTOR.apiVersion, selector.apiVersion);
 });
 
 const writeRequirements = message<Requirements>((writer, { extraResources, resources, schemas }) => {
-  writeMap(writer, bytesTag(3), schemas, writeSchemaSelector);
-  writeMap(writer, bytesTag(2), resources, writeResourceSelector);
-  writeMap(writer, bytesTag(1), extraResources, writeResourceSelector);
+  writeMap(writer, REQUIREMENTS.schemas, schemas, writeSchemaSelector);
+  writeMap(writer, REQUIREMENTS.resources, resources, writeResourceSelector);
+  writeMap(writer, REQUIREMENTS.extraResources, extraResources, writeResourceSelector);
 });

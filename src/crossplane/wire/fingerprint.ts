@@ -3,7 +3,8 @@ import type { Reader } from "./reader";
 import { TAG } from "./tags";
 
 /** Chosen at start, so that nobody can prepare two schemas with the same fingerprint. */
-const [SEED_A, SEED_B] = [randomInt(2 ** 31), randomInt(2 ** 31)];
+const SEED_A = randomInt(2 ** 31);
+const SEED_B = randomInt(2 ** 31);
 
 const ODD_A = 0x9e3779b1 | 0;
 const ODD_B = 0x85ebca6b | 0;

@@ -20,21 +20,21 @@ const LAZY = layout({}, true);
 const METADATA = layout({ managedFields: layout({ fieldsV1: LAZY }, true) }, true);
 
 // Most graphs read only the status of what they compose.
-export const LIVE_OBJECT = layout({ metadata: METADATA, spec: LAZY });
+export const LIVE_OBJECT_LAYOUT = layout({ metadata: METADATA, spec: LAZY });
 
 const schemaFields = new Map<string, Layout | "prose">([["description", "prose"]]);
 
 /** Most of a schema is descriptions. Only subschemas are entered: in `default` or `enum`, a description is data. */
 const SUBSCHEMA: Layout = { fields: schemaFields };
 
-export const SCHEMA: Layout = { fields: schemaFields, shared: true };
+export const SCHEMA_LAYOUT: Layout = { fields: schemaFields, shared: true };
 
 schemaFields.set("properties", { fields: new Map(), others: SUBSCHEMA });
 for (const keyword of ["items", "additionalProperties", "allOf", "anyOf", "oneOf", "not"]) {
   schemaFields.set(keyword, SUBSCHEMA);
 }
 
-export const CRD = layout({
+export const CRD_LAYOUT = layout({
   metadata: METADATA,
-  spec: layout({ versions: layout({ schema: layout({ openAPIV3Schema: SCHEMA }) }) }),
+  spec: layout({ versions: layout({ schema: layout({ openAPIV3Schema: SCHEMA_LAYOUT }) }) }),
 });

@@ -7,6 +7,8 @@ import { TAG } from "./tags";
 
 /** By their encoded size, which with descriptions is more than they take decoded. */
 const MAX_SHARED_BYTES = 24 * 1024 * 1024;
+/** What an entry takes besides its schema, so that the cache also bounds the number of tiny ones. */
+const CACHE_ENTRY_BYTES = 256;
 
 /** The same schemas come again and again, and every plan keeps its own. This way each is decoded and kept once. */
 const shared = new LRUCache<string, JsonObject>({ maxSize: MAX_SHARED_BYTES });
@@ -19,7 +21,8 @@ export function readStruct(reader: Reader, end: number, layout?: Layout, depth =
   let object = shared.get(key);
   if (object === undefined) {
     reader.at = start;
-    shared.set(key, (object = readFields(reader, end, layout, depth)), { size: 256 + end - start });
+    object = readFields(reader, end, layout, depth);
+    shared.set(key, object, { size: CACHE_ENTRY_BYTES + end - start });
   }
   return object;
 }
@@ -66,7 +69,10 @@ function readField(reader: Reader, end: number, first: number, layout: Layout | 
 
 function later({ bytes, at }: Reader, end: number, layout: Layout, depth: number): () => Json {
   let value: Json | undefined;
-  return () => (value === undefined ? (value = readValue(new Reader(bytes, at), end, layout, depth)) : value);
+  return () => {
+    if (value === undefined) value = readValue(new Reader(bytes, at), end, layout, depth);
+    return value;
+  };
 }
 
 function readValue(reader: Reader, end: number, layout: Layout | undefined, depth: number): Json {

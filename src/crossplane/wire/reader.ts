@@ -1,9 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { FieldStack } from "./field-stack";
 import { MalformedMessage } from "./malformed";
-import { WIRE_TYPE } from "./tags";
+import { DOUBLE_BYTES, WIRE_TYPE } from "./tags";
 
 const MAX_VARINT_BYTES = 10;
+/** Field numbers start at 1, and stand above the three bits of the wire type. */
+const MIN_TAG = 1 << 3;
 const MAX_TAG = 2 ** 32 - 1;
 
 /** Levels of objects and lists in one Struct. A CRD that embeds a pod template has about 40. */
@@ -56,14 +58,17 @@ export class Reader {
     const { bytes, at } = this;
     if (at < end) {
       const length = bytes[at]!;
-      if (length < 128 && at + length < end) return (this.at = at + 1) + length;
+      if (length < 128 && at + length < end) {
+        this.at = at + 1;
+        return at + 1 + length;
+      }
     }
     return this.endAfter(this.varint(end), end);
   }
 
   double(end: number): number {
     const start = this.at;
-    this.at = this.endAfter(8, end);
+    this.at = this.endAfter(DOUBLE_BYTES, end);
     return this.bytes.readDoubleLE(start);
   }
 
@@ -94,7 +99,11 @@ export class Reader {
     const known = recentTexts[slot]!;
     let same = known.length === length;
     for (let i = 0; same && i < length; i++) same = known.charCodeAt(i) === bytes[at + i];
-    if (!same) return (recentTexts[slot] = this.text(end));
+    if (!same) {
+      const text = this.text(end);
+      recentTexts[slot] = text;
+      return text;
+    }
     this.at = end;
     return known;
   }
@@ -108,7 +117,7 @@ export class Reader {
 
   /** Passes over a field that a newer Crossplane added, or that we have no use for. */
   skip(tag: number, end: number): void {
-    if (tag < 8 || tag > MAX_TAG) throw this.malformed("a field's number is out of range");
+    if (tag < MIN_TAG || tag > MAX_TAG) throw this.malformed("a field's number is out of range");
     switch (tag & 7) {
       case WIRE_TYPE.varint:
         this.varint(end);

@@ -1,6 +1,8 @@
 import { isJsonList, type Json, type JsonObject } from "../../json";
-import { TAG } from "./tags";
+import { DOUBLE_BYTES, TAG, TAG_BYTES } from "./tags";
 import { varintSize, type Writer } from "./writer";
+
+const MAX_INSERTION_SORTED = 16;
 
 /** Writes a google.protobuf.Struct as one field, with its keys sorted. */
 export function writeStruct(writer: Writer, tag: number, object: JsonObject): void {
@@ -35,7 +37,7 @@ function writeList(writer: Writer, items: readonly Json[]): void {
 
 /** Most objects have a handful of keys, and for so few the built-in sort spends more on setting up than on sorting. */
 function sortKeys(keys: string[]): string[] {
-  if (keys.length > 16) return keys.sort();
+  if (keys.length > MAX_INSERTION_SORTED) return keys.sort();
   for (let i = 1; i < keys.length; i++) {
     const key = keys[i]!;
     let at = i;
@@ -55,12 +57,12 @@ export function structSize(object: JsonObject): number {
 
 function valueSize(value: Json): number {
   if (typeof value === "string") return fieldSize(Buffer.byteLength(value));
-  if (typeof value === "number") return 9;
-  if (typeof value === "boolean" || value === null) return 2;
+  if (typeof value === "number") return TAG_BYTES + DOUBLE_BYTES;
+  if (typeof value === "boolean" || value === null) return TAG_BYTES + varintSize(Number(value));
   if (!isJsonList(value)) return fieldSize(structSize(value));
   return fieldSize(value.reduce((size: number, item) => size + fieldSize(valueSize(item)), 0));
 }
 
 function fieldSize(contentSize: number): number {
-  return 1 + varintSize(contentSize) + contentSize;
+  return TAG_BYTES + varintSize(contentSize) + contentSize;
 }

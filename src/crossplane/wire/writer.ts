@@ -1,3 +1,5 @@
+import { DOUBLE_BYTES, TAG_BYTES } from "./tags";
+
 /** The most that a tag and a varint of up to 53 bits take. */
 const MAX_HEADER_BYTES = 9;
 
@@ -29,16 +31,18 @@ export class Writer {
   varint(tag: number, value: number): void {
     this.reserve(MAX_HEADER_BYTES);
     const { buffer } = this;
-    let at = (this.at -= 1 + varintSize(value));
+    this.at -= TAG_BYTES + varintSize(value);
+    let { at } = this;
     buffer[at++] = tag;
     for (; value >= 128; value = Math.floor(value / 128)) buffer[at++] = (value & 127) | 128;
     buffer[at] = value;
   }
 
   double(tag: number, value: number): void {
-    this.reserve(9);
-    this.buffer.writeDoubleLE(value, this.at - 8);
-    this.buffer[(this.at -= 9)] = tag;
+    this.reserve(TAG_BYTES + DOUBLE_BYTES);
+    this.at -= TAG_BYTES + DOUBLE_BYTES;
+    this.buffer[this.at] = tag;
+    this.buffer.writeDoubleLE(value, this.at + TAG_BYTES);
   }
 
   text(tag: number, text: string): void {
@@ -48,7 +52,8 @@ export class Writer {
 
   bytes(tag: number, bytes: Uint8Array): void {
     this.reserve(bytes.length);
-    this.buffer.set(bytes, (this.at -= bytes.length));
+    this.at -= bytes.length;
+    this.buffer.set(bytes, this.at);
     this.varint(tag, bytes.length);
   }
 
@@ -74,7 +79,8 @@ export class Writer {
   private utf8(text: string): number {
     const length = Buffer.byteLength(text);
     this.reserve(length);
-    return this.buffer.write(text, (this.at -= length), length);
+    this.at -= length;
+    return this.buffer.write(text, this.at, length);
   }
 
   private reserve(length: number): void {
