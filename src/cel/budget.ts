@@ -1,3 +1,11 @@
+const CHARACTERS_READ_PER_UNIT = 16;
+const OUTPUT_CHARACTERS_PER_UNIT = 2;
+const KEY_CHARACTERS_PER_UNIT = 4;
+
+/** V8 hashes a longer string by its length alone, so all such keys of one length collide and are compared in full. */
+const LONGEST_HASHED_KEY = 16_383;
+const COLLIDING_KEY_CHARACTER_COST = 12;
+
 /** Thrown, not returned, so that no `||` can absorb it. */
 export class BudgetExceeded extends Error {}
 
@@ -13,16 +21,17 @@ export class Budget {
 
   /** Pays for reading this many characters or bytes. */
   spendOnText(length: number): void {
-    if (length >= 16) this.spend(Math.floor(length / 16));
+    if (length >= CHARACTERS_READ_PER_UNIT) this.spend(Math.floor(length / CHARACTERS_READ_PER_UNIT));
   }
 
   /** Pays for text in a result, which the host has to hold and encode in full however much of it is shared. */
   spendOnOutput(length: number): void {
-    this.spend(length >> 1);
+    this.spend(Math.floor(length / OUTPUT_CHARACTERS_PER_UNIT));
   }
 
-  /** Pays for hashing and sorting a new key. V8 hashes a very long one by its length alone, so those all collide. */
+  /** Pays for hashing and sorting a new key of a map. */
   spendOnKey(length: number): void {
-    this.spend(length > 16_383 ? 12 * length : length >> 2);
+    if (length > LONGEST_HASHED_KEY) this.spend(length * COLLIDING_KEY_CHARACTER_COST);
+    else this.spend(Math.floor(length / KEY_CHARACTERS_PER_UNIT));
   }
 }

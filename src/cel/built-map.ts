@@ -43,8 +43,10 @@ function compareKeys(a: MapKey, b: MapKey): number {
   return compare(a, b) ?? kindRank(a) - kindRank(b);
 }
 
+/** Keys of different types sort as bools, then numbers, then strings. */
 function kindRank(key: MapKey): number {
-  return typeof key === "boolean" ? 0 : typeof key === "string" ? 2 : 1;
+  if (typeof key === "boolean") return 0;
+  return typeof key === "string" ? 2 : 1;
 }
 
 /** What a map literal with fixed keys gives. All of its values share one map from each key to its position. */

@@ -1,5 +1,6 @@
 import type { Budget } from "./budget";
 import { Failure } from "./faults";
+import { textCost } from "./library/costs";
 import {
   CelMap,
   Duration,
@@ -16,6 +17,21 @@ import {
   type MapKey,
   type Value,
 } from "./values";
+
+/** Comparing two byte strings is a call into Node, and then fast. */
+const BYTES_COMPARISON_COST = 2;
+const BYTES_COMPARED_PER_UNIT = 16;
+
+/** Looking one key up in both of the maps that are compared. */
+const KEY_LOOKUP_COST = 3;
+
+/** Sorting one key of a map and looking it up. Both are slower in a large map. */
+const KEY_LISTING_COST = 2;
+const LARGE_MAP_KEY_LISTING_COST = 12;
+const LARGE_MAP_SIZE = 4096;
+
+/** Building the text that identifies one value in a Kubernetes set or map list. */
+const IDENTITY_COST = 8;
 
 /** Whether two values are equal. Those that `==` would fail on are not. */
 export function equals(a: Value, b: Value, budget: Budget): boolean {
@@ -40,7 +56,7 @@ export function equality(a: Value, b: Value, budget: Budget, depth: number): boo
   if (a instanceof Opaque) return a.equals(b);
   if (a instanceof InvalidData) return new Failure(a.cause);
   if (a instanceof Omitted) return depth > 0 || b === null ? a === b : new Failure("omit() cannot be compared");
-  if (a instanceof Uint8Array) budget.spend(2 + a.length / 16);
+  if (a instanceof Uint8Array) budget.spend(BYTES_COMPARISON_COST + a.length / BYTES_COMPARED_PER_UNIT);
   return compare(a, b) === 0;
 }
 
@@ -66,7 +82,7 @@ function mapEquality(a: CelMap, b: CelMap, budget: Budget, depth: number): boole
   const keys = keysOf(a, budget);
   // An object lists its keys with escapes, which another map does not know.
   for (const key of a.raw ? Object.keys(a.raw).sort() : keys) {
-    budget.spend(3);
+    budget.spend(KEY_LOOKUP_COST);
     const same = entryEquality(a.get(key), b.get(key), budget, depth);
     if (same !== true) return same;
   }
@@ -83,7 +99,7 @@ export function sizeOf(map: CelMap, budget: Budget): number {
 /** A map's keys, paying for putting them in order and for looking each one up. */
 export function keysOf(map: CelMap, budget: Budget): readonly MapKey[] {
   const { size } = map;
-  budget.spend(size * (size > 4096 ? 12 : 2));
+  budget.spend(size * (size > LARGE_MAP_SIZE ? LARGE_MAP_KEY_LISTING_COST : KEY_LISTING_COST));
   const keys = map.keys();
   for (const key of keys) if (typeof key === "string") budget.spendOnText(key.length);
   return keys;
@@ -99,7 +115,7 @@ export function identityOf(element: Value, listType: NonNullable<List["listType"
 
 function fingerprint(value: Value, budget: Budget, depth: number): string {
   const text = depth > MAX_VALUE_DEPTH ? "" : spell(value, budget, depth + 1);
-  budget.spend(8 + text.length / 8);
+  budget.spend(IDENTITY_COST + textCost(text.length));
   return text;
 }
 
@@ -135,11 +151,14 @@ function compareNumbers(a: bigint | number, b: Value): number | undefined {
   // Beside a double an integer is rounded to one, as in cel-go.
   const left = Number(a);
   const right = Number(b);
-  return left < right ? -1 : left > right ? 1 : left === right ? 0 : undefined;
+  if (left < right) return -1;
+  if (left > right) return 1;
+  return left === right ? 0 : undefined;
 }
 
 function order(a: bigint, b: bigint): number {
-  return a < b ? -1 : a > b ? 1 : 0;
+  if (a < b) return -1;
+  return a > b ? 1 : 0;
 }
 
 /** Orders text by code point. JavaScript's `<` goes by UTF-16 unit, which puts an emoji before U+E000. */

@@ -36,8 +36,10 @@ export class Failure extends Fault {
 /** The first fault of an `||` stands, and remembers the later ones. */
 export function withAlternative(first: Fault | undefined, next: Fault): Fault {
   if (first instanceof Missing && first !== next) {
-    const alternatives = (first.alternatives ??= new Set());
-    for (const other of [next, ...((next instanceof Missing && next.alternatives) || [])]) {
+    first.alternatives ??= new Set();
+    const { alternatives } = first;
+    const inherited = next instanceof Missing ? next.alternatives : undefined;
+    for (const other of [next, ...(inherited ?? [])]) {
       if (alternatives.size <= MAX_ALTERNATIVES) alternatives.add(other);
     }
   }

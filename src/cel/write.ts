@@ -20,6 +20,17 @@ import {
   type Value,
 } from "./values";
 
+/** Printing bytes, a timestamp or a duration as text. */
+const TEXT_CONVERSION_COST = 48;
+/** Building a JSON list or object, and each element or entry of it. */
+const JSON_LIST_COST = 20;
+const JSON_ELEMENT_COST = 2;
+const JSON_OBJECT_COST = 8;
+const JSON_ENTRY_COST = 4;
+/** Encoding one value, and one key, of JSON that is passed on as it came. */
+const ENCODED_VALUE_COST = 2;
+const ENCODED_KEY_COST = 12;
+
 /** JSON whose integers keep all 64 bits. */
 export type ExactJson = null | boolean | number | bigint | string | readonly ExactJson[] | ExactObject;
 
@@ -84,7 +95,7 @@ function write(value: Value, writer: Writer, depth: number): WriteResult {
 }
 
 function writeAsText(value: Value, budget: Budget): WriteResult {
-  budget.spend(48);
+  budget.spend(TEXT_CONVERSION_COST);
   if (value instanceof Uint8Array) {
     budget.spendOnOutput(value.length);
     return Buffer.from(value.buffer, value.byteOffset, value.length).toString("base64");
@@ -97,7 +108,7 @@ function writeAsText(value: Value, budget: Budget): WriteResult {
 }
 
 function writeList(list: List, writer: Writer, depth: number): WriteResult {
-  writer.budget.spend(20 + 2 * list.length);
+  writer.budget.spend(JSON_LIST_COST + JSON_ELEMENT_COST * list.length);
   const elements: ExactJson[] = [];
   for (const element of list) {
     const written = write(element, writer, depth);
@@ -113,7 +124,7 @@ function writeMap(map: CelMap, writer: Writer, depth: number): WriteResult {
     return map.raw;
   }
   const keys = keysOf(map, writer.budget);
-  writer.budget.spend(8 + 4 * keys.length);
+  writer.budget.spend(JSON_OBJECT_COST + JSON_ENTRY_COST * keys.length);
   const object: JsonDraft = {};
   let isEmptied = keys.length > 0;
   for (const key of keys) {
@@ -131,14 +142,15 @@ function writeMap(map: CelMap, writer: Writer, depth: number): WriteResult {
 
 /** Shared JSON costs nothing here, but whoever encodes it pays for every time that it appears. */
 function spendOnJson(json: Json, budget: Budget): void {
-  budget.spend(2);
+  budget.spend(ENCODED_VALUE_COST);
   if (typeof json === "string") {
     budget.spendOnOutput(json.length);
   } else if (isJsonList(json)) {
     for (const element of json) spendOnJson(element, budget);
   } else if (typeof json === "object") {
     for (const key in json) {
-      budget.spend(12 + (key.length >> 1));
+      budget.spend(ENCODED_KEY_COST);
+      budget.spendOnOutput(key.length);
       spendOnJson(json[key] as Json, budget);
     }
   }

@@ -53,7 +53,8 @@ export function isKindName(text: string): boolean {
 
 /** The kind that an object declares, if it is one that an API server could be asked about. */
 export function kindOf(object: Json | undefined): Kind | undefined {
-  const [apiVersion = "", kind = ""] = [textAt(object, "apiVersion"), textAt(object, "kind")];
+  const apiVersion = textAt(object, "apiVersion") ?? "";
+  const kind = textAt(object, "kind") ?? "";
   return isApiVersion(apiVersion) && isKindName(kind) ? { apiVersion, kind } : undefined;
 }
 

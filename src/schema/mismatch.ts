@@ -7,6 +7,10 @@ import { isInt64 } from "./numbers";
 import { SchemaObjectType, type SchemaKind, type Shape } from "./shape";
 import { describeJson, describeType, KIND_WORDS } from "./wording";
 
+/** Comparing one type with one shape, and each known key of a map on top of that. */
+const COMPARISON_COST = 8;
+const KNOWN_KEY_COST = 20;
+
 /** The `type`s that an alternative under `oneOf` or `anyOf` may have. */
 const ALTERNATIVES: ReadonlyMap<string | undefined, SchemaKind> = new Map([
   ["string", "string"],
@@ -99,7 +103,8 @@ class Comparison {
     if (actual.kind === "optional") return this.misfit(actual.value, shape, at);
     if (isUnknown(actual) || shape.type.kind === "dyn" || !this.isNew(actual, shape)) return undefined;
     if (actual instanceof SchemaObjectType && actual.shape.node === shape.node) return undefined;
-    this.budget.spend(8 + (actual.kind === "map" ? 20 * (actual.fields?.size ?? 0) : 0));
+    const knownKeys = actual.kind === "map" ? (actual.fields?.size ?? 0) : 0;
+    this.budget.spend(COMPARISON_COST + knownKeys * KNOWN_KEY_COST);
     if (actual.kind === "map" && actual.fields) return this.misfit(objectOf("a map", actual.fields), shape, at);
     switch (shape.kind) {
       case "list":

@@ -122,7 +122,9 @@ export class JsonView extends CelMap {
   keys(): readonly string[] {
     if (this.sortedKeys) return this.sortedKeys;
     const stored = Object.keys(this.raw);
-    return (this.sortedKeys = (this.shape.hasProperties ? stored.map(escapedName) : stored).sort(compareText));
+    const names = this.shape.hasProperties ? stored.map(escapedName) : stored;
+    this.sortedKeys = names.sort(compareText);
+    return this.sortedKeys;
   }
 
   /** The same object, whose dates and durations are written back as they are spelt in it. */
@@ -139,8 +141,13 @@ export class JsonView extends CelMap {
     if (json === undefined) return undefined;
     const value = readValue(json, shape, this.origin);
     if (typeof json !== "object") return value;
-    if ((this.firstKey ??= key) === key) this.first = value;
-    else (this.containers ??= new Map()).set(key, value);
+    this.firstKey ??= key;
+    if (this.firstKey === key) {
+      this.first = value;
+    } else {
+      this.containers ??= new Map();
+      this.containers.set(key, value);
+    }
     return value;
   }
 

@@ -48,7 +48,8 @@ function firstName(expr: Expr): string | undefined {
 }
 
 function yielded(type: Type, yields: Yield): Type {
-  return yields === "value" ? type : yields === "optional" ? optionalOf(type) : BOOL;
+  if (yields === "presence") return BOOL;
+  return yields === "optional" ? optionalOf(type) : type;
 }
 
 export function checkSelect(checker: Checker, expr: Select, yields: Yield): Checked {
@@ -76,18 +77,16 @@ function checkField(checker: Checker, expr: Select, yields: Yield): Checked {
   const fieldType = typeOfField(holder, field, yields);
   if (!fieldType) {
     const at = { start: Math.max(expr.operand.range.end, range.end - field.length), end: range.end };
-    const owner =
-      holder.kind === "object"
-        ? holder.name
-        : holder.kind === "map"
-          ? "This map"
-          : `A value of type ${typeName(holder)}`;
-    return checker.report("unknown-field", at, `${owner} has no field ${quote(field)}.`, () =>
-      fieldHint(holder, field),
-    );
+    const message = `${describeHolder(holder)} has no field ${quote(field)}.`;
+    return checker.report("unknown-field", at, message, () => fieldHint(holder, field));
   }
   const type = yielded(fieldType, isChained && yields === "value" ? "optional" : yields);
   return { kind: "access", type, range, operand, key: field, root: rootOf(operand), yields };
+}
+
+function describeHolder(holder: Type): string {
+  if (holder.kind === "object") return holder.name;
+  return holder.kind === "map" ? "This map" : `A value of type ${typeName(holder)}`;
 }
 
 function typeOfField(holder: Type, field: string, yields: Yield): Type | undefined {
@@ -115,7 +114,8 @@ export function checkIndex(checker: Checker, expr: Index): Checked {
   }
   // cel-go cannot tell a list's element from a map's value here, so it gives up on the whole type.
   const isAmbiguous = isUnknown(operand.type) || (isUnknown(holder) && join(index.type, INT) !== undefined);
-  const type = isAmbiguous ? DYN : optional || isChained ? optionalOf(element) : element;
+  const found = optional || isChained ? optionalOf(element) : element;
+  const type = isAmbiguous ? DYN : found;
   const key = index.kind === "constant" && typeof index.value === "string" ? index.value : index;
   return { kind: "access", type, range, operand, key, root: rootOf(operand), yields: optional ? "optional" : "value" };
 }

@@ -32,11 +32,13 @@ export function nameHint(name: string, known: readonly string[]): string | undef
 
 const MAX_FIELDS_LISTED = 8;
 
+function knownFields(type: Type): readonly string[] | undefined {
+  if (type.kind === "object") return type.fieldNames();
+  return type.kind === "map" && type.fields ? [...type.fields.keys()] : undefined;
+}
+
 export function fieldHint(holder: Type, field: string): string | undefined {
-  const fields =
-    holder.kind === "object"
-      ? holder.fieldNames()
-      : holder.kind === "map" && holder.fields && [...holder.fields.keys()];
+  const fields = knownFields(holder);
   if (fields) {
     const isShort = fields.length > 0 && fields.length <= MAX_FIELDS_LISTED;
     return didYouMean(field, fields) ?? (isShort ? `Its fields are ${fields.toSorted().join(", ")}.` : undefined);

@@ -16,7 +16,8 @@ function typeOfLiteral(value: Value): Type {
   if (typeof value === "boolean") return BOOL;
   if (typeof value === "number") return DOUBLE;
   if (value === null) return NULL;
-  return value instanceof Uint ? UINT : value instanceof Uint8Array ? BYTES : DYN;
+  if (value instanceof Uint) return UINT;
+  return value instanceof Uint8Array ? BYTES : DYN;
 }
 
 export function checkList(checker: Checker, { elements, range }: ListExpr): Checked {

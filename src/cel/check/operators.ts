@@ -47,12 +47,12 @@ function selectArithmetic(operator: string, left: Type, right: Type): Selection 
 
 function relates(operator: Relation, left: Type, right: Type): boolean {
   if (operator === "in") {
-    const member = right.kind === "list" ? right.element : right.kind === "map" ? right.key : undefined;
-    return member ? join(left, member) !== undefined : isUnknown(right);
+    if (right.kind === "list") return join(left, right.element) !== undefined;
+    if (right.kind === "map") return join(left, right.key) !== undefined;
+    return isUnknown(right);
   }
-  return (
-    join(left, right) !== undefined && (operator === "==" || operator === "!=" || (isOrdered(left) && isOrdered(right)))
-  );
+  if (join(left, right) === undefined) return false;
+  return operator === "==" || operator === "!=" || (isOrdered(left) && isOrdered(right));
 }
 
 function misapplied(checker: Checker, operator: string, args: readonly Checked[], range: Range): Checked {

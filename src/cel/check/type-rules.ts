@@ -120,7 +120,8 @@ const MAX_TYPE_SIZE = 64;
 /** Forgets the inside of a huge type. With `{x: x}` and `cel.bind`, a type could double in every few characters. */
 export function bounded(type: Type): Type {
   if (roomLeft(type, MAX_TYPE_SIZE) >= 0) return type;
-  return type.kind === "list" ? listOf(DYN) : type.kind === "map" ? mapOf(DYN, DYN) : optionalOf(DYN);
+  if (type.kind === "list") return listOf(DYN);
+  return type.kind === "map" ? mapOf(DYN, DYN) : optionalOf(DYN);
 }
 
 function roomLeft(type: Type, room: number): number {

@@ -4,6 +4,8 @@ import { textCost } from "./costs";
 import { fn, type Overload } from "./declare";
 
 const CALL_COST = 12;
+/** Base64 takes four characters for three bytes, which is rounded up here. */
+const CHARACTERS_PER_BYTE = 2;
 
 /** `Buffer` skips what it cannot read, so the text is checked first. Padding is either complete or absent. */
 function isBase64(text: string): boolean {
@@ -14,7 +16,7 @@ function isBase64(text: string): boolean {
 
 export const BASE64: readonly Overload[] = [
   fn("base64.encode", [BYTES], STRING, (budget, bytes) => {
-    budget.spend(CALL_COST + textCost(bytes.length * 2));
+    budget.spend(CALL_COST + textCost(bytes.length * CHARACTERS_PER_BYTE));
     return Buffer.from(bytes).toString("base64");
   }),
   fn("base64.decode", [STRING], BYTES, (budget, text) => {

@@ -4,7 +4,20 @@ import { Failure, type Result } from "../faults";
 import { typeOf } from "../type-of";
 import { BOOL, BYTES, DOUBLE, DYN, INT, STRING, TYPE, UINT } from "../types";
 import { MAX_INT, MAX_UINT, MIN_INT, Uint, type Value } from "../values";
+import { textCost } from "./costs";
 import { fn, type Overload } from "./declare";
+
+/** Reading a number from text has a fixed cost, and then one by the text's length. */
+const NUMBER_PARSING_COST = 3;
+const INTEGER_CHARACTERS_PER_UNIT = 16;
+const DOUBLE_CHARACTERS_PER_UNIT = 4;
+
+const INTEGER_PRINTING_COST = 2;
+const DOUBLE_PRINTING_COST = 10;
+
+/** Converting between text and bytes is a call into Node. A character may become several bytes. */
+const UTF8_CALL_COST = 8;
+const CHARACTERS_ENCODED_PER_UNIT = 4;
 
 /** A double as Go's `%g` prints it: the fewest digits that read back, with an exponent from a million up. */
 export function formatDouble(value: number): string {
@@ -23,7 +36,7 @@ const toUint = (value: bigint): Result => (value < 0n || value > MAX_UINT ? outO
 const same = (_: Budget, value: Value): Value => value;
 
 function parseInteger(text: string, shape: RegExp, budget: Budget): bigint | undefined {
-  budget.spend(3 + (text.length >> 4));
+  budget.spend(NUMBER_PARSING_COST + Math.floor(text.length / INTEGER_CHARACTERS_PER_UNIT));
   if (!shape.test(text)) return undefined;
   // Reading a long run of digits exactly takes quadratic time, and the result would be out of range anyway.
   return text.length > 20 && Math.abs(Number(text)) > 1e20 ? MAX_UINT + 1n : BigInt(text);
@@ -40,7 +53,7 @@ function uintFromText(budget: Budget, text: string): Result {
 }
 
 function doubleFromText(budget: Budget, text: string): Result {
-  budget.spend(3 + (text.length >> 2));
+  budget.spend(NUMBER_PARSING_COST + Math.floor(text.length / DOUBLE_CHARACTERS_PER_UNIT));
   const value = readFinite(text.replace(/(?<=\d)_(?=\d)/g, ""));
   if (value !== undefined) return Number.isFinite(value) ? value : outOfRange("a double");
   if (/^[+-]?inf(inity)?$/i.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
@@ -62,18 +75,18 @@ const BOOLS: ReadonlyMap<string, boolean> = new Map([
 ]);
 
 function textFromBytes(budget: Budget, bytes: Uint8Array): Result {
-  budget.spend(8 + bytes.length / 8);
+  budget.spend(UTF8_CALL_COST + textCost(bytes.length));
   if (!isUtf8(bytes)) return new Failure("the bytes are not valid UTF-8");
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
 }
 
 function bytesFromText(budget: Budget, text: string): Result {
-  budget.spend(8 + text.length / 4);
+  budget.spend(UTF8_CALL_COST + text.length / CHARACTERS_ENCODED_PER_UNIT);
   return Buffer.from(text);
 }
 
 function textFromNumber(budget: Budget, value: bigint | number): string {
-  budget.spend(typeof value === "bigint" ? 2 : 10);
+  budget.spend(typeof value === "bigint" ? INTEGER_PRINTING_COST : DOUBLE_PRINTING_COST);
   return typeof value === "bigint" ? String(value) : formatDouble(value);
 }
 

@@ -10,12 +10,15 @@ export const LIST_COST = 12;
 export const MAP_COST = 16;
 export const ENTRY_COST = 5;
 
+const CHARACTERS_PER_UNIT = 8;
+const COMPARISONS_PER_UNIT = 32;
+
 /** Reading or building text. A character takes up to two bytes. */
 export function textCost(length: number): number {
-  return length / 8;
+  return length / CHARACTERS_PER_UNIT;
 }
 
 /** Looking for `part` in `text`, which at worst compares all of it at every position. */
 export function searchCost(text: string, part: string): number {
-  return textCost(text.length) + (Math.max(text.length - part.length, 0) * part.length) / 32;
+  return textCost(text.length) + (Math.max(text.length - part.length, 0) * part.length) / COMPARISONS_PER_UNIT;
 }

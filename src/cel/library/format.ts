@@ -23,8 +23,12 @@ import { formatSeconds, formatTimestamp } from "./time";
 
 const DEFAULT_PRECISION = 6;
 const MAX_PRECISION = 100;
+/** Printing a value that is not a string, an int or a bool. */
 const SCALAR_COST = 30;
+/** Rounding a double exactly, which is done in bigints. */
 const ROUNDING_COST = 200;
+/** Keeping the text of one element of a list or map, and its separator, until they are joined. */
+const PRINTED_ELEMENT_COST = 2 * ELEMENT_COST;
 
 const INTEGERS = ["int", "uint"];
 const NUMBERS = [...INTEGERS, "double"];
@@ -111,8 +115,13 @@ function printClause(budget: Budget, { verb, precision }: Clause, value: Value):
     budget.spend(ROUNDING_COST);
     return (verb === "f" ? fixedDecimal : scientificDecimal)(Number(number), precision);
   }
-  const digits = BigInt(number).toString(verb === "b" ? 2 : verb === "o" ? 8 : 16);
+  const digits = BigInt(number).toString(radixOf(verb));
   return verb === "X" ? digits.toUpperCase() : digits;
+}
+
+function radixOf(verb: string): number {
+  if (verb === "b") return 2;
+  return verb === "o" ? 8 : 16;
 }
 
 /** What `%s` gives. */
@@ -143,7 +152,7 @@ function printAll(budget: Budget, values: List, depth: number): string[] | Failu
   for (const value of values) {
     const text = print(budget, value, depth);
     if (text instanceof Failure) return text;
-    budget.spend(2 * ELEMENT_COST + textCost(text.length));
+    budget.spend(PRINTED_ELEMENT_COST + textCost(text.length));
     texts.push(text);
   }
   return texts;

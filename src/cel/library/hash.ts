@@ -4,9 +4,10 @@ import { BYTES, STRING } from "../types";
 import { fn, type Overload } from "./declare";
 
 const CALL_COST = 100;
+const CHARACTERS_HASHED_PER_UNIT = 2;
 
 export function digest(budget: Budget, algorithm: "sha256" | "md5", text: string): Buffer {
-  budget.spend(CALL_COST + text.length / 2);
+  budget.spend(CALL_COST + text.length / CHARACTERS_HASHED_PER_UNIT);
   return createHash(algorithm).update(text).digest();
 }
 

@@ -22,22 +22,37 @@ import { fn, type Overload } from "./declare";
 import { formatSeconds, formatTimestamp } from "./time";
 
 const CALL_COST = 20;
+
+const CHARACTERS_PARSED_PER_UNIT = 2;
+/** Each container and each entry is built twice: by `JSON.parse`, and then as a CEL value. */
+const PARSED_CONTAINER_COST = 2 * MAP_COST;
+const PARSED_ENTRY_COST = 2 * ENTRY_COST;
+/** The error that `JSON.parse` throws, which has to capture a stack trace. */
+const PARSE_ERROR_COST = 400;
+
+/** One character of a text that has to be escaped for HTML. */
+const HTML_ESCAPING_COST = 2 * ELEMENT_COST;
+/** Printing a number, a bool or null. */
+const SCALAR_COST = 2 * ELEMENT_COST;
+/** Printing a value for which JSON has no type, such as a timestamp or bytes. */
+const CONVERSION_COST = 2 * CALL_COST;
+
 const TOO_DEEP = `a value nests more than ${MAX_VALUE_DEPTH} levels deep`;
 
 function unmarshal(budget: Budget, text: string): Result {
-  budget.spend(CALL_COST + text.length / 2);
+  budget.spend(CALL_COST + text.length / CHARACTERS_PARSED_PER_UNIT);
   // Paid before parsing: a few characters make an object that takes a hundred times their room.
   for (let index = 0; index < text.length; index++) {
     const char = text[index];
-    if (char === "{" || char === "[") budget.spend(2 * MAP_COST);
-    else if (char === "," || char === ":") budget.spend(2 * ENTRY_COST);
+    if (char === "{" || char === "[") budget.spend(PARSED_CONTAINER_COST);
+    else if (char === "," || char === ":") budget.spend(PARSED_ENTRY_COST);
   }
   let json: Json;
   try {
     json = JSON.parse(text) as Json;
   } catch {
     // The parser's own message quotes the text. Its stack trace is what makes a refusal dear.
-    budget.spend(400);
+    budget.spend(PARSE_ERROR_COST);
     return new Failure("the text given to json.unmarshal() is not valid JSON");
   }
   return fromJson(json, 0);
@@ -79,12 +94,12 @@ const UNSAFE_IN_HTML = /[<>&\u2028\u2029]/g;
 function quoteForHtml(budget: Budget, text: string): string {
   const quoted = quote(budget, text);
   if (quoted.search(UNSAFE_IN_HTML) < 0) return quoted;
-  budget.spend(text.length * 2 * ELEMENT_COST);
+  budget.spend(text.length * HTML_ESCAPING_COST);
   return quoted.replace(UNSAFE_IN_HTML, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 function scalar(budget: Budget, value: null | boolean | number | bigint): string {
-  budget.spend(2 * ELEMENT_COST);
+  budget.spend(SCALAR_COST);
   return Object.is(value, -0) ? "-0" : String(value);
 }
 
@@ -117,7 +132,7 @@ function encode(budget: Budget, value: Value, depth: number): string | Failure {
   if (depth > MAX_VALUE_DEPTH) return new Failure(TOO_DEEP);
   if (value instanceof Uint) return encode(budget, value.value, depth);
   if (isList(value) || value instanceof CelMap) return encodeContainer(budget, value, depth + 1);
-  budget.spend(2 * CALL_COST);
+  budget.spend(CONVERSION_COST);
   if (value instanceof Optional && value.value !== undefined) return encode(budget, value.value, depth + 1);
   if (value instanceof Timestamp) return quote(budget, formatTimestamp(value));
   if (value instanceof Duration) return quote(budget, formatSeconds(value));

@@ -11,6 +11,15 @@ import { goSort } from "./go/sort";
 import { durationOf, later } from "./time";
 import { ValueSet } from "./value-set";
 
+/** Comparing two values that JavaScript keeps as objects, such as timestamps. Any other two cost one unit. */
+const OBJECT_COMPARISON_COST = 5;
+/** What comparing two byte strings costs on top of that, for the call into Node. */
+const BYTES_COMPARISON_COST = 5;
+/** These three are paid for each element. */
+const TYPE_CHECK_COST = 2;
+const ADDITION_COST = 2;
+const FLATTENING_COST = 2;
+
 const T = parameter("T");
 const LIST = listOf(T);
 const MAX_RANGE = 1_000_000n;
@@ -25,14 +34,14 @@ const ZEROS = [
 
 /** Values that have no order between them, such as NaN and 1.0, count as equal. */
 function order(budget: Budget, a: Value, b: Value): number {
-  budget.spend(typeof a === "object" ? 5 : 1);
+  budget.spend(typeof a === "object" ? OBJECT_COMPARISON_COST : 1);
   if (typeof a === "string") budget.spend(1 + textCost(a.length));
-  else if (a instanceof Uint8Array) budget.spend(5 + textCost(a.length));
+  else if (a instanceof Uint8Array) budget.spend(BYTES_COMPARISON_COST + textCost(a.length));
   return compare(a, b) ?? 0;
 }
 
 function findUnordered(budget: Budget, name: string, list: List): Failure | undefined {
-  budget.spend(list.length * 2);
+  budget.spend(list.length * TYPE_CHECK_COST);
   const element = list.find((value) => !ORDERED_KINDS.has(kindName(value)));
   return element === undefined ? undefined : wrongElement(name, "values that have an order", element);
 }
@@ -83,7 +92,7 @@ function plus(a: Value, b: Value): Value | Failure {
 }
 
 function sum(budget: Budget, list: List, empty: Value): Result {
-  budget.spend(list.length * 2);
+  budget.spend(list.length * ADDITION_COST);
   const kind = kindName(list[0] ?? null);
   let total: Value | Failure = ZEROS.find(({ type }) => type.kind === kind)?.zero ?? empty;
   for (const element of list) {
@@ -98,7 +107,7 @@ function flatten(budget: Budget, list: List, levels = 1n): Result {
   budget.spend(LIST_COST);
   const flat: Value[] = [];
   const visit = (elements: List, depth: number): boolean => {
-    budget.spend(2 * elements.length);
+    budget.spend(elements.length * FLATTENING_COST);
     return elements.every((element) => {
       if (isList(element) && depth < levels) return depth < MAX_VALUE_DEPTH && visit(element, depth + 1);
       flat.push(element);

@@ -25,7 +25,8 @@ function deepMerge(budget: Budget, base: CelMap, over: CelMap, depth: number): C
   if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
   const merged = merge(budget, base, over);
   for (const key of keysOf(over, budget)) {
-    const [left, right] = [base.get(key), over.get(key)];
+    const left = base.get(key);
+    const right = over.get(key);
     if (!(left instanceof CelMap && right instanceof CelMap)) continue;
     const inner = deepMerge(budget, left, right, depth + 1);
     if (inner instanceof Failure) return inner;

@@ -3,7 +3,15 @@ import { identityOf } from "../compare";
 import { Failure, type Result } from "../faults";
 import { BOOL, BYTES, DOUBLE, INT, listOf, parameter, STRING, UINT } from "../types";
 import { Uint, type List, type Value } from "../values";
+import { MAP_COST } from "./costs";
 import { fn, type Overload } from "./declare";
+
+/** Text beyond Latin-1 takes two bytes for each character. */
+const BYTES_PER_CHARACTER = 2;
+const NEW_BUFFER_COST = 12;
+const BYTES_COPIED_PER_UNIT = 16;
+/** A new list of a known length, without its elements. */
+const JOINED_LIST_COST = 3;
 
 const LIST = listOf(parameter("T"));
 
@@ -24,24 +32,23 @@ function remainder(a: bigint, b: bigint): Result {
 }
 
 function joinText(budget: Budget, a: string, b: string): string {
-  // Text beyond Latin-1 takes two bytes a character.
-  budget.spendOnText(2 * (a.length + b.length));
+  budget.spendOnText(BYTES_PER_CHARACTER * (a.length + b.length));
   return a + b;
 }
 
 function joinBytes(budget: Budget, a: Uint8Array, b: Uint8Array): Uint8Array {
-  budget.spend(12 + (a.length + b.length) / 16);
+  budget.spend(NEW_BUFFER_COST + (a.length + b.length) / BYTES_COPIED_PER_UNIT);
   return Buffer.concat([a, b]);
 }
 
 function joinLists(budget: Budget, a: List, b: List): List {
-  budget.spend(3 + a.length + b.length);
+  budget.spend(JOINED_LIST_COST + a.length + b.length);
   return a.listType ? mergeLists(budget, a, b, a.listType) : a.concat(b);
 }
 
 /** Adds to a Kubernetes set or map list. A member keeps its position, and in a map list the right side's wins. */
 function mergeLists(budget: Budget, a: List, b: List, listType: NonNullable<List["listType"]>): List {
-  budget.spend(16);
+  budget.spend(MAP_COST);
   const merged: Value[] = [...a];
   const positions = new Map(a.map((element, position) => [identityOf(element, listType, budget), position]));
   for (const element of b) {

@@ -15,6 +15,7 @@ import {
   type List,
   type Value,
 } from "../values";
+import { ELEMENT_COST, LIST_COST } from "./costs";
 import { fn, method, type Overload } from "./declare";
 
 const T = parameter("T");
@@ -30,12 +31,12 @@ function isZero(value: Value, budget: Budget): boolean {
 }
 
 function wrap(budget: Budget, value: Value | undefined): Result {
-  budget.spend(3);
+  budget.spend(ELEMENT_COST);
   return value instanceof InvalidData ? new Failure(value.cause) : new Optional(value);
 }
 
 function unwrap(budget: Budget, list: List): Result {
-  budget.spend(12 + list.length);
+  budget.spend(LIST_COST + list.length);
   const values: Value[] = [];
   for (const element of list) {
     if (!(element instanceof Optional)) return new Failure(`only optionals can be unwrapped, not ${kindName(element)}`);

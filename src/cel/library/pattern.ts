@@ -4,9 +4,22 @@ import { Failure } from "../faults";
 import { BoundedCache } from "./bounded-cache";
 import { classCost, estimateSize, respell } from "./go/pattern-syntax";
 
+/** Compiling has a fixed cost, and one for each character of the pattern and each instruction that it becomes. */
 const COMPILE_COST = 1000;
 const INSTRUCTION_COST = 60;
+/** Parsing takes quadratic time at worst, so each character also pays for the length of the whole pattern. */
+const PARSED_CHARACTERS_PER_UNIT = 32;
+
+const INSTRUCTIONS_RUN_PER_UNIT = 2;
+/** Keeping track of this many groups doubles the cost of each step. */
+const GROUPS_PER_EXTRA_STEP = 8;
 const MATCH_COST = 20;
+/** Before each search in a short text, re2js clears a table that has a bit for each instruction at each position. */
+const TABLE_STEPS_CLEARED_PER_UNIT = 256;
+const MAX_TABLE_CLEARING_COST = 32;
+
+/** About how much memory a compiled pattern keeps for each unit that compiling it cost. */
+const BYTES_KEPT_PER_UNIT = 16;
 /** re2js lets the states that it learns while matching grow to 8 MiB for each pattern. */
 const MAX_STATE_BYTES = 128 * 1024;
 const CACHE_BYTES = 32 * 1024 * 1024;
@@ -31,7 +44,7 @@ export class Pattern {
 
   constructor(private readonly engine: Engine) {
     this.groupCount = engine.numberOfCapturingGroups();
-    this.stepCost = engine.numberOfInstructions() / 2;
+    this.stepCost = engine.numberOfInstructions() / INSTRUCTIONS_RUN_PER_UNIT;
   }
 
   test(budget: Budget, text: string): boolean {
@@ -45,7 +58,11 @@ export class Pattern {
    */
   findAll(budget: Budget, text: string, limit: number): readonly Match[] {
     const { engine } = this;
-    const stepCost = this.stepCost * (1 + this.groupCount / 8);
+    const stepCost = this.stepCost * (1 + this.groupCount / GROUPS_PER_EXTRA_STEP);
+    const clearingCost = Math.min(
+      (text.length * this.stepCost) / TABLE_STEPS_CLEARED_PER_UNIT,
+      MAX_TABLE_CLEARING_COST,
+    );
     const allMatches = (input: Input): Match[] => {
       const step = input.step.bind(input);
       input.step = (position) => {
@@ -53,9 +70,10 @@ export class Pattern {
         return step(position);
       };
       // These two only let a search give up early, and would read the rest of the text unpaid.
-      input.hasString = input.hasAnyString = () => true;
+      input.hasString = () => true;
+      input.hasAnyString = () => true;
       return engine.allMatches(input, limit, (match: Match) => {
-        budget.spend(MATCH_COST + match.length + Math.min((text.length * this.stepCost) / 256, 32));
+        budget.spend(MATCH_COST + match.length + clearingCost);
         return match;
       });
     };
@@ -72,7 +90,7 @@ export function compilePattern(budget: Budget, source: string): Pattern | Failur
 }
 
 function compileAfresh(budget: Budget, source: string): Pattern | Failure {
-  budget.spend(COMPILE_COST + source.length * (INSTRUCTION_COST + source.length / 32));
+  budget.spend(COMPILE_COST + source.length * (INSTRUCTION_COST + source.length / PARSED_CHARACTERS_PER_UNIT));
   const cost = estimateSize(source) * INSTRUCTION_COST + classCost(source);
   budget.spend(cost);
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- it is slow to load, and most graphs have no pattern
@@ -85,8 +103,9 @@ function compileAfresh(budget: Budget, source: string): Pattern | Failure {
     const reason = error instanceof RE2JSSyntaxException ? error.getDescription() : "it is too complex";
     return new Failure(`the pattern is not valid RE2: ${reason}`);
   }
-  engine.dfa.stateBudget = engine.dfa.memBudget = MAX_STATE_BYTES;
+  engine.dfa.memBudget = MAX_STATE_BYTES;
+  engine.dfa.stateBudget = MAX_STATE_BYTES;
   const pattern = new Pattern(engine);
-  patterns.set(source, pattern, MAX_STATE_BYTES + cost * 16);
+  patterns.set(source, pattern, MAX_STATE_BYTES + cost * BYTES_KEPT_PER_UNIT);
   return pattern;
 }

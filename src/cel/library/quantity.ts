@@ -8,7 +8,10 @@ import { orderingMethods, threeWay } from "./ordering";
 
 const QUANTITY_TYPE = opaque<Quantity>("kubernetes.Quantity");
 const CALL_COST = 20;
+/** Parsing or calculating with one digit. */
 const DIGIT_COST = 12;
+/** Converting to a double is much cheaper than that. */
+const DIGITS_CONVERTED_PER_UNIT = 16;
 /** Arithmetic on this many digits costs no more than the call itself. */
 const SHORT_DIGITS = 100;
 const MAX_INT = 2n ** 63n - 1n;
@@ -147,7 +150,7 @@ export const QUANTITY: readonly Overload[] = [
     return toInteger(budget, quantity) ?? new Failure(cause);
   }),
   method("asApproximateFloat", [QUANTITY_TYPE], DOUBLE, (budget, quantity) => {
-    budget.spend(CALL_COST + quantity.width / 16);
+    budget.spend(CALL_COST + quantity.width / DIGITS_CONVERTED_PER_UNIT);
     return Number(quantity.digits) * powerOfTen(quantity.exponent);
   }),
   ...arithmetic("add", (quantity) => quantity),

@@ -8,6 +8,7 @@ import { orderingMethods, threeWay } from "./ordering";
 
 const SEMVER_TYPE = opaque<Version>("kubernetes.Semver");
 const CALL_COST = 60;
+const PARSED_CHARACTER_COST = 5;
 
 class Version extends Opaque {
   readonly typeName = SEMVER_TYPE.name;
@@ -35,7 +36,7 @@ function parsePart(text: string): bigint | string | undefined {
 }
 
 function parse(budget: Budget, text: string, lenient = false): Version | undefined {
-  budget.spend(CALL_COST + text.length * 5);
+  budget.spend(CALL_COST + text.length * PARSED_CHARACTER_COST);
   const [, version, release, preRelease, build] = SYNTAX.exec(lenient ? normalize(text) : text) ?? [];
   if (version === undefined || build?.split(".").includes("")) return undefined;
   const parts = (preRelease ? `${release}.${preRelease}` : version).split(".").map(parsePart);

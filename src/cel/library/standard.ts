@@ -4,6 +4,9 @@ import { BOOL, BYTES, DYN, INT, listOf, mapOf, parameter, STRING } from "../type
 import { intOf, Omitted } from "../values";
 import { fn, method, type Overload } from "./declare";
 
+/** V8's search takes linear time only for about this many characters of what it looks for. */
+const LINEAR_SEARCH_LENGTH = 256;
+
 function countCodePoints(budget: Budget, text: string): bigint {
   budget.spendOnText(text.length);
   let count = text.length;
@@ -12,8 +15,8 @@ function countCodePoints(budget: Budget, text: string): bigint {
 }
 
 function contains(budget: Budget, text: string, part: string): boolean {
-  // V8's search is linear only for the last 250 characters of what it looks for.
-  budget.spendOnText(text.length * (1 + (part.length >> 8)));
+  const passes = 1 + Math.floor(part.length / LINEAR_SEARCH_LENGTH);
+  budget.spendOnText(text.length * passes);
   return text.includes(part);
 }
 

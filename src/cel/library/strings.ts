@@ -6,6 +6,11 @@ import { ELEMENT_COST, LIST_COST, searchCost, textCost } from "./costs";
 import { fn, method, type Overload } from "./declare";
 import { wrongElement } from "./elements";
 
+/** `substring` reads the text once to find its start, and once to find its end. */
+const SUBSTRING_PASSES = 2;
+/** Changing the case of one character in a text that is not all ASCII, which takes a regular expression. */
+const MIXED_TEXT_CHARACTER_COST = 2;
+
 const SURROGATE = /[\ud800-\udfff]/;
 const NON_ASCII = /[\u0080-\uffff]/;
 
@@ -39,7 +44,7 @@ function charAt(budget: Budget, text: string, position: bigint): Result {
 }
 
 function substring(budget: Budget, text: string, start: bigint, end?: bigint): Result {
-  budget.spend(2 * textCost(text.length));
+  budget.spend(SUBSTRING_PASSES * textCost(text.length));
   const from = offsetOf(text, start);
   const to = end === undefined ? text.length : offsetOf(text, end);
   if (from === undefined || to === undefined) return new Failure("a position given to substring() is outside the text");
@@ -109,7 +114,7 @@ function changeCase(name: string, letters: RegExp, change: (text: string) => str
   return method(name, [STRING], STRING, (budget, text) => {
     budget.spend(textCost(text.length));
     if (!NON_ASCII.test(text)) return change(text);
-    budget.spend(text.length * 2);
+    budget.spend(text.length * MIXED_TEXT_CHARACTER_COST);
     return text.replace(letters, change);
   });
 }

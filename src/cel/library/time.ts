@@ -1,6 +1,7 @@
 import { Failure } from "../faults";
 import { DURATION, INT, STRING, TIMESTAMP } from "../types";
 import { Duration, Timestamp } from "../values";
+import { textCost } from "./costs";
 import { fn, method, type Overload } from "./declare";
 import { plainDecimal } from "./go/decimal";
 import { zoneOffsetSeconds } from "./time-zone";
@@ -14,6 +15,13 @@ const FIRST_INSTANT = -62_135_596_800n * SECOND;
 const END_INSTANT = 253_402_300_800n * SECOND;
 /** What parsing or printing one value costs. */
 const TEXT_COST = 40;
+/** Parsing one character of a duration, any of which may start a new term. */
+const DURATION_CHARACTER_COST = 5;
+/** Reading a field such as the hour. That of a timestamp needs a `Date`. */
+const TIMESTAMP_FIELD_COST = 8;
+const DURATION_FIELD_COST = 4;
+/** Calculating a new timestamp or duration in bigints, and checking its range. */
+const ARITHMETIC_COST = 6;
 
 /** Go also takes an hour of one digit and a comma before the fraction. */
 const RFC_3339 = /^(\d{4})-(\d\d)-(\d\d)T(\d\d?):([0-5]\d):([0-5]\d)(?:[.,](\d+))?(?:Z|([+-])(\d\d):(\d\d))$/;
@@ -162,7 +170,7 @@ function dayOfYear(clock: Date): number {
 function clockField(name: string, read: (clock: Date) => number): Overload[] {
   return [
     method(name, [TIMESTAMP], INT, (budget, timestamp) => {
-      budget.spend(8);
+      budget.spend(TIMESTAMP_FIELD_COST);
       return BigInt(read(wallClock(timestamp, 0)));
     }),
     method(name, [TIMESTAMP, STRING], INT, (budget, timestamp, zone) => {
@@ -174,14 +182,14 @@ function clockField(name: string, read: (clock: Date) => number): Overload[] {
 
 function durationField(name: string, unit: bigint): Overload {
   return method(name, [DURATION], INT, (budget, duration) => {
-    budget.spend(4);
+    budget.spend(DURATION_FIELD_COST);
     return BigInt(Math.trunc(inUnits(duration, unit)));
   });
 }
 
 function chargedAsArithmetic(overload: Overload): Overload {
   const run: Overload["run"] = (budget, a, b) => {
-    budget.spend(6);
+    budget.spend(ARITHMETIC_COST);
     return overload.run(budget, a, b);
   };
   return { ...overload, run };
@@ -190,11 +198,11 @@ function chargedAsArithmetic(overload: Overload): Overload {
 export const TIME: readonly Overload[] = [
   fn("timestamp", [TIMESTAMP], TIMESTAMP, (_, timestamp) => timestamp),
   fn("timestamp", [INT], TIMESTAMP, (budget, seconds) => {
-    budget.spend(6);
+    budget.spend(ARITHMETIC_COST);
     return timestampOf(seconds * SECOND, 0);
   }),
   fn("timestamp", [STRING], TIMESTAMP, (budget, text) => {
-    budget.spend(TEXT_COST + text.length / 8);
+    budget.spend(TEXT_COST + textCost(text.length));
     return (
       parseTimestamp(text) ??
       new Failure("timestamp() needs an RFC 3339 time in the years 1 to 9999, such as 2030-01-31T12:00:00Z")
@@ -202,7 +210,7 @@ export const TIME: readonly Overload[] = [
   }),
   fn("duration", [DURATION], DURATION, (_, duration) => duration),
   fn("duration", [STRING], DURATION, (budget, text) => {
-    budget.spend(text.length * 5);
+    budget.spend(text.length * DURATION_CHARACTER_COST);
     return (
       parseDuration(text) ??
       new Failure("duration() needs text such as 1h30m, in the units h, m, s, ms, us and ns, and under 292 years")

@@ -10,6 +10,9 @@ import { shortIdentity } from "./hash";
 const URL_TYPE = opaque<Url>("kubernetes.URL");
 const CALL_COST = 60;
 const BYTE_COST = 8;
+/** Reading one part of a parsed URL, which is decoded from UTF-8 each time. */
+const ACCESSOR_COST = 12;
+const BYTES_DECODED_PER_UNIT = 2;
 /** Go reads nothing of a query that has more. */
 const MAX_PARAMETERS = 10_000;
 
@@ -54,7 +57,8 @@ function readQuery(budget: Budget, query: string): CelMap {
     if (pair === "" || pair.includes(";")) continue;
     budget.spend(CALL_COST);
     const [key, value = ""] = cutAt(pair, "=");
-    const [name, text] = [unescapeBytes(key), unescapeBytes(value)];
+    const name = unescapeBytes(key);
+    const text = unescapeBytes(value);
     if (name === undefined || text === undefined) continue;
     const values = (parameters.get(fromBinary(name)) ?? []) as string[];
     values.push(fromBinary(text));
@@ -65,7 +69,7 @@ function readQuery(budget: Budget, query: string): CelMap {
 
 function accessor(name: string, read: (parts: UrlParts) => string): Overload {
   return method(name, [URL_TYPE], STRING, (budget, { parts }) => {
-    budget.spend(12 + parts.identity.length / 2);
+    budget.spend(ACCESSOR_COST + parts.identity.length / BYTES_DECODED_PER_UNIT);
     return fromBinary(read(parts));
   });
 }

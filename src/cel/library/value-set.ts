@@ -6,6 +6,7 @@ import { textCost } from "./costs";
 
 const LOOKUP_COST = 7;
 const INSERT_COST = 14;
+const COMPARISON_COST = 3;
 /** How much of a string decides its bucket. V8 does not hash the content of very long ones. */
 const SAMPLE_LENGTH = 1024;
 
@@ -32,7 +33,7 @@ export class ValueSet {
 
   private holds(bucket: readonly Value[] | undefined, value: Value): boolean {
     if (!bucket) return false;
-    this.budget.spend(3 * bucket.length);
+    this.budget.spend(bucket.length * COMPARISON_COST);
     return bucket.some((member) => equals(value, member, this.budget));
   }
 

@@ -15,6 +15,18 @@ const PLAIN: Quoting = { isRaw: false, isBytes: false };
 const NUMBER = /0x[\da-fA-F]+[uU]?|\d*\.\d+(?:[eE][+-]?\d+)?|\d+(?:[eE][+-]?\d+|[uU])?/y;
 const QUOTED_NAME = /`[\w./ -]+`/y;
 
+const DOT = ".".charCodeAt(0);
+const SLASH = "/".charCodeAt(0);
+const EQUALS = "=".charCodeAt(0);
+const EXCLAMATION = "!".charCodeAt(0);
+const LESS = "<".charCodeAt(0);
+const GREATER = ">".charCodeAt(0);
+const AMPERSAND = "&".charCodeAt(0);
+const BAR = "|".charCodeAt(0);
+
+/** A double holds any integer of this many digits exactly. */
+const MAX_EXACT_DIGITS = 15;
+
 const isDigit = (unit: number): boolean => unit >= 0x30 && unit <= 0x39;
 const isLetter = (unit: number): boolean => ((unit | 0x20) >= 0x61 && (unit | 0x20) <= 0x7a) || unit === 0x5f;
 const isQuote = (unit: number): boolean => unit === 0x22 || unit === 0x27;
@@ -26,13 +38,14 @@ const STARTS_KEYWORD = asciiTable((unit) => "itfn".includes(String.fromCharCode(
 
 /** The operators that take a second character to tell apart. */
 function operatorOf(unit: number, next: number): Token | undefined {
-  const isEqualsNext = next === 0x3d;
-  if (unit === 0x3d) return isEqualsNext ? "==" : undefined;
-  if (unit === 0x21) return isEqualsNext ? "!=" : "!";
-  if (unit === 0x3c) return isEqualsNext ? "<=" : "<";
-  if (unit === 0x3e) return isEqualsNext ? ">=" : ">";
+  const isEqualsNext = next === EQUALS;
+  if (unit === EQUALS) return isEqualsNext ? "==" : undefined;
+  if (unit === EXCLAMATION) return isEqualsNext ? "!=" : "!";
+  if (unit === LESS) return isEqualsNext ? "<=" : "<";
+  if (unit === GREATER) return isEqualsNext ? ">=" : ">";
   if (unit !== next) return undefined;
-  return unit === 0x26 ? "&&" : unit === 0x7c ? "||" : undefined;
+  if (unit === AMPERSAND) return "&&";
+  return unit === BAR ? "||" : undefined;
 }
 
 /** A cursor over the tokens of a source. It holds the current token itself, so reading one allocates nothing. */
@@ -57,7 +70,7 @@ export class Lexer {
     this.start = start;
     if (isLetter(unit)) this.token = this.readWord(start);
     else if (unit < 0) this.token = this.endAt(start, "end");
-    else if (isDigit(unit) || (unit === 0x2e && isDigit(this.unitAt(start + 1)))) this.token = this.readNumber(start);
+    else if (isDigit(unit) || (unit === DOT && isDigit(this.unitAt(start + 1)))) this.token = this.readNumber(start);
     else if (isQuote(unit)) this.token = this.readString(start, PLAIN);
     else this.token = this.readSymbol(start, unit);
   }
@@ -74,7 +87,7 @@ export class Lexer {
   private skipBlanks(from: number): number {
     for (let index = from; ; index++) {
       const unit = this.unitAt(index);
-      if (unit === 0x2f && this.unitAt(index + 1) === 0x2f) {
+      if (unit === SLASH && this.unitAt(index + 1) === SLASH) {
         index = this.source.indexOf("\n", index);
         if (index < 0) return this.source.length;
       } else if (!isSpace(unit)) {
@@ -111,7 +124,7 @@ export class Lexer {
     let small = 0;
     let unit = this.unitAt(end);
     for (; isDigit(unit); unit = this.unitAt(++end)) small = small * 10 + unit - 0x30;
-    if (end - start > 15 || unit === 0x2e || isLetter(unit)) return this.readAnyNumber(start);
+    if (end - start > MAX_EXACT_DIGITS || unit === DOT || isLetter(unit)) return this.readAnyNumber(start);
     this.value = intOf(small);
     return this.endAt(end, "number");
   }

@@ -20,8 +20,13 @@ const RESERVED: ReadonlySet<string> = new Set(
   "as break const continue else for function if import let loop namespace package return var void while".split(" "),
 );
 
+// The precedence of operators. A higher one binds more tightly.
+const NOT_AN_OPERATOR = 0;
 const OR = 1;
 const AND = 2;
+const RELATION = 3;
+const SUM = 4;
+const PRODUCT = 5;
 
 function precedenceOf(token: Token): number {
   switch (token) {
@@ -36,16 +41,16 @@ function precedenceOf(token: Token): number {
     case ">":
     case ">=":
     case "in":
-      return 3;
+      return RELATION;
     case "+":
     case "-":
-      return 4;
+      return SUM;
     case "*":
     case "/":
     case "%":
-      return 5;
+      return PRODUCT;
     default:
-      return 0;
+      return NOT_AN_OPERATOR;
   }
 }
 

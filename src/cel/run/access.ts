@@ -74,11 +74,13 @@ function outcome(found: Value | undefined, holder: Value | undefined, key: Value
 }
 
 function present(value: Value, yields: Yield): Value {
-  return yields === "value" ? value : yields === "presence" || new Optional(value);
+  if (yields === "value") return value;
+  return yields === "presence" ? true : new Optional(value);
 }
 
 function absent(holder: Value | undefined, key: Value, site: Site, yields: Yield): Result {
-  if (yields !== "value") return yields === "optional" && Optional.NONE;
+  if (yields === "presence") return false;
+  if (yields === "optional") return Optional.NONE;
   return located(new Missing(holder, key, site.root), site.range);
 }
 

@@ -8,6 +8,9 @@ import { INT, STRING, type Type } from "../types";
 import { CelMap, isList, type Value } from "../values";
 import { failAt, located, type Evaluate } from "./frame";
 
+/** Building the failure for arguments that fit no overload. */
+const NO_OVERLOAD_COST = 16;
+
 /** What a call needs to know at run time. */
 interface Site {
   readonly candidates: readonly Overload[];
@@ -88,7 +91,7 @@ function dispatch(values: readonly Value[], { candidates, family, range }: Site,
     choose(family, values, fitsWithElement) ??
     choose(candidates, values, fits);
   if (overload) return located(overload.run(budget, ...values), range);
-  budget.spend(16);
+  budget.spend(NO_OVERLOAD_COST);
   return failAt(range, `"${family[0]?.name}" cannot be applied to (${values.map(kindName).join(", ")})`);
 }
 

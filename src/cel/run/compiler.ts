@@ -1,4 +1,4 @@
-import type { Access, Checked, Item, ListBuild, Loop, MapBuild } from "../checked";
+import type { Access, Checked, Invocation, Item, ListBuild, Loop, MapBuild } from "../checked";
 import type { Result } from "../faults";
 import { accessFields, accessIndex, readVariable, type FieldAccess } from "./access";
 import { call } from "./calls";
@@ -6,6 +6,35 @@ import { failAt, type Evaluate } from "./frame";
 import { buildList, buildMap, buildRecord, type Element } from "./literals";
 import { loop } from "./loops";
 import { binding, choice, comparison, fallback, junction } from "./operators";
+
+/** What each kind of node costs. The figure covers the time that the node takes and the value that it may build. */
+const COST = {
+  /** Every node pays this, and the others come on top. */
+  node: 1,
+  field: 1,
+  /** Wrapping what an access finds in an optional. */
+  optionalAccess: 3,
+  call: 1,
+  /** A call that has to gather its arguments in a list, or to try many overloads. */
+  slowCall: 3,
+  binding: 2,
+  list: 7,
+  /** A map whose keys are constants, so that only its values are built. */
+  record: 12,
+  map: 20,
+  mapEntry: 3,
+  /** Starting a loop that gives a bool, and one round of it. */
+  testLoop: 1,
+  testRound: 1,
+  /** Starting a loop that builds a list or a map, and one round of it. */
+  buildLoop: 16,
+  buildRound: 2,
+  /** Binding a loop's second variable, in each round. */
+  secondVariable: 2,
+} as const;
+
+const MAX_FAST_ARGUMENTS = 2;
+const MAX_FAST_OVERLOADS = 4;
 
 /**
  * Turns a checked tree into closures. They are made in other functions than these, and from parts of a node, so that
@@ -18,7 +47,7 @@ export class Compiler {
   cost = 0;
 
   compile(node: Checked): Evaluate {
-    this.cost += 1;
+    this.cost += COST.node;
     switch (node.kind) {
       case "constant":
         return constant(node.value);
@@ -29,7 +58,7 @@ export class Compiler {
       case "access":
         return this.compileAccess(node);
       case "call":
-        this.cost += node.args.length > 2 || node.candidates.length > 4 ? 3 : 1;
+        this.cost += callCost(node);
         return call(this.compileAll(node.args), node);
       case "comparison":
         return comparison(this.compile(node.left), this.compile(node.right), node);
@@ -45,7 +74,7 @@ export class Compiler {
       case "fallback":
         return fallback(this.compile(node.optional), this.compile(node.otherwise), node);
       case "binding":
-        this.cost += 2;
+        this.cost += COST.binding;
         return binding(this.compile(node.value), this.compile(node.body), node);
       case "list":
         return this.compileList(node);
@@ -67,9 +96,9 @@ export class Compiler {
     let next: FieldAccess | undefined;
     for (; operand.kind === "access" && typeof operand.key === "string"; operand = operand.operand) {
       next = { range: operand.range, root: operand.root, yields: operand.yields, field: operand.key, next };
-      this.cost += 1;
+      this.cost += COST.field;
     }
-    if (node.type.kind === "optional" || node.yields === "optional") this.cost += 3;
+    if (node.type.kind === "optional" || node.yields === "optional") this.cost += COST.optionalAccess;
     if (next) return accessFields(this.compile(operand), next);
     return accessIndex(this.compile(node.operand), this.compile(node.key as Checked), node);
   }
@@ -80,13 +109,13 @@ export class Compiler {
 
   private compileList(node: ListBuild): Evaluate {
     if (node.value) return constant(node.value);
-    this.cost += 7;
+    this.cost += COST.list;
     const elements = node.items.map((item) => this.compileItem(item));
     return buildList(elements, node.range);
   }
 
   private compileMap(node: MapBuild): Evaluate {
-    this.cost += node.positions ? 12 : 20 + 3 * node.items.length;
+    this.cost += node.positions ? COST.record : COST.map + COST.mapEntry * node.items.length;
     if (node.positions) {
       const elements = node.items.map((item) => this.compileItem(item));
       return buildRecord(node.positions, elements, node.range);
@@ -101,13 +130,18 @@ export class Compiler {
     const source = this.compile(node.source);
     const outside = this.cost;
     const builds = node.type.kind !== "bool";
-    this.cost = (builds ? 2 : 1) + (node.hasTwoVariables ? 2 : 0);
+    this.cost = builds ? COST.buildRound : COST.testRound;
+    if (node.hasTwoVariables) this.cost += COST.secondVariable;
     const filter = node.filter && this.compile(node.filter);
     const body = this.compile(node.body);
     const { cost } = this;
-    this.cost = outside + (builds ? 16 : 1);
+    this.cost = outside + (builds ? COST.buildLoop : COST.testLoop);
     return loop({ source, filter, body, cost }, node);
   }
+}
+
+function callCost({ args, candidates }: Invocation): number {
+  return args.length > MAX_FAST_ARGUMENTS || candidates.length > MAX_FAST_OVERLOADS ? COST.slowCall : COST.call;
 }
 
 function constant(value: Result): Evaluate {

@@ -109,7 +109,10 @@ function collect<Into extends Value>(create: () => Into, add: Add<Into>): Gather
 
 const toList = collect<Value[]>(
   () => [],
-  (list, value) => void list.push(value),
+  (list, value) => {
+    list.push(value);
+    return undefined;
+  },
 );
 
 /** What an entry of a large map takes, in time and in memory. */

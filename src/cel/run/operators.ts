@@ -9,20 +9,30 @@ import { CelMap, InvalidData, isList, Optional, type Value } from "../values";
 import { lookUp } from "./access";
 import { located, unfit, type Evaluate } from "./frame";
 
+/** Ordering two texts goes character by character, so it costs this many times as much as reading one. */
+const ORDERING_COST_FACTOR = 2;
+
 function relate(operator: Relation, a: Value, b: Value, budget: Budget): boolean | Failure {
   if (operator === "==") return equality(a, b, budget, 0);
   if (operator === "!=") return equality(a, b, budget, 0) !== true;
   if (operator === "in") return isMember(a, b, budget);
-  if (typeof a === "bigint" && typeof b === "bigint") {
-    return operator === ">" ? a > b : operator === "<" ? a < b : operator === ">=" ? a >= b : a <= b;
-  }
-  if (typeof a === "string" || a instanceof Uint8Array) budget.spendOnText(2 * a.length);
+  if (typeof a === "bigint" && typeof b === "bigint") return compareInts(operator, a, b);
+  if (typeof a === "string" || a instanceof Uint8Array) budget.spendOnText(ORDERING_COST_FACTOR * a.length);
   const order = compare(a, b);
   if (order === undefined) {
     const isNaN = Number.isNaN(a) || Number.isNaN(b);
     return new Failure(isNaN ? "NaN has no order" : `${kindName(a)} and ${kindName(b)} have no order`);
   }
-  return operator === ">" ? order > 0 : operator === "<" ? order < 0 : operator === ">=" ? order >= 0 : order <= 0;
+  if (operator === ">") return order > 0;
+  if (operator === "<") return order < 0;
+  return operator === ">=" ? order >= 0 : order <= 0;
+}
+
+/** Ints are what is ordered most often, so they do not go through `compare`. */
+function compareInts(operator: Relation, a: bigint, b: bigint): boolean {
+  if (operator === ">") return a > b;
+  if (operator === "<") return a < b;
+  return operator === ">=" ? a >= b : a <= b;
 }
 
 function isMember(value: Value, collection: Value, budget: Budget): boolean | Failure {

@@ -2,6 +2,15 @@
 
 const MAX_REPEAT = 1000;
 
+/** A class counts as one instruction more for each of so many characters that it is written with. */
+const CLASS_CHARACTERS_PER_INSTRUCTION = 8;
+const INSTRUCTIONS_PER_UNICODE_CLASS = 30;
+
+/** Building a Unicode class, which has hundreds of ranges. */
+const UNICODE_CLASS_COST = 20_000;
+/** Ignoring case in a range beyond Latin-1, for which re2js visits each character of the range. */
+const CASE_FOLDED_RANGE_COST = 400_000;
+
 /** Quoted text, an escape, a class, a counted repeat, the start of a named group, or any one character. */
 const TOKEN =
   /\\Q.*?(?:\\E|$)|\\[pP](?:\{\^?[\w -]*\}|\w)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]?|\{(\d+)(?:,(\d*))?\}|\(\?P?<\w+>|./gs;
@@ -27,7 +36,8 @@ export function estimateSize(source: string): number {
 /** Each copy of a class costs by its ranges. */
 function weigh(token: string): number {
   if (token.startsWith("\\Q")) return token.length;
-  return 1 + (token.length >> 3) + 30 * countUnicodeClasses(token);
+  const forRanges = Math.floor(token.length / CLASS_CHARACTERS_PER_INSTRUCTION);
+  return 1 + forRanges + INSTRUCTIONS_PER_UNICODE_CLASS * countUnicodeClasses(token);
 }
 
 function countUnicodeClasses(text: string): number {
@@ -37,7 +47,7 @@ function countUnicodeClasses(text: string): number {
 /** A Unicode class has hundreds of ranges, and ignoring case in a range visits each of its characters. */
 export function classCost(source: string): number {
   const wideRanges = /\(\?[a-zA-Z]*i/.test(source) ? (source.match(/-(?:\\x\{|[\u0100-\uffff])/g)?.length ?? 0) : 0;
-  return countUnicodeClasses(source) * 20_000 + wideRanges * 400_000;
+  return countUnicodeClasses(source) * UNICODE_CLASS_COST + wideRanges * CASE_FOLDED_RANGE_COST;
 }
 
 /** Unicode's long names for its general categories. */
