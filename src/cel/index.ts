@@ -9,7 +9,7 @@ export { compileExpression, isBuiltInName } from "./expression";
 export { Failure, Fault, MAX_ALTERNATIVES, Missing, type Result } from "./faults";
 export { fn, type Overload } from "./library/declare";
 export { FUNCTIONS, METHODS, NAMESPACES } from "./library";
-export { parseDuration, parseTimestamp } from "./library/time";
+export { parseTimestamp } from "./library/time";
 export { MAX_CODE_POINTS, MAX_DEPTH, ParseError } from "./parse/parse-error";
 export { parse } from "./parse/parser";
 export type { Problem, ProblemCode } from "./problem";

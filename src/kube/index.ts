@@ -1,3 +1,4 @@
+export { parseGoDuration } from "./duration";
 export { parseFieldPath, type PathStep } from "./field-path";
 export { isHealthy } from "./health";
 export { groupKindOf, groupOf, isApiVersion, isBuiltInGroup, isKindName, kindKey, kindOf, type Kind } from "./kinds";
@@ -11,3 +12,4 @@ export {
   type Ownership,
 } from "./managed-fields";
 export { identityOf, isSecret, nameOf, namespaceOf } from "./objects";
+export { approximateQuantity, NANO_EXPONENT, parseQuantity } from "./quantity";

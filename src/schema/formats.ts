@@ -1,5 +1,6 @@
 /** OpenAPI's string formats, in the spellings that the API server accepts. Each gives undefined for other text. */
-import { Duration, parseDuration, parseTimestamp, Timestamp } from "../cel";
+import { Duration, parseTimestamp, Timestamp } from "../cel";
+import { parseGoDuration } from "../kube";
 
 const SECOND = 1_000_000_000n;
 const HOUR = 3600n * SECOND;
@@ -36,8 +37,8 @@ export function readDateTime(text: string): Timestamp | undefined {
 
 /** Go's syntax, or else the sum of every count with a known unit, as in `1d12h` or `2 weeks`. */
 export function readDuration(text: string): Duration | undefined {
-  const exact = parseDuration(text);
-  if (exact) return exact;
+  const exact = parseGoDuration(text);
+  if (exact !== undefined) return new Duration(exact);
   let total: bigint | undefined;
   for (const [, count = "", word = ""] of text.matchAll(/(?<!\d)(\d+)\s*([A-Za-zµ]+)/g)) {
     const unit = UNITS.find(([spelling]) => spelling.test(word.toLowerCase()));

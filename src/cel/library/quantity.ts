@@ -1,7 +1,8 @@
+import { NANO_EXPONENT, parseQuantity } from "../../kube";
 import type { Budget } from "../budget";
 import { Failure } from "../faults";
 import { BOOL, DOUBLE, INT, opaque, STRING } from "../types";
-import { Opaque, type Value } from "../values";
+import { MAX_INT, Opaque, type Value } from "../values";
 import { fn, method, type Overload } from "./declare";
 import { shortIdentity } from "./hash";
 import { orderingMethods, threeWay } from "./ordering";
@@ -14,8 +15,8 @@ const DIGIT_COST = 12;
 const DIGITS_CONVERTED_PER_UNIT = 16;
 /** Arithmetic on this many digits costs no more than the call itself. */
 const SHORT_DIGITS = 100;
-const MAX_INT = 2n ** 63n - 1n;
-const NANO = -9;
+/** The most digits that a 64-bit integer has. */
+const INT_DIGITS = 19;
 
 /**
  * `digits` × 10^`exponent`. Kubernetes keeps a quantity either in 64 bits (`compact`) or as a big decimal, and the
@@ -30,7 +31,7 @@ class Quantity extends Opaque {
     readonly exponent: number,
     readonly compact: boolean,
     /** An upper bound on the number of digits, which arithmetic is charged by. */
-    readonly width = 19,
+    readonly width = INT_DIGITS,
   ) {
     super();
   }
@@ -49,41 +50,32 @@ class Quantity extends Opaque {
   }
 }
 
-const SYNTAX = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([+-]?\d+))?$/;
-const DECIMAL_PREFIXES = "num kMGTPE";
-const BINARY_PREFIXES = " KMGTPE";
-
 function fits(digits: bigint): boolean {
   return BigInt.asIntN(64, digits) === digits;
 }
 
 function parse(budget: Budget, text: string): Quantity | undefined {
   budget.spend(CALL_COST + text.length * DIGIT_COST);
-  const match = text === "" ? null : SYNTAX.exec(text);
-  if (!match) return undefined;
-  const [, sign, whole = "", fraction = "", binary, prefix = " ", power] = match;
-  if (power !== undefined && !fits(BigInt(power))) return undefined;
-  const scale = power ? Number(BigInt.asIntN(32, BigInt(power))) : DECIMAL_PREFIXES.indexOf(prefix) * 3 + NANO;
-  const kibis = BINARY_PREFIXES.indexOf(binary ?? " ");
-  const digits = BigInt(whole + fraction) << BigInt(kibis * 10);
-  const exponent = scale - fraction.length;
-  const length = Math.max(whole.replace(/^0+/, "").length, 1) + fraction.length;
-  const compact = binary ? fraction === "" && length + kibis * 3 <= 14 : length <= 18 && exponent >= NANO;
-  if (!compact && whole + fraction === "") return undefined;
-  let size = compact ? new Quantity(digits, exponent, true) : roundUpToNanos(budget, digits, exponent, length + 19);
-  if (binary && order(budget, size, LARGEST_BINARY) > 0) size = LARGEST_BINARY;
-  return sign === "-" ? negate(size) : size;
+  const parsed = parseQuantity(text);
+  if (!parsed) return undefined;
+  const { digits, exponent, digitCount } = parsed;
+  let size = parsed.isCompact
+    ? new Quantity(digits, exponent, true)
+    : roundUpToNanos(budget, digits, exponent, digitCount + INT_DIGITS);
+  if (parsed.isBinary && order(budget, size, LARGEST_BINARY) > 0) size = LARGEST_BINARY;
+  return parsed.isNegative ? negate(size) : size;
 }
 
+/** Kubernetes caps a quantity with a binary suffix at this. */
 const LARGEST_BINARY = new Quantity(MAX_INT, 0, false);
 
 function roundUpToNanos(budget: Budget, digits: bigint, exponent: number, width: number): Quantity {
   if (digits === 0n) return new Quantity(0n, exponent, false);
-  const shift = Math.abs(exponent - NANO);
+  const shift = Math.abs(exponent - NANO_EXPONENT);
   budget.spend(shift * DIGIT_COST);
   const factor = 10n ** BigInt(shift);
-  if (exponent >= NANO) return new Quantity(digits * factor, NANO, false, width + shift);
-  return new Quantity((digits + factor - 1n) / factor, NANO, false, width);
+  if (exponent >= NANO_EXPONENT) return new Quantity(digits * factor, NANO_EXPONENT, false, width + shift);
+  return new Quantity((digits + factor - 1n) / factor, NANO_EXPONENT, false, width);
 }
 
 function negate({ digits, exponent, compact, width }: Quantity): Quantity {
@@ -117,7 +109,7 @@ function add(budget: Budget, a: Quantity, b: Quantity): Quantity {
 function toInteger(budget: Budget, { digits, exponent, compact }: Quantity): bigint | undefined {
   budget.spend(CALL_COST);
   if (!compact || exponent < 0) return undefined;
-  const value = digits * 10n ** BigInt(Math.min(exponent, 19));
+  const value = digits * 10n ** BigInt(Math.min(exponent, INT_DIGITS));
   return fits(value) ? value : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { parseGoDuration } from "../../kube";
 import { Failure } from "../faults";
 import { DURATION, INT, STRING, TIMESTAMP } from "../types";
 import { Duration, Timestamp } from "../values";
@@ -38,47 +39,6 @@ export function parseTimestamp(text: string): Timestamp | undefined {
   const seconds = date.getTime() / 1000 + field(4) * 3600 + field(5) * 60 + field(6) - offset;
   const nanos = BigInt(seconds) * SECOND + BigInt((match[7] ?? "").slice(0, 9).padEnd(9, "0"));
   return isInstant(nanos) ? new Timestamp(nanos, offset) : undefined;
-}
-
-const UNITS = new Map([
-  ["ns", 1n],
-  ["us", 1000n],
-  ["\u00b5s", 1000n],
-  ["\u03bcs", 1000n],
-  ["ms", 1_000_000n],
-  ["s", SECOND],
-  ["m", MINUTE],
-  ["h", HOUR],
-]);
-const DURATION_TERM = /(\d*)(?:\.(\d*))?([^\d.]*)/y;
-
-/** Go's syntax: an optional sign, then terms such as `1.5h` or `30m`. */
-export function parseDuration(text: string): Duration | undefined {
-  const terms = text.replace(/^[+-]/, "");
-  if (terms === "0") return new Duration(0n);
-  let total = 0n;
-  DURATION_TERM.lastIndex = 0;
-  do {
-    const [, whole = "", fraction = "", unitName = ""] = DURATION_TERM.exec(terms) ?? [];
-    const unit = UNITS.get(unitName);
-    if (unit === undefined || whole + fraction === "" || Number(whole) > 1e19) return undefined;
-    total += BigInt(whole) * unit + fractionOf(unit, fraction);
-  } while (DURATION_TERM.lastIndex < terms.length);
-  const nanos = text.startsWith("-") ? -total : total;
-  return BigInt.asIntN(64, nanos) === nanos ? new Duration(nanos) : undefined;
-}
-
-/** In floating point and with as many digits as fit 63 bits, because Go's last nanosecond depends on both. */
-function fractionOf(unit: bigint, digits: string): bigint {
-  let numerator = 0n;
-  let scale = 1;
-  for (const digit of digits) {
-    const next = numerator * 10n + BigInt(digit);
-    if (next > 1n << 63n) break;
-    numerator = next;
-    scale *= 10;
-  }
-  return BigInt(Math.trunc(Number(numerator) * (Number(unit) / scale)));
 }
 
 /** As `string()` prints it: at its own offset, with every nanosecond. */
@@ -211,10 +171,9 @@ export const TIME: readonly Overload[] = [
   fn("duration", [DURATION], DURATION, (_, duration) => duration),
   fn("duration", [STRING], DURATION, (budget, text) => {
     budget.spend(text.length * DURATION_CHARACTER_COST);
-    return (
-      parseDuration(text) ??
-      new Failure("duration() needs text such as 1h30m, in the units h, m, s, ms, us and ns, and under 292 years")
-    );
+    const nanos = parseGoDuration(text);
+    if (nanos !== undefined) return new Duration(nanos);
+    return new Failure("duration() needs text such as 1h30m, in the units h, m, s, ms, us and ns, and under 292 years");
   }),
   fn("string", [TIMESTAMP], STRING, (budget, timestamp) => {
     budget.spend(TEXT_COST);

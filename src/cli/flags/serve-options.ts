@@ -1,4 +1,5 @@
 import { DEFAULT_LIMITS, type Limits } from "../../graph";
+import { parseGoDuration } from "../../kube";
 import { NETWORKS, parseAddress, type Network, type ServerOptions } from "../../server";
 import { UsageError } from "../usage-error";
 import type { ServeFlag, ServeFlagValues } from "./serve";
@@ -9,8 +10,8 @@ interface Format<T> {
   parse(text: string): T | undefined;
 }
 
-const UNIT_MS = { ns: 1e-6, us: 1e-3, µs: 1e-3, μs: 1e-3, ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-const DURATION_PART = /(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|μs|ms|s|m|h)/g;
+const NANOS_PER_MS = 1e6;
+const MS_PER_HOUR = 3_600_000;
 
 /** A timer of Node's overflows at 596 hours, and a connection's age gets up to a tenth added. */
 const MAX_HOURS = 500;
@@ -23,14 +24,10 @@ const BOOL: Format<boolean> = {
 const DURATION: Format<number> = {
   wanted: `a duration such as 90s, 5m or 1h30m, of at most ${MAX_HOURS}h`,
   parse(text) {
-    if (text === "0") return 0;
-    if (text === "" || text.replace(DURATION_PART, "") !== "") return undefined;
-    const parts = [...text.matchAll(DURATION_PART)];
-    const total = parts.reduce(
-      (sum, [, count, unit]) => sum + Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS],
-      0,
-    );
-    return total <= MAX_HOURS * UNIT_MS.h ? total : undefined;
+    const nanos = /^[+-]/.test(text) ? undefined : parseGoDuration(text);
+    if (nanos === undefined) return undefined;
+    const ms = Number(nanos) / NANOS_PER_MS;
+    return ms <= MAX_HOURS * MS_PER_HOUR ? ms : undefined;
   },
 };
 

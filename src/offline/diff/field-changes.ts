@@ -12,7 +12,7 @@ import {
   type JsonObject,
   type Path,
 } from "../../json";
-import { isBuiltInGroup, isSecret, itemFinder, ownsInside, type Ownership } from "../../kube";
+import { approximateQuantity, isBuiltInGroup, isSecret, itemFinder, ownsInside, type Ownership } from "../../kube";
 import { asStored } from "../pipeline/objects";
 
 /** Undefined is absent. An index is that in the applied list, or in the live one for an item that goes. */
@@ -173,7 +173,7 @@ function isStoredAs(stored: Json | undefined, applied: Json, { isBuiltIn, path }
     return (isBuiltIn || path[0] === "metadata") && isEmpty && !isEntry && !isOptionalFlag(path);
   }
   const isQuantity = isBuiltIn && path.some((name) => /^(limits|requests|hard|capacity|sizeLimit)$/.test(String(name)));
-  return isQuantity && Math.abs(quantityOf(stored) / quantityOf(applied) - 1) < 1e-12;
+  return isQuantity && Math.abs(approximateQuantity(String(stored)) / approximateQuantity(String(applied)) - 1) < 1e-12;
 }
 
 /** In these, false and 0 are stored, since they differ from unset. */
@@ -182,11 +182,4 @@ function isOptionalFlag(path: Path): boolean {
     path.includes("securityContext") ||
     /^(automountServiceAccountToken|enableServiceLinks|replicas|optional|immutable)$/.test(String(path.at(-1)))
   );
-}
-
-function quantityOf(value: Json): number {
-  const [, digits, unit = "", binary] =
-    /^([-+]?[\d.]+(?:[eE][-+]?\d+)?)(?:([numkKMGTPE])(i)?)?$/.exec(String(value)) ?? [];
-  const power = unit === "" ? 0 : "num KMGTPE".indexOf(unit === "k" ? "K" : unit) - 3;
-  return Number(digits) * (binary ? 1024 : 1000) ** power;
 }
