@@ -1,6 +1,7 @@
 import { isOverflow, type Range } from "../basics";
 import type { Budget } from "./budget";
 import { Checker } from "./check/checker";
+import { findFieldReads, type FieldReads } from "./check/field-reads";
 import { METHOD_MACROS } from "./check/macros";
 import { settled } from "./check/type-rules";
 import type { Checked } from "./checked";
@@ -50,6 +51,18 @@ export function compileExpression<Context, V extends Variable<Context>>(
   const evaluate = compiler.compile(checked);
   const run = runner(evaluate, compiler.cost, checker.slotCount, checked.range);
   return { kind: "compiled", type: settled(checked.type), reads, functions: checker.functions ?? NO_FUNCTIONS, run };
+}
+
+/**
+ * The fields that an expression reads. This is apart from `compileExpression`, so that a host that only runs
+ * expressions neither walks the checked tree for them nor keeps it. The reads inside a mistake are left out.
+ */
+export function fieldReadsOf<Context, V extends Variable<Context>>(
+  source: string,
+  scope: Scope<Context, V>,
+): FieldReads<V> {
+  const checked = check(source, new Checker(scope));
+  return checked ? (findFieldReads(checked) as FieldReads<V>) : { reads: [], result: undefined };
 }
 
 function check(source: string, checker: Checker): Checked | undefined {

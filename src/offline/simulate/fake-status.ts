@@ -16,8 +16,8 @@ import { groupKindOf, isBuiltInGroup, isSecret, nameOf } from "../../kube";
 import { withConditions } from "../pipeline/objects";
 import { condition, FIXED_TIME } from "../pipeline/xr";
 
-export interface FieldNeed extends Pick<FieldRead, "path" | "needed" | "fitting"> {
-  /** It is part of a `readyWhen`, so its fitting value replaces what is there. */
+export interface FieldNeed extends Pick<FieldRead, "path" | "needed" | "satisfyingValue"> {
+  /** It is part of a `readyWhen`, so its satisfyingValue value replaces what is there. */
   readonly decides: boolean;
 }
 
@@ -33,7 +33,7 @@ export function withFakeStatus(
   const isCondition = ({ path }: FieldNeed): boolean => path[0] === "status" && path[1] === "conditions";
   const { types = [], ...status } = healthyStatus(object);
   const awaited = demands.flatMap((demand) =>
-    isCondition(demand) && demand.path[3] === "type" && demand.decides ? (demand.fitting ?? []) : [],
+    isCondition(demand) && demand.path[3] === "type" && demand.decides ? (demand.satisfyingValue ?? []) : [],
   );
   const added = [...(types as string[]), ...awaited].map((type) =>
     condition(String(type), "True", "Available", "Simulated"),
@@ -100,11 +100,11 @@ function filled(
 function leaf(
   value: Json | undefined,
   schema: JsonObject | undefined,
-  { object, path, fitting, decides }: Filling,
+  { object, path, satisfyingValue, decides }: Filling,
 ): Json {
-  const type = textAt(schema, "type")?.replace("integer", "number") ?? typeof (value ?? fitting);
-  const fits = fitting !== undefined && type === typeof fitting;
-  if (fits && decides && path[0] === "status") return fitting;
+  const type = textAt(schema, "type")?.replace("integer", "number") ?? typeof (value ?? satisfyingValue);
+  const fits = satisfyingValue !== undefined && type === typeof satisfyingValue;
+  if (fits && decides && path[0] === "status") return satisfyingValue;
   // A provider reports most of what it was given.
   const given =
     path[1] === "atProvider" && !path.includes(null)
@@ -112,7 +112,7 @@ function leaf(
       : undefined;
   if (type === "object" && schema) return merged(invented(schema, "", object, 0), isJsonObject(value) ? value : {});
   const field = path.findLast((step) => step !== null) ?? "";
-  const text = value ?? given ?? (fits && (decides || !schema) ? fitting : invented(schema, field, object, 0));
+  const text = value ?? given ?? (fits && (decides || !schema) ? satisfyingValue : invented(schema, field, object, 0));
   return value === undefined && isSecret(object) && path[0] === "data"
     ? Buffer.from(String(text)).toString("base64")
     : text;

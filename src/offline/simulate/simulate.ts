@@ -82,7 +82,7 @@ function demandsOf(plan: Plan): Map<string, FieldNeed[]> {
       const demand = {
         path: read.path.slice(skipped),
         needed: read.needed - skipped,
-        fitting: isFlag || read.fitting,
+        satisfyingValue: isFlag || read.satisfyingValue,
         decides,
       };
       // A whole collection says nothing about the fields of its items.
