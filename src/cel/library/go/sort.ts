@@ -1,13 +1,18 @@
 /**
- * The order that Go's `sort.Slice` (pattern-defeating quicksort) leaves. Past twelve elements it is not stable, yet
- * it is deterministic: with any other algorithm, `sortBy` would place equal keys differently from function-kro.
+ * Sorts in place, and leaves equal items in the order that Go's `sort.Slice` does. That sort is not stable for more
+ * than twelve items, but it is deterministic. With any other steps, `sortBy` would order equal keys differently from
+ * function-kro. The algorithm is Orson Peters' pattern-defeating quicksort; see NOTICE.
  */
 export function goSort<Item>(items: Item[], isLess: (a: Item, b: Item) => boolean): void {
   new Sorter(items, isLess).sort(0, items.length, bitLength(items.length));
 }
 
 const LONGEST_INSERTION_SORT = 12;
-const SHORTEST_NINTHER = 50;
+/** A range of this length takes its pivot from nine samples instead of three, and is repaired if nearly sorted. */
+const LONG_RANGE = 50;
+/** Nine samples take four medians of three comparisons each. If all are inverted, the range probably descends. */
+const ALL_SAMPLES_INVERTED = 12;
+const MAX_REPAIRS = 5;
 
 function bitLength(value: number): number {
   return 32 - Math.clz32(value);
@@ -23,6 +28,7 @@ class Sorter<Item> {
     private readonly isLess: (a: Item, b: Item) => boolean,
   ) {}
 
+  /** Sorts the smaller side of each partition by recursion and the larger in the loop, which bounds the stack. */
   sort(start: number, end: number, badPivotsLeft: number): void {
     let balanced = true;
     let partitioned = true;
@@ -34,12 +40,14 @@ class Sorter<Item> {
       }
       const { pivot, ascending } = this.choosePivot(start, end);
       if (balanced && partitioned && ascending && this.finishNearlySorted(start, end)) return;
+      // The item before the range is an earlier pivot. If this pivot equals it, nothing in the range is smaller.
       if (start > 0 && !this.less(start - 1, pivot)) {
         start = this.skipEqual(start, end, pivot);
         continue;
       }
       const { middle, moved } = this.partition(start, end, pivot);
       partitioned = !moved;
+      // A pivot is bad when it leaves less than an eighth on one side.
       balanced = Math.min(middle - start, end - middle) >= (end - start) >> 3;
       if (middle - start < end - middle) {
         this.sort(start, middle, badPivotsLeft);
@@ -62,23 +70,26 @@ class Sorter<Item> {
     this.items[j] = item;
   }
 
+  /** Moves an item towards `floor` for as long as it is less than the one before it. */
   private sink(from: number, floor: number): void {
     for (let at = from; at > floor && this.less(at, at - 1); at--) this.swap(at, at - 1);
   }
 
-  /** Also reverses a range whose samples all descend. */
+  /** Gives the median of some samples, and whether they ascend. A range whose samples all descend is reversed first. */
   private choosePivot(start: number, end: number): { pivot: number; ascending: boolean } {
     const quarter = (end - start) >> 2;
-    const sample = (at: number): number => (end - start >= SHORTEST_NINTHER ? this.median(at - 1, at, at + 1) : at);
+    const sample = (at: number): number => (end - start >= LONG_RANGE ? this.median(at - 1, at, at + 1) : at);
     this.inversions = 0;
     const pivot = this.median(sample(start + quarter), sample(start + 2 * quarter), sample(start + 3 * quarter));
-    if (this.inversions < 12) return { pivot, ascending: this.inversions === 0 };
+    if (this.inversions < ALL_SAMPLES_INVERTED) return { pivot, ascending: this.inversions === 0 };
     for (let i = start, j = end - 1; i < j; i++, j--) this.swap(i, j);
     return { pivot: end - 1 - (pivot - start), ascending: true };
   }
 
   private median(a: number, b: number, c: number): number {
-    const [low, high] = this.inverted(a, b) ? [b, a] : [a, b];
+    const isInverted = this.inverted(a, b);
+    const low = isInverted ? b : a;
+    const high = isInverted ? a : b;
     const middle = this.inverted(high, c) ? c : high;
     return this.inverted(low, middle) ? low : middle;
   }
@@ -89,12 +100,13 @@ class Sorter<Item> {
     return inverted;
   }
 
+  /** Whether the range is sorted, after moving at most a few misplaced items. */
   private finishNearlySorted(start: number, end: number): boolean {
     let at = start + 1;
-    for (let repairs = 0; repairs < 5; repairs++) {
+    for (let repairs = 0; repairs < MAX_REPAIRS; repairs++) {
       while (at < end && !this.less(at, at - 1)) at++;
       if (at === end) return true;
-      if (end - start < SHORTEST_NINTHER) return false;
+      if (end - start < LONG_RANGE) return false;
       this.swap(at, at - 1);
       if (at - start >= 2) this.sink(at - 1, 0);
       for (let next = at + 1; next < end && this.less(next, next - 1); next++) this.swap(next, next - 1);
@@ -102,6 +114,7 @@ class Sorter<Item> {
     return false;
   }
 
+  /** Puts the smaller items before the pivot. Gives the pivot's new position, and whether any other item had to move. */
   private partition(start: number, end: number, pivot: number): { middle: number; moved: boolean } {
     this.swap(start, pivot);
     let moved = false;
@@ -127,7 +140,10 @@ class Sorter<Item> {
     }
   }
 
-  /** Swaps three items in the middle with ones picked by a xorshift generator that is seeded with the length. */
+  /**
+   * Breaks up a pattern that gives bad pivots, by swapping three items in the middle with pseudo-random others. The
+   * xorshift generator is seeded with the length, so the result is always the same.
+   */
   private scatter(start: number, end: number): void {
     const length = end - start;
     let random = BigInt(length);
