@@ -1,44 +1,58 @@
-import { isAlias, isScalar, isSeq, type Scalar } from "yaml";
 import type { Range, Source, Span } from "../basics";
-import { isJsonList, valueAt, type Json, type Path } from "../json";
-import type { ParsedDocument, YamlNode } from "./read";
+import { valueAt, type Path } from "../json";
+import { mergedBy, resolved, type CollectionEntry, type Node, type Scalar } from "./tree";
 
 export interface Pointer {
   readonly path: Path;
-  /** The path's last key, and not its value. */
+  /** Points at the path's last key, and not at its value. */
   readonly inKey?: boolean;
-  /** Within the text that is there. */
+  /** Points at a part of the text that the path leads to. */
   readonly range?: Range;
 }
 
-/** Where a value is written. For a path that leads nowhere, it is the last place on the way. */
-export function locate(source: Source, tree: ParsedDocument, { path, inKey, range }: Pointer): Span {
-  const resolved = (node: YamlNode | undefined): YamlNode => (isAlias(node) ? tree.targets.get(node) : node) ?? null;
-  let node: YamlNode = tree.root;
-  let key: YamlNode = null;
-  let value: Json | undefined = tree.value;
+/**
+ * Where a value is written, in a document that `readDocuments` gave. For a path that leads nowhere, it is the last
+ * place on the way.
+ */
+export function locate(source: Source, root: Node, { path, inKey, range }: Pointer): Span {
+  let node = resolved(root);
+  let key: Node | undefined;
   let arrived = true;
   for (const step of path) {
-    const pair = tree.pairs.get(value)?.get(String(step));
-    const item: YamlNode = isSeq(node) && typeof step === "number" ? resolved(node.items[step] as YamlNode) : null;
-    arrived = pair !== undefined || item !== null;
-    if (!arrived) break;
-    value = isJsonList(value) ? value[step as number] : valueAt(value, String(step));
-    node = pair ? resolved(pair.value) : item;
-    key = pair ? resolved(pair.key) : null;
+    const entry = entryAt(node, step);
+    arrived = entry !== undefined;
+    if (!entry) break;
+    node = resolved(entry.node);
+    key = entry.key && resolved(entry.key);
   }
-  // A map or a list is shown by its key, which is one line.
-  const isWritten = isScalar(node) && node.range[0] < node.range[1];
-  const shown = (arrived && inKey) || !isWritten ? (key ?? node) : node;
-  if (arrived && range && isScalar(shown)) return withinScalar(source, shown, range);
-  const [start = 0, end = 0] = shown?.range ?? [];
+  // A map, a list or an empty value is shown by its key, which fits on one line.
+  const isWrittenScalar = node.kind === "scalar" && node.start < node.end;
+  const shown = (arrived && inKey) || !isWrittenScalar ? (key ?? node) : node;
+  if (arrived && range && shown.kind === "scalar") return withinScalar(source, shown, range);
+  const { start, end } = shown;
   const lineEnd = source.text.indexOf("\n", start);
   return { source, start, end: lineEnd < 0 ? end : Math.min(end, lineEnd) };
 }
 
-function withinScalar(source: Source, scalar: Scalar.Parsed, range: Range): Span {
+/** The entry that gives an index or a key its value. For a key, it may be in a merged map. */
+function entryAt(node: Node, step: Path[number]): CollectionEntry | undefined {
+  const parent = resolved(node);
+  if (parent.kind === "scalar") return undefined;
+  if (parent.kind === "list") return typeof step === "number" ? parent.entries[step] : undefined;
+  const name = String(step);
+  // In Kubernetes the last entry to give a key wins, even when it is a merge.
+  for (const entry of parent.entries.toReversed()) {
+    if (entry.name === name) return entry;
+    if (entry.name !== undefined) continue;
+    const merged = mergedBy(entry).find(({ value }) => valueAt(value, name) !== undefined);
+    if (merged) return entryAt(merged, name);
+  }
+  return undefined;
+}
+
+function withinScalar(source: Source, scalar: Scalar, range: Range): Span {
   const { starts, ends } = offsetsOf(source.text, scalar);
-  const start = starts[range.start] ?? ends.at(-1) ?? scalar.range[0];
+  const start = starts[range.start] ?? ends.at(-1) ?? scalar.start;
   return { source, start, end: Math.max(start, ends[Math.min(range.end, ends.length) - 1] ?? start) };
 }
 
@@ -46,32 +60,38 @@ const isBlank = (character: string | undefined): boolean => character !== undefi
 const ESCAPE_LENGTHS: Partial<Record<string, number>> = { x: 4, u: 6, U: 10 };
 
 /**
- * Where each unit of a scalar's value is written. Folding and indentation only ever change white space, so the other
- * characters come in the same order in the value and in the file, but for quotes and escapes.
+ * Where each UTF-16 unit of a scalar's text starts and ends in the file. Folding and indentation change only white
+ * space, so apart from quotes and escapes the other characters come in the same order in both.
  */
-function offsetsOf(text: string, { source: value, type, range }: Scalar.Parsed): { starts: number[]; ends: number[] } {
+function offsetsOf(file: string, scalar: Scalar): { starts: number[]; ends: number[] } {
   const starts: number[] = [];
   const ends: number[] = [];
-  const isEscape = (at: number): boolean => type === "QUOTE_DOUBLE" && text[at] === "\\";
-  const isFolded = (at: number): boolean => isBlank(text[at]) || (isEscape(at) && /[\r\n]/.test(text[at + 1] ?? ""));
-  let at = type?.startsWith("BLOCK") ? text.indexOf("\n", range[0]) + 1 : range[0] + (type === "PLAIN" ? 0 : 1);
-  while (starts.length < value.length) {
-    const character = value[starts.length];
+  const isEscape = (at: number): boolean => scalar.style === "double-quoted" && file[at] === "\\";
+  const isFolded = (at: number): boolean => isBlank(file[at]) || (isEscape(at) && /[\r\n]/.test(file[at + 1] ?? ""));
+  let at = contentStart(file, scalar);
+  while (starts.length < scalar.text.length) {
+    const character = scalar.text[starts.length];
     let next = at;
-    while (next < range[1] && isFolded(next)) next += isEscape(next) ? 2 : 1;
-    const escape = isEscape(next) ? text.slice(next + 1, next + (ESCAPE_LENGTHS[text[next + 1] ?? ""] ?? 2)) : "";
+    while (next < scalar.end && isFolded(next)) next += isEscape(next) ? 2 : 1;
+    const escape = isEscape(next) ? file.slice(next + 1, next + (ESCAPE_LENGTHS[file[next + 1] ?? ""] ?? 2)) : "";
     const escapesBlank = /^([ \tnrt]|[xuU]0*(09|0[aAdD]|20))$/.test(escape);
-    if (isBlank(character) && (isBlank(text[at]) || !escapesBlank)) {
+    if (isBlank(character) && (isBlank(file[at]) || !escapesBlank)) {
       starts.push(at);
-      if (isBlank(text[at])) at++;
+      if (isBlank(file[at])) at++;
       ends.push(at);
       continue;
     }
-    const isDoubledQuote = type === "QUOTE_SINGLE" && character === "'";
+    const isDoubledQuote = scalar.style === "single-quoted" && character === "'";
     at = next + 1 + (isDoubledQuote ? 1 : escape.length);
     const units = escape.startsWith("U") && parseInt(escape.slice(1), 16) > 0xffff ? 2 : 1;
     starts.push(...Array<number>(units).fill(next));
     ends.push(...Array<number>(units).fill(at));
   }
   return { starts, ends };
+}
+
+/** The offset after a scalar's opening quote, or after the header line of a block. */
+function contentStart(file: string, { style, start }: Scalar): number {
+  if (style === "block") return file.indexOf("\n", start) + 1;
+  return style === "plain" ? start : start + 1;
 }

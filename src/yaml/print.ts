@@ -1,6 +1,7 @@
 // Writes YAML as Kubernetes' tools do, so that `render` can be compared with `crossplane render` byte for byte. The
 // yaml package orders keys, chooses quotes and folds lines in ways of its own.
 import { getOwn, isJsonList, type Json, type JsonObject } from "../json";
+import { KUBERNETES } from "./dialects";
 import { plainValue } from "./scalars";
 
 const WIDTH = 80;
@@ -61,7 +62,8 @@ function scalar(value: Json, column: number, indent: number): string {
   // A map or a list gets here only when it is empty.
   if (typeof value !== "string") return JSON.stringify(value);
   const isMultiline = value.includes("\n");
-  const isOtherType = typeof plainValue(value) !== "string" || OTHER_TYPES.some((type) => type.test(value));
+  const isOtherType =
+    typeof plainValue(value, KUBERNETES.plain) !== "string" || OTHER_TYPES.some((type) => type.test(value));
   if (UNPRINTABLE.test(value) || (isMultiline ? / (\n|$)/.test(value) : isOtherType)) {
     return `"${folded([...value].map(escaped).join(""), column + 1, indent, true)}"`;
   }

@@ -1,6 +1,6 @@
 import { InputError, spanText, type Source, type Span } from "../../basics";
 import { isJsonList, isJsonObject, textAt, valueAt, type Json, type JsonObject, type Path } from "../../json";
-import { locate, parseTrees, type ParsedDocument, type Pointer } from "../../yaml";
+import { locate, readDocuments, type Pointer, type YamlNode } from "../../yaml";
 import { filesAt, readSource, STDIN } from "./files";
 
 /** A value that knows where it was written. */
@@ -8,7 +8,7 @@ export class Located<T extends Json = JsonObject> {
   constructor(
     readonly value: T,
     readonly source: Source,
-    private readonly tree: () => ParsedDocument,
+    private readonly root: () => YamlNode,
     private readonly path: Path = [],
   ) {}
 
@@ -16,7 +16,7 @@ export class Located<T extends Json = JsonObject> {
   at(...path: Path): Located<Json> {
     let value: Json | undefined = this.value;
     for (const step of path) value = isJsonList(value) ? value[Number(step)] : valueAt(value, String(step));
-    return new Located(value ?? null, this.source, this.tree, [...this.path, ...path]);
+    return new Located(value ?? null, this.source, this.root, [...this.path, ...path]);
   }
 
   items(): Located<Json>[] {
@@ -28,7 +28,7 @@ export class Located<T extends Json = JsonObject> {
   }
 
   span(pointer: Pointer = { path: [] }): Span {
-    return locate(this.source, this.tree(), { ...pointer, path: [...this.path, ...pointer.path] });
+    return locate(this.source, this.root(), { ...pointer, path: [...this.path, ...pointer.path] });
   }
 
   error(cause: string): InputError {
@@ -41,7 +41,9 @@ const LARGE_JSON = 64 * 1024;
 
 /** Each document that is not empty. */
 export function documentsOf(source: Source): Located<Json>[] {
-  return parseTrees(source).flatMap((tree) => (tree.value === null ? [] : new Located(tree.value, source, () => tree)));
+  return readDocuments(source).flatMap((root) =>
+    root.value === null ? [] : new Located(root.value, source, () => root),
+  );
 }
 
 /** As `documentsOf`, for files that may be huge and whose places are seldom wanted. */
@@ -50,7 +52,7 @@ export function bulkDocumentsOf(source: Source): Located<Json>[] {
     return documentsOf(source);
   }
   try {
-    return [new Located(JSON.parse(source.text) as Json, source, () => parseTrees(source)[0] as ParsedDocument)];
+    return [new Located(JSON.parse(source.text) as Json, source, () => readDocuments(source)[0] as YamlNode)];
   } catch {
     // The YAML parser says where.
     return documentsOf(source);

@@ -1,6 +1,6 @@
 import { Lexer } from "yaml";
 
-/** The library's own names for these, which it does not publish. */
+/** Private members of the library's lexer, and one reason why its version is pinned. No option does this job. */
 interface Internals {
   indentNext: number;
   parseQuotedScalar: (this: Internals) => Generator<string, unknown>;
@@ -8,8 +8,8 @@ interface Internals {
 }
 
 /**
- * The text's lexemes, with no rule on indentation within quotes and brackets. Go's library has none, and kpt sends a
- * closing quote, or the comma or brace after a comment, in the first column.
+ * The text's lexemes, with any indentation allowed inside quotes and brackets. Go's library allows that too, and kpt
+ * relies on it: it may put a closing quote, or the comma or brace after a comment, in the first column.
  */
 export function lexemesOf(text: string): Iterable<string> {
   const lexer = new Lexer();

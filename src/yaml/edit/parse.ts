@@ -1,4 +1,6 @@
 import { Composer, isMap, isSeq, Parser, type CST, type Document, type ParsedNode, type YAMLSeq } from "yaml";
+import { MAX_DEPTH } from "../dialects";
+import { PARSE_OPTIONS } from "../reader";
 import { lexemesOf } from "./lexer";
 
 /** The text is not YAML that can stand for JSON. The message quotes none of it, since it may hold a Secret. */
@@ -9,42 +11,43 @@ export class YamlError extends Error {
   }
 }
 
-export const MAX_DEPTH = 200;
+const BATCH_SIZE = 32;
+/** The parser may still add a comment to either of the last two elements of a list. */
+const UNFINISHED_ELEMENTS = 2;
 
-/** Every scalar stays text, to be read as the tools read it. The library's check of keys takes quadratic time. */
-const OPTIONS = { schema: "failsafe", merge: false, resolveKnownTags: false, uniqueKeys: false } as const;
-
-const BATCH = 32;
-
-/** Gets the first elements of a list ahead of the document, which then lacks them. */
-export type Taker = (elements: YAMLSeq.Parsed, list: CST.Token) => void;
+/** Is given some elements of a list, which the document will then lack, and the token of that list. */
+export type BatchHandler = (elements: YAMLSeq.Parsed, list: CST.Token) => void;
 
 /**
- * Gives the text's one document, with its tokens. Tokens take a hundred times the memory of their text, so the elements
- * of the root's first list go to `take` as they are finished.
+ * Parses the text's one document, with its tokens. Tokens take a hundred times the memory of their text, so the
+ * elements of the root's first list go to `onBatch` as they are finished, and their tokens are dropped.
+ *
+ * The library has no way to ask for that. This takes the elements out of the list on the parser's stack while the
+ * parser is still building it, which is one reason why the library's version is pinned.
  */
-export function parse(text: string, take: Taker): Document.Parsed<ParsedNode> {
+export function parseInBatches(text: string, onBatch: BatchHandler): Document.Parsed<ParsedNode> {
   const parser = new Parser();
   const tokens: CST.Token[] = [];
-  let first: CST.BlockSequence | undefined;
-  let isInOrder = true;
+  let firstList: CST.BlockSequence | undefined;
+  let canBatch = true;
   for (const lexeme of lexemesOf(text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
-    const { 0: document, 1: root, 2: list, length } = parser.stack;
-    if (length > MAX_DEPTH) throw new YamlError(text, parser.offset, `it nests over ${MAX_DEPTH} deep`);
-    if (root?.type === "block-map" && list?.type === "block-seq") first ??= list;
-    // An anchor or an alias before the list has to be read before the list is.
-    if (!first && /^[&*]/.test(lexeme)) isInOrder = false;
-    if (!isInOrder || !first || list !== first || first.items.length < BATCH + 2) continue;
-    // The parser may still add a comment to either of the last two.
-    const value = { ...first, items: first.items.splice(0, BATCH) };
-    take(compose(text, [...tokens, { ...(document as CST.Document), value }]).contents as YAMLSeq.Parsed, first);
+    const { 0: document, 1: root, 2: list, length: depth } = parser.stack;
+    if (depth > MAX_DEPTH) throw new YamlError(text, parser.offset, `it nests over ${MAX_DEPTH} deep`);
+    if (root?.type === "block-map" && list?.type === "block-seq") firstList ??= list;
+    // Anchors and aliases must be read in their order, so the list cannot be read ahead of one that comes before it.
+    if (!firstList && /^[&*]/.test(lexeme)) canBatch = false;
+    if (!canBatch || !firstList || list !== firstList) continue;
+    if (firstList.items.length < BATCH_SIZE + UNFINISHED_ELEMENTS) continue;
+    const batch = { ...firstList, items: firstList.items.splice(0, BATCH_SIZE) };
+    const { contents } = compose(text, [...tokens, { ...(document as CST.Document), value: batch }]);
+    onBatch(contents as YAMLSeq.Parsed, firstList);
   }
   return compose(text, [...tokens, ...parser.end()]);
 }
 
 function compose(text: string, tokens: readonly CST.Token[]): Document.Parsed<ParsedNode> {
-  const documents = [...new Composer({ ...OPTIONS, keepSourceTokens: true }).compose(tokens, true, text.length)];
+  const documents = [...new Composer({ ...PARSE_OPTIONS, keepSourceTokens: true }).compose(tokens, true, text.length)];
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
     throw new YamlError(text, error.pos[0], `this is not YAML (${error.code.toLowerCase().replaceAll("_", " ")})`);

@@ -1,13 +1,13 @@
 import { getOwn, isJsonList, isJsonObject, jsonEquals, type Json, type JsonObject } from "../../json";
 import { align, type Alignment } from "./align";
 import { Splices } from "./splices";
-import { childrenOf, mergedBy, type Collection, type MapEntry, type Node, type Tree } from "./tree";
+import { childrenOf, mergedBy, type Collection, type CollectionEntry, type Node, type Tree } from "../tree";
 import type { NewValue } from "./write";
 
 /** What becomes of a collection's entries, in order. */
 type Step =
-  | { readonly kind: "keep"; readonly entry: MapEntry; readonly value: Json }
-  | { readonly kind: "remove"; readonly entry: MapEntry }
+  | { readonly kind: "keep"; readonly entry: CollectionEntry; readonly value: Json }
+  | { readonly kind: "remove"; readonly entry: CollectionEntry }
   | { readonly kind: "add"; readonly fresh: NewValue };
 
 /**
@@ -32,8 +32,8 @@ class Rewriter {
   ) {}
 
   apply(parent: Collection, steps: Iterable<Step>): void {
-    let previous: MapEntry | undefined;
-    let removed: MapEntry[] = [];
+    let previous: CollectionEntry | undefined;
+    let removed: CollectionEntry[] = [];
     let added: NewValue[] = [];
     for (const step of steps) {
       if (step.kind === "add") {
@@ -79,14 +79,14 @@ class Rewriter {
     let passed = 0;
     for (const [position, element] of wanted.entries()) {
       const index = alignment[position];
-      while (passed < (index ?? 0)) yield { kind: "remove", entry: entries[passed++] as MapEntry };
+      while (passed < (index ?? 0)) yield { kind: "remove", entry: entries[passed++] as CollectionEntry };
       if (index === undefined) yield { kind: "add", fresh: { name: undefined, value: element } };
-      else yield { kind: "keep", entry: entries[passed++] as MapEntry, value: element };
+      else yield { kind: "keep", entry: entries[passed++] as CollectionEntry, value: element };
     }
     for (const entry of entries.slice(passed)) yield { kind: "remove", entry };
   }
 
-  private update(parent: Collection, entry: MapEntry, value: Json): void {
+  private update(parent: Collection, entry: CollectionEntry, value: Json): void {
     const { node, key, name } = entry;
     if (key && this.isStale(key)) this.splices.replaceKey(parent, entry);
     if (!isSame(node.value, value)) this.spoilt.add(node);
@@ -110,30 +110,30 @@ class Rewriter {
     }
     if (!isJsonObject(value)) return false;
     const [first, ...rest] = node.entries;
-    if (first?.name === undefined && rest.length === 0) return this.canMerge(first as MapEntry, value);
+    if (first?.name === undefined && rest.length === 0) return this.canMerge(first as CollectionEntry, value);
     return node.entries.some(({ name }) => name !== undefined && getOwn(value, name) !== undefined);
   }
 
   /** A merged key can be overridden, but not taken away. */
-  private canMerge(entry: MapEntry, wanted: JsonObject): boolean {
+  private canMerge(entry: CollectionEntry, wanted: JsonObject): boolean {
     const keys = mergedBy(entry).flatMap(({ value }) => Object.keys(value as JsonObject));
     return !this.isStale(entry.node) && keys.every((key) => getOwn(wanted, key) !== undefined);
   }
 
   /** Whether it holds an alias whose anchor has changed or gone. */
   private isStale(node: Node): boolean {
-    if (!node.linked || node.kind === "scalar") return false;
+    if (!node.hasAnchorOrAlias || node.kind === "scalar") return false;
     if (node.kind === "alias") return this.spoilt.has(node.target);
     return node.entries.some(({ key, node }) => this.isStale(node) || (key !== undefined && this.isStale(key)));
   }
 
   private spoil(node: Node): void {
-    if (!node.linked) return;
+    if (!node.hasAnchorOrAlias) return;
     this.spoilt.add(node);
     if (node.kind === "map" || node.kind === "list") node.entries.forEach((entry) => this.spoilEntry(entry));
   }
 
-  private spoilEntry({ key, node }: MapEntry): void {
+  private spoilEntry({ key, node }: CollectionEntry): void {
     if (key) this.spoil(key);
     this.spoil(node);
   }

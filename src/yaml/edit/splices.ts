@@ -1,13 +1,13 @@
-import { writeScalar } from "./scalars";
-import type { Collection, MapEntry } from "./tree";
+import { writeScalar } from "./write-scalar";
+import type { Collection, CollectionEntry } from "../tree";
 import { Writer, type NewValue, type Slot } from "./write";
 
 /** Entries that leave a collection and those that take their place, between two that stay. One of the two is there. */
 export interface Gap {
-  readonly previous: MapEntry | undefined;
-  readonly removed: readonly MapEntry[];
+  readonly previous: CollectionEntry | undefined;
+  readonly removed: readonly CollectionEntry[];
   readonly added: readonly NewValue[];
-  readonly next: MapEntry | undefined;
+  readonly next: CollectionEntry | undefined;
 }
 
 /** Changes a YAML text piece by piece, from its start to its end. All that lies between the pieces is copied. */
@@ -25,12 +25,12 @@ export class Splices {
   }
 
   /** Writes out a key that is an alias. */
-  replaceKey(parent: Collection, { key, name = "<<" }: MapEntry): void {
+  replaceKey(parent: Collection, { key, name = "<<" }: CollectionEntry): void {
     if (key) this.splice(key.start, key.end, writeScalar(name, parent.flow));
   }
 
   /** Gives an entry another value, and keeps the comment on its line. */
-  replaceValue(parent: Collection, entry: MapEntry, fresh: NewValue): void {
+  replaceValue(parent: Collection, entry: CollectionEntry, fresh: NewValue): void {
     const { node, indicator } = entry;
     const scalar = this.scalarInPlace(parent, entry, fresh);
     if (scalar !== undefined) return this.splice(node.start, node.end, scalar);
@@ -54,8 +54,8 @@ export class Splices {
   }
 
   /** One scalar for another, in the same quotes. */
-  private scalarInPlace(parent: Collection, { node }: MapEntry, { value }: NewValue): string | undefined {
-    if (node.kind !== "scalar" || node.style === "block" || node.tagged || node.linked) return undefined;
+  private scalarInPlace(parent: Collection, { node }: CollectionEntry, { value }: NewValue): string | undefined {
+    if (node.kind !== "scalar" || node.style === "block" || node.tagged || node.hasAnchorOrAlias) return undefined;
     if (node.start === node.end || (typeof value === "object" && value !== null)) return undefined;
     if (typeof value === "string" && value.includes("\n")) return undefined;
     // In `{"a":"b"}` only quotes set the value apart from the colon.
@@ -64,7 +64,7 @@ export class Splices {
     return space + writeScalar(value, parent.flow, first === "'" || first === '"' ? first : undefined);
   }
 
-  private commentOn({ node, indicator, end }: MapEntry): string {
+  private commentOn({ node, indicator, end }: CollectionEntry): string {
     if (indicator === undefined) return "";
     const isBlock = node.kind === "scalar" ? node.style === "block" : node.kind !== "alias" && !node.flow;
     const from = isBlock ? indicator : end;
@@ -80,7 +80,7 @@ export class Splices {
     if (next) {
       return this.splice(removed[0]?.start ?? next.start, next.start, entries.map((entry) => `${entry}, `).join(""));
     }
-    const { end } = previous as MapEntry;
+    const { end } = previous as CollectionEntry;
     const first = removed[0];
     const last = removed.at(-1);
     // A colon or an anchor with nothing after it would swallow the comma.
@@ -105,7 +105,7 @@ export class Splices {
       const at = this.headOf(next);
       return this.splice(at, at, added.map((fresh) => this.writer.blockEntry(fresh, slot) + eol + slot.pad).join(""));
     }
-    const at = Math.max(this.copied, this.footOf(previous as MapEntry, column, false));
+    const at = Math.max(this.copied, this.footOf(previous as CollectionEntry, column, false));
     const slot = this.slotAt(parent, at);
     const lines = added.map((fresh) => slot.pad + this.writer.blockEntry(fresh, slot) + eol);
     this.splice(at, at, "");
@@ -113,7 +113,7 @@ export class Splices {
   }
 
   /** Where an entry starts, with the comments right above it. */
-  private headOf({ start }: MapEntry): number {
+  private headOf({ start }: CollectionEntry): number {
     if (!this.startsLine(start)) return start;
     const column = this.columnOf(start);
     let head = start;
@@ -126,7 +126,7 @@ export class Splices {
   }
 
   /** The start of the line after an entry and the comments indented under it. */
-  private footOf({ end }: MapEntry, column: number, withBlankLines: boolean): number {
+  private footOf({ end }: CollectionEntry, column: number, withBlankLines: boolean): number {
     let foot = this.nextLine(end);
     for (let at = foot; at < this.text.length; at = this.nextLine(at)) {
       const line = this.text.slice(at, this.lineEnd(at));

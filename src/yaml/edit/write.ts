@@ -1,6 +1,6 @@
 import { isJsonList, isJsonObject, type Json, type JsonObject } from "../../json";
-import { canBeLiteral, writeScalar } from "./scalars";
-import { childrenOf, resolved, type Node, type Tree } from "./tree";
+import { canBeLiteral, writeScalar } from "./write-scalar";
+import { childrenOf, resolved, type Node, type Tree } from "../tree";
 
 /** A longer key must be introduced by `?`. */
 const MAX_SIMPLE_KEY = 1000;

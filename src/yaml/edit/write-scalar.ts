@@ -1,35 +1,5 @@
-import type { Json } from "../../json";
-
-/** Go's YAML library, and so kustomize and kpt, reads these words and no others as something but text. */
-const WORDS: ReadonlyMap<string, Json> = new Map(
-  (
-    [
-      [["", "~", "null", "Null", "NULL"], null],
-      [["true", "True", "TRUE"], true],
-      [["false", "False", "FALSE"], false],
-      [[".nan", ".NaN", ".NAN"], NaN],
-      [[".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF"], Infinity],
-      [["-.inf", "-.Inf", "-.INF"], -Infinity],
-    ] as const
-  ).flatMap(([words, value]) => words.map((word): [string, Json] => [word, value])),
-);
-
-const RADIX_INTEGER = /^([-+]?)(?:(0x[\da-f]+|0b[01]+)|0o?([0-7]+))$/i;
-const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
-
-/** An unquoted scalar as the tools read it: `0644` is octal, `089` and `1_000` are numbers, and `yes` is text. */
-export function readPlain(source: string): Json {
-  const word = WORDS.get(source);
-  if (word !== undefined) return word;
-  if (!/^(?:[-+\d]|\.\d)/.test(source)) return source;
-  const digits = source.replaceAll("_", "");
-  const [, sign, prefixed, octal] = RADIX_INTEGER.exec(digits) ?? [];
-  if (sign !== undefined) {
-    const size = Number(prefixed ?? `0o${octal}`);
-    if (size <= 2 ** 64) return sign === "-" ? 0 - size : size;
-  }
-  return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : source;
-}
+import { KYAML } from "../dialects";
+import { plainValue } from "../scalars";
 
 /** What YAML 1.1 or 1.2 may take for a bool, a null, a number of any base (60 included) or a time. */
 const OTHER_TYPE =
@@ -44,7 +14,7 @@ const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/u;
 /** Whether every reader takes this text, unquoted, for that same text. */
 function canBePlain(text: string, inFlow: boolean): boolean {
   if (!PLAIN.test(text) || /: | #|[: ]$|^\.\.\./.test(text) || OTHER_TYPE.test(text)) return false;
-  return !(inFlow && /[,[\]{}:?]/.test(text)) && typeof readPlain(text) === "string";
+  return !(inFlow && /[,[\]{}:?]/.test(text)) && typeof plainValue(text, KYAML.plain) === "string";
 }
 
 /** Whether `|` or `|-` can hold this text with no indentation indicator, and no reader trims any of it. */

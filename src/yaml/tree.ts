@@ -1,4 +1,4 @@
-import type { Json } from "../../json";
+import type { Json } from "../json";
 
 /** A YAML text, and where each of its values is written. */
 export interface Tree {
@@ -11,17 +11,21 @@ export type Node = Scalar | Alias | Collection;
 interface NodeBase {
   /** With aliases and merge keys resolved. An alias shares its anchor's value. */
   readonly value: Json;
-  /** Offsets in the text. They leave out an anchor, a tag, and the comment or line break that follows. */
+  /**
+   * Offsets in the text, which leave out the node's anchor and tag. From `readTree` they also leave out the comment or
+   * line break that follows it. From `readDocuments` the offsets of a block are exact enough only for messages.
+   */
   readonly start: number;
   readonly end: number;
   /** Whether there is an alias or an anchor on it or anywhere in it. */
-  readonly linked: boolean;
+  readonly hasAnchorOrAlias: boolean;
 }
 
 export interface Scalar extends NodeBase {
   readonly kind: "scalar";
-  readonly style: "plain" | "quoted" | "block";
-
+  /** What it says once quotes, escapes and folding are undone, before it is read as a number or another type. */
+  readonly text: string;
+  readonly style: "plain" | "single-quoted" | "double-quoted" | "block";
   readonly tagged: boolean;
 }
 
@@ -33,14 +37,14 @@ export interface Alias extends NodeBase {
 export interface Collection extends NodeBase {
   readonly kind: "map" | "list";
   readonly flow: boolean;
-  readonly entries: readonly MapEntry[];
+  readonly entries: readonly CollectionEntry[];
 }
 
 /** A key with its value, or an element with its dash. */
-export interface MapEntry {
+export interface CollectionEntry {
   readonly start: number;
   readonly end: number;
-  /** Just past the colon or the dash. A key may lack the one, and an element of `[...]` has neither. */
+  /** The offset just past the colon or the dash, if there is one. Only `readTree` finds it. */
   readonly indicator: number | undefined;
   readonly key: Node | undefined;
   /** The key as text. Undefined in a list, and for the merge key `<<`. */
@@ -53,12 +57,12 @@ export function resolved(node: Node): Scalar | Collection {
 }
 
 /** The nodes that a merge key names. The first to have a key gives its value. */
-export function mergedBy({ node }: MapEntry): Node[] {
+export function mergedBy({ node }: CollectionEntry): Node[] {
   const source = resolved(node);
   return source.kind === "list" ? source.entries.map((entry) => entry.node) : [source];
 }
 
-/** Where each key of a map, merged ones included, or each index of a list has its value written. */
+/** The node under each index of a list, or under each key of a map. Merged keys are included, as kyaml merges them. */
 export function childrenOf(node: Node | undefined): Map<string | number, Node> {
   const parent = node && resolved(node);
   if (parent === undefined || parent.kind === "scalar") return new Map();
