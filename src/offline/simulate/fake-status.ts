@@ -1,4 +1,4 @@
-// The state that controllers might give a resource: healthy, and with every field that the graph reads.
+// Makes up the state that controllers might give a resource: healthy, and with every field that the graph reads.
 import type { FieldRead, FieldStep } from "../../graph";
 import {
   getOwn,
@@ -16,41 +16,58 @@ import { groupKindOf, isBuiltInGroup, isSecret, nameOf } from "../../kube";
 import { withConditions } from "../pipeline/objects";
 import { condition, FIXED_TIME } from "../pipeline/xr";
 
+/** A field of a resource that the graph reads. */
 export interface FieldNeed extends Pick<FieldRead, "path" | "needed" | "satisfyingValue"> {
-  /** It is part of a `readyWhen`, so its satisfyingValue value replaces what is there. */
+  /** Whether it decides the resource's readiness, in a `readyWhen`. Its satisfying value then replaces what is there. */
   readonly decides: boolean;
 }
 
 /** From the range that is set aside for documentation. */
 const ADDRESS = "192.0.2.1";
+/** How many levels of an object's properties are made up. */
 const MAX_DEPTH = 6;
 
 export function withFakeStatus(
   object: JsonObject,
   schema: JsonObject | undefined,
-  demands: readonly FieldNeed[],
+  needs: readonly FieldNeed[],
 ): JsonObject {
-  const isCondition = ({ path }: FieldNeed): boolean => path[0] === "status" && path[1] === "conditions";
-  const { types = [], ...status } = healthyStatus(object);
-  const awaited = demands.flatMap((demand) =>
-    isCondition(demand) && demand.path[3] === "type" && demand.decides ? (demand.satisfyingValue ?? []) : [],
-  );
-  const added = [...(types as string[]), ...awaited].map((type) =>
-    condition(String(type), "True", "Available", "Simulated"),
-  );
-  const conditions = withConditions(listAt(object, "status", "conditions"), added);
-  const healthy = { ...status, ...((added.length > 0 || demands.some(isCondition)) && { conditions }) };
-  let result = Object.keys(healthy).length > 0 ? merged(object, { status: healthy }) : object;
-  // The longest first: a shorter one would take a map for text.
-  for (const demand of demands.toSorted((a, b) => b.path.length - a.path.length)) {
-    const path = demand.path.length === 0 ? ["status"] : demand.path;
-    const isWanted = path[0] === "status" ? path.length > 1 || schema : demand.needed === path.length || demand.decides;
-    if (isWanted && !isCondition(demand)) result = filled(result, schema, path, { ...demand, object }) as JsonObject;
+  let result = withHealthyStatus(object, needs);
+  // Longer paths go first. With no schema, a shorter one would put text where a longer one needs a map.
+  for (const need of needs.toSorted((a, b) => b.path.length - a.path.length)) {
+    if (readsConditions(need)) continue;
+    const path = need.path.length === 0 ? ["status"] : need.path;
+    if (shouldFill(path, need, schema)) result = filled(result, schema, path, { ...need, object }) as JsonObject;
   }
   return result;
 }
 
-/** `types` names the conditions that are true. */
+function readsConditions({ path }: FieldNeed): boolean {
+  return path[0] === "status" && path[1] === "conditions";
+}
+
+function shouldFill(path: readonly FieldStep[], need: FieldNeed, schema: JsonObject | undefined): boolean {
+  // Only a schema can say what a whole status holds.
+  if (path[0] === "status") return path.length > 1 || schema !== undefined;
+  // Outside status, a field that the graph can do without stays absent.
+  return need.needed === path.length || need.decides;
+}
+
+/** Adds the status that makes the object's kind healthy, and the conditions that its `readyWhen` looks for. */
+function withHealthyStatus(object: JsonObject, needs: readonly FieldNeed[]): JsonObject {
+  const { types = [], ...status } = healthyStatus(object);
+  const awaitedTypes = needs
+    .filter((need) => need.decides && readsConditions(need) && need.path[3] === "type")
+    .flatMap(({ satisfyingValue }) => satisfyingValue ?? []);
+  const added = [...(types as string[]), ...awaitedTypes].map((type) =>
+    condition(String(type), "True", "Available", "Simulated"),
+  );
+  const conditions = withConditions(listAt(object, "status", "conditions"), added);
+  const healthy = added.length > 0 || needs.some(readsConditions) ? { ...status, conditions } : status;
+  return Object.keys(healthy).length > 0 ? merged(object, { status: healthy }) : object;
+}
+
+/** The status of a healthy object of its kind. In place of conditions it has `types`, those that are true. */
 function healthyStatus(object: JsonObject): JsonObject {
   const count = valueAt(object, "spec", "replicas") ?? 1;
   const replicas = { replicas: count, readyReplicas: count, availableReplicas: count, updatedReplicas: count };
@@ -76,49 +93,52 @@ function healthyStatus(object: JsonObject): JsonObject {
   );
 }
 
-type Filling = FieldNeed & { readonly object: JsonObject };
+type NeedOfObject = FieldNeed & { readonly object: JsonObject };
 
+/** A copy of `value` that has something at `path`. In a list, each element is filled. */
 function filled(
   value: Json | undefined,
   schema: JsonObject | undefined,
   path: readonly FieldStep[],
-  filling: Filling,
+  need: NeedOfObject,
 ): Json {
   const [step, ...rest] = path;
-  if (step === undefined) return leaf(value, schema, filling);
+  if (step === undefined) return leafValue(value, schema, need);
   const isList =
     schema?.type === undefined ? isJsonList(value) || (step === null && !isJsonObject(value)) : schema.type === "array";
   if (isList) {
     const items = isJsonList(value) && value.length > 0 ? value : [undefined];
-    return items.map((item) => filled(item, objectAt(schema, "items"), rest, filling));
+    return items.map((item) => filled(item, objectAt(schema, "items"), rest, need));
   }
   if (step === null || (value !== undefined && !isJsonObject(value))) return value ?? {};
   const inner = objectAt(schema, "properties", step) ?? objectAt(schema, "additionalProperties");
-  return { ...value, [step]: filled(value && getOwn(value, step), inner, rest, filling) };
+  return { ...value, [step]: filled(value && getOwn(value, step), inner, rest, need) };
 }
 
-function leaf(
+/** The value for the field at the end of a need's path. `value` is what the field holds already. */
+function leafValue(
   value: Json | undefined,
   schema: JsonObject | undefined,
-  { object, path, satisfyingValue, decides }: Filling,
+  { object, path, satisfyingValue, decides }: NeedOfObject,
 ): Json {
   const type = textAt(schema, "type")?.replace("integer", "number") ?? typeof (value ?? satisfyingValue);
   const fits = satisfyingValue !== undefined && type === typeof satisfyingValue;
   if (fits && decides && path[0] === "status") return satisfyingValue;
-  // A provider reports most of what it was given.
+  // A provider repeats most of spec.forProvider in status.atProvider.
   const given =
     path[1] === "atProvider" && !path.includes(null)
       ? valueAt(object, "spec", "forProvider", ...(path.slice(2) as string[]))
       : undefined;
-  if (type === "object" && schema) return merged(invented(schema, "", object, 0), isJsonObject(value) ? value : {});
+  if (type === "object" && schema) return merged(fakeValue(schema, "", object, 0), isJsonObject(value) ? value : {});
   const field = path.findLast((step) => step !== null) ?? "";
-  const text = value ?? given ?? (fits && (decides || !schema) ? satisfyingValue : invented(schema, field, object, 0));
+  const text = value ?? given ?? (fits && (decides || !schema) ? satisfyingValue : fakeValue(schema, field, object, 0));
   return value === undefined && isSecret(object) && path[0] === "data"
     ? Buffer.from(String(text)).toString("base64")
     : text;
 }
 
-function invented(schema: JsonObject | undefined, field: string, object: JsonObject, depth: number): Json {
+/** A value that fits a schema. With no schema, the field's name decides between a number and text. */
+function fakeValue(schema: JsonObject | undefined, field: string, object: JsonObject, depth: number): Json {
   const stated = listAt(schema, "enum")[0] ?? schema?.default;
   if (stated !== undefined) return stated;
   switch (schema?.type ?? (/(^p|P)ort$|[rR]eplicas$|Count$/.test(field) ? "integer" : "string")) {
@@ -126,12 +146,12 @@ function invented(schema: JsonObject | undefined, field: string, object: JsonObj
       const properties = depth < MAX_DEPTH ? (objectAt(schema, "properties") ?? {}) : {};
       const entries = Object.keys(properties).map((key) => [
         key,
-        invented(objectAt(properties, key), key, object, depth + 1),
+        fakeValue(objectAt(properties, key), key, object, depth + 1),
       ]);
       return Object.fromEntries(entries) as JsonObject;
     }
     case "array":
-      return [invented(objectAt(schema, "items"), field, object, depth + 1)];
+      return [fakeValue(objectAt(schema, "items"), field, object, depth + 1)];
     case "integer":
     case "number":
       return Math.max(1, Number(schema?.minimum ?? 1));
@@ -149,7 +169,7 @@ const BY_FORMAT = new Map<unknown, string>([
   ["byte", Buffer.from("simulated").toString("base64")],
 ]);
 
-/** Graphs take some texts apart, so those have the usual form. */
+/** Text for a field. Graphs parse ARNs, CIDR ranges, addresses and URLs, so those get their usual form. */
 export function fakeText(field: string, object: JsonObject): string {
   const text = `simulated-${nameOf(object)}-${field.replace(/^.*\//, "")}`;
   if (/(^a|A)rn$/.test(field)) return `arn:aws:simulated:us-east-1:123456789012:resource/${nameOf(object)}`;
