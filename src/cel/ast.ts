@@ -15,7 +15,7 @@ export interface Ident {
   readonly kind: "ident";
   readonly range: Range;
   readonly name: string;
-  /** Written with a leading dot, which looks past the variables of macros. */
+  /** Whether it is written with a leading dot. It then names the host's variable even where a macro's hides that. */
   readonly absolute?: true;
 }
 
@@ -81,7 +81,7 @@ export interface Binary {
   readonly right: Expr;
 }
 
-/** A whole run of one operator, which may be of any length without nesting. */
+/** A chain of one operator, such as `a && b && c`. It is kept flat, so that a long one does not nest deeply. */
 export interface Logical {
   readonly kind: "logical";
   readonly range: Range;

@@ -6,7 +6,7 @@ const KEY_CHARACTERS_PER_UNIT = 4;
 const LONGEST_HASHED_KEY = 16_383;
 const COLLIDING_KEY_CHARACTER_COST = 12;
 
-/** Thrown, not returned, so that no `||` can absorb it. */
+/** This is thrown instead of returned as a fault, because `||` and `&&` may ignore a fault. */
 export class BudgetExceeded extends Error {}
 
 /** What one request may spend. A unit is about one step of evaluation, one element built or a few bytes of text. */
@@ -24,7 +24,7 @@ export class Budget {
     if (length >= CHARACTERS_READ_PER_UNIT) this.spend(Math.floor(length / CHARACTERS_READ_PER_UNIT));
   }
 
-  /** Pays for text in a result, which the host has to hold and encode in full however much of it is shared. */
+  /** Pays for text in a result. The host has to encode each copy in full, even if they all share one string here. */
   spendOnOutput(length: number): void {
     this.spend(Math.floor(length / OUTPUT_CHARACTERS_PER_UNIT));
   }

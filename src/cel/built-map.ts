@@ -19,23 +19,27 @@ export class BuiltMap extends CelMap {
     return this.entries.get(typeof key === "object" ? key.value : key);
   }
 
-  /** Only for a map that no expression has seen yet. */
+  /** Values never change, so call this only while building a map that no expression has seen yet. */
   set(key: MapKey, value: Value): void {
-    if (typeof key === "object") (this.unsignedKeys ??= new Set()).add(key.value);
+    if (typeof key === "object") {
+      this.unsignedKeys ??= new Set();
+      this.unsignedKeys.add(key.value);
+    }
     this.entries.set(typeof key === "object" ? key.value : key, value);
     this.sortedKeys = undefined;
   }
 
-  /** As for `set`. */
+  /** Like `set`, this is only for a map that is still being built. */
   delete(key: MapKey): void {
     this.entries.delete(typeof key === "object" ? key.value : key);
     this.sortedKeys = undefined;
   }
 
   keys(): readonly MapKey[] {
-    return (this.sortedKeys ??= [...this.entries.keys()]
+    this.sortedKeys ??= [...this.entries.keys()]
       .map((key) => (typeof key === "bigint" && this.unsignedKeys?.has(key) ? new Uint(key) : key))
-      .sort(compareKeys));
+      .sort(compareKeys);
+    return this.sortedKeys;
   }
 }
 
@@ -49,7 +53,10 @@ function kindRank(key: MapKey): number {
   return typeof key === "string" ? 2 : 1;
 }
 
-/** What a map literal with fixed keys gives. All of its values share one map from each key to its position. */
+/**
+ * The value of a map literal whose keys are constants. Every evaluation of that literal shares one `positions` map,
+ * from each key to its index in `values`.
+ */
 export class RecordMap extends CelMap {
   constructor(
     private readonly positions: BuiltMap,

@@ -57,7 +57,7 @@ export interface Access extends Node<"access"> {
 export interface Invocation extends Node<"call"> {
   /** The overloads that the static types allow. */
   readonly candidates: readonly Overload[];
-  /** All of that name and style, for data that is not what its static type says. */
+  /** All overloads of that name and style. They are tried when a value turns out not to have its static type. */
   readonly family: readonly Overload[];
   readonly args: readonly Checked[];
 }
@@ -113,9 +113,9 @@ export interface Binding extends Node<"binding"> {
 export interface Loop extends Node<"loop"> {
   /** The macro as it was written. */
   readonly name: string;
-  readonly gathers: "all" | "exists" | "existsOne" | "list" | "map" | "entries" | "sorted";
+  readonly produces: "all" | "exists" | "existsOne" | "list" | "map" | "entries" | "sorted";
   readonly source: Checked;
-  /** Of the first variable. The second, if there is one, has the next. */
+  /** The slot of the first variable. The second, if there is one, has the next slot. */
   readonly slot: number;
   readonly hasTwoVariables: boolean;
   readonly filter: Checked | undefined;

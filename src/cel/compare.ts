@@ -33,12 +33,12 @@ const LARGE_MAP_SIZE = 4096;
 /** Building the text that identifies one value in a Kubernetes set or map list. */
 const IDENTITY_COST = 8;
 
-/** Whether two values are equal. Those that `==` would fail on are not. */
+/** Whether two values are equal. Two values for which `==` gives a failure count as unequal. */
 export function equals(a: Value, b: Value, budget: Budget): boolean {
   return equality(a, b, budget, 0) === true;
 }
 
-/** What `==` gives. Numbers are equal across int, uint and double; other values of different types never are. */
+/** What `==` gives. An int, a uint and a double can be equal; other values of different types never are. */
 export function equality(a: Value, b: Value, budget: Budget, depth: number): boolean | Failure {
   if (b instanceof InvalidData) return new Failure(b.cause);
   if (typeof a === "string") {
@@ -80,7 +80,7 @@ function listEquality(a: List, b: List, budget: Budget, depth: number): boolean 
 function mapEquality(a: CelMap, b: CelMap, budget: Budget, depth: number): boolean | Failure {
   if (sizeOf(a, budget) !== sizeOf(b, budget)) return false;
   const keys = keysOf(a, budget);
-  // An object lists its keys with escapes, which another map does not know.
+  // An object with a schema lists its keys in their escaped form, which the other map may not have.
   for (const key of a.raw ? Object.keys(a.raw).sort() : keys) {
     budget.spend(KEY_LOOKUP_COST);
     const same = entryEquality(a.get(key), b.get(key), budget, depth);
@@ -108,33 +108,39 @@ export function keysOf(map: CelMap, budget: Budget): readonly MapKey[] {
 /** Text that two elements of a Kubernetes set or map list share when they are the same member. */
 export function identityOf(element: Value, listType: NonNullable<List["listType"]>, budget: Budget): string {
   const isKeyed = listType.kind === "map" && element instanceof CelMap;
-  const identity = fingerprint(isKeyed ? listType.keys.map((key) => element.get(key) ?? null) : element, budget, 0);
+  const identity = chargedIdentityText(
+    isKeyed ? listType.keys.map((key) => element.get(key) ?? null) : element,
+    budget,
+    0,
+  );
   budget.spendOnKey(identity.length);
   return identity;
 }
 
-function fingerprint(value: Value, budget: Budget, depth: number): string {
-  const text = depth > MAX_VALUE_DEPTH ? "" : spell(value, budget, depth + 1);
+function chargedIdentityText(value: Value, budget: Budget, depth: number): string {
+  const text = depth > MAX_VALUE_DEPTH ? "" : identityText(value, budget, depth + 1);
   budget.spend(IDENTITY_COST + textCost(text.length));
   return text;
 }
 
-function spell(value: Value, budget: Budget, depth: number): string {
+function identityText(value: Value, budget: Budget, depth: number): string {
   if (typeof value === "string") return `${value.length}"${value}`;
   if (typeof value !== "object" || value === null) return String(value);
-  if (isList(value)) return `[${value.map((element) => fingerprint(element, budget, depth)).join()}]`;
+  if (isList(value)) return `[${value.map((element) => chargedIdentityText(element, budget, depth)).join()}]`;
   if (value instanceof CelMap) {
-    const entries = keysOf(value, budget).map((key) => fingerprint([key, value.get(key) ?? null], budget, depth));
+    const entries = keysOf(value, budget).map((key) =>
+      chargedIdentityText([key, value.get(key) ?? null], budget, depth),
+    );
     return `{${entries.join()}}`;
   }
   if (value instanceof Uint) return String(value.value);
   if (value instanceof Timestamp) return `t${value.epochNanos}`;
   if (value instanceof Duration) return `d${value.nanos}`;
-  if (value instanceof Optional) return `?${fingerprint(value.value ?? null, budget, depth)}`;
+  if (value instanceof Optional) return `?${chargedIdentityText(value.value ?? null, budget, depth)}`;
   return value instanceof Uint8Array ? `b${Buffer.from(value).toString("base64")}` : "other";
 }
 
-/** -1, 0 or 1, or undefined for values that have no order: NaN, and any two of different types but numbers. */
+/** Gives -1, 0 or 1. It gives undefined for NaN, and for values of different types unless both are numbers. */
 export function compare(a: Value, b: Value): number | undefined {
   if (typeof a === "string") return typeof b === "string" ? compareText(a, b) : undefined;
   if (typeof a === "bigint" || typeof a === "number") return compareNumbers(a, b);
@@ -148,7 +154,7 @@ export function compare(a: Value, b: Value): number | undefined {
 function compareNumbers(a: bigint | number, b: Value): number | undefined {
   if (typeof b === "bigint" && typeof a === "bigint") return order(a, b);
   if (typeof b !== "bigint" && typeof b !== "number") return b instanceof Uint ? compareNumbers(a, b.value) : undefined;
-  // Beside a double an integer is rounded to one, as in cel-go.
+  // An integer is rounded to a double when it is compared with one, as in cel-go.
   const left = Number(a);
   const right = Number(b);
   if (left < right) return -1;

@@ -3,7 +3,7 @@ import type { Budget } from "./budget";
 import { Checker } from "./check/checker";
 import { findFieldReads, type FieldReads } from "./check/field-reads";
 import { METHOD_MACROS } from "./check/macros";
-import { settled } from "./check/type-rules";
+import { withUndecidedAsDyn } from "./check/type-rules";
 import type { Checked } from "./checked";
 import type { Result } from "./faults";
 import { FUNCTIONS, METHODS } from "./library";
@@ -22,7 +22,7 @@ export interface CompiledExpression<Context, V> {
   readonly reads: readonly Read<V>[];
   /** The names of the functions and methods that it calls, such as `omit` or `lists.range`. */
   readonly functions: ReadonlySet<string>;
-  /** Throws nothing of its own but `BudgetExceeded`. */
+  /** Gives mistakes and absent data as faults. It throws `BudgetExceeded`, and passes on what a variable throws. */
   run(context: Context, budget: Budget): Result;
 }
 
@@ -50,7 +50,13 @@ export function compileExpression<Context, V extends Variable<Context>>(
   const compiler = new Compiler();
   const evaluate = compiler.compile(checked);
   const run = runner(evaluate, compiler.cost, checker.slotCount, checked.range);
-  return { kind: "compiled", type: settled(checked.type), reads, functions: checker.functions ?? NO_FUNCTIONS, run };
+  return {
+    kind: "compiled",
+    type: withUndecidedAsDyn(checked.type),
+    reads,
+    functions: checker.functions ?? NO_FUNCTIONS,
+    run,
+  };
 }
 
 /**

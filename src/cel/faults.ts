@@ -1,7 +1,7 @@
 import type { Range } from "../basics";
 import type { Value } from "./values";
 
-/** What evaluation gives. Faults are values, because `||`, `&&` and the macros may absorb them. */
+/** What evaluation gives. A fault is returned and not thrown, because `||`, `&&` and the macros may ignore it. */
 export type Result = Value | Fault;
 
 export abstract class Fault {
@@ -15,7 +15,7 @@ export class Missing extends Fault {
   alternatives: Set<Fault> | undefined = undefined;
 
   constructor(
-    /** The value that lacks the key; null or a scalar when one was selected into. */
+    /** The value that lacks the key. It is null or a scalar when the expression selected a field of one. */
     readonly container?: Value,
     readonly key?: Value,
     /** The name of the variable at the root of the chain of selections, if it starts at one of the host's. */
@@ -33,7 +33,7 @@ export class Failure extends Fault {
   }
 }
 
-/** The first fault of an `||` stands, and remembers the later ones. */
+/** Gives the first fault of an `||`. If that is missing data, the later fault is added to its alternatives. */
 export function withAlternative(first: Fault | undefined, next: Fault): Fault {
   if (first instanceof Missing && first !== next) {
     first.alternatives ??= new Set();
@@ -46,5 +46,5 @@ export function withAlternative(first: Fault | undefined, next: Fault): Fault {
   return first ?? next;
 }
 
-/** With more than this, some have been forgotten. */
+/** A set of alternatives that is larger than this is incomplete: it has stopped growing. */
 export const MAX_ALTERNATIVES = 32;

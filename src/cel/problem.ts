@@ -16,6 +16,6 @@ export interface Problem {
   readonly range: Range;
   /** One sentence in the author's words. */
   readonly message: string;
-  /** The cure, such as `Did you mean "vpc"?` */
+  /** How to mend it, such as `Did you mean "vpc"?` */
   readonly hint?: string;
 }

@@ -5,7 +5,7 @@ import type { Overload } from "./library/declare";
 import type { Problem } from "./problem";
 import type { Type } from "./types";
 
-/** Something of the host's that an expression can read. `Context` is whatever the host passes to `run`. */
+/** A value that the host offers to expressions. `Context` is whatever the host passes to `run`. */
 export interface Variable<Context> {
   readonly type: Type;
   read(context: Context): Result;
@@ -16,15 +16,18 @@ export type Interception<V> = { readonly variable: V } | { readonly rewritten: E
 /** What the names in one expression mean. */
 export interface Scope<Context, V extends Variable<Context>> {
   /**
-   * A free name: undefined when it is unknown, and a message when it is known but not allowed here. Being asked for a
-   * name does not mean that it is read.
+   * Looks up a name that no macro binds. It gives undefined for an unknown name, and a message for one that is known
+   * but not allowed here. The checker also asks about names that the expression does not read.
    */
   variable(name: string): V | string | undefined;
   /** The candidates for "did you mean". */
   names(): readonly string[];
   /** The host's own global functions, tried when the library has none of that name. */
   functions?(name: string): readonly Overload[] | undefined;
-  /** Offered every select and call, outermost first, before it is checked. A rewritten node is not offered again. */
+  /**
+   * Lets the host replace or refuse a selection or a call before it is checked. Outer nodes are offered first, and a
+   * rewritten node is not offered again.
+   */
   intercept?(expr: Expr, isLocal: (name: string) => boolean): Interception<V> | undefined;
 }
 

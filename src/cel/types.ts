@@ -30,7 +30,7 @@ export interface OptionalType {
 export interface ObjectType {
   readonly kind: "object";
   readonly name: string;
-  /** The type of a field, or undefined when reading it is a mistake. Fields may be worked out on demand. */
+  /** The type of a field, or undefined when reading it is a mistake. It may be worked out on demand. */
   field(name: string): Type | undefined;
   fieldNames(): readonly string[];
 }

@@ -25,7 +25,7 @@ export const MAX_UINT = 2n ** 64n - 1n;
 
 const SMALL_INTS = Array.from({ length: 1024 }, (_, value) => BigInt(value));
 
-/** A whole number as an int. `BigInt()` leaves compiled code and allocates, so the common ones are kept. */
+/** A whole number as an int. `BigInt()` is a slow call that allocates, so small ints come from a table. */
 export function intOf(value: number): bigint {
   return value >= 0 && value < SMALL_INTS.length ? (SMALL_INTS[value] as bigint) : BigInt(value);
 }
@@ -73,7 +73,7 @@ export const ZERO_TIME_NANOS = -62_135_596_800_000_000_000n;
 export class Duration {
   constructor(
     readonly nanos: bigint,
-    /** As in `Timestamp`. */
+    /** The text that it was read from, if it is to be written back as that. */
     readonly verbatim?: string,
   ) {}
 }

@@ -77,7 +77,7 @@ function write(value: Value, writer: Writer, depth: number): WriteResult {
   }
   if (typeof value === "bigint") return writer.marshals ? value : Number(value);
   if (typeof value === "boolean" || value === null) return value;
-  // Protobuf carries NaN and the infinities, so function-kro sends them on; only JSON text has no room for them.
+  // Protobuf can carry NaN and the infinities, so function-kro sends them on. Only JSON text cannot hold them.
   if (typeof value === "number") {
     return writer.marshals && !Number.isFinite(value) ? new Failure("JSON has no NaN or infinity") : value;
   }
@@ -140,7 +140,7 @@ function writeMap(map: CelMap, writer: Writer, depth: number): WriteResult {
   return object;
 }
 
-/** Shared JSON costs nothing here, but whoever encodes it pays for every time that it appears. */
+/** JSON that is passed on is not copied here, but the host has to encode it each time that it appears in a result. */
 function spendOnJson(json: Json, budget: Budget): void {
   budget.spend(ENCODED_VALUE_COST);
   if (typeof json === "string") {

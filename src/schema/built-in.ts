@@ -1,6 +1,6 @@
 import { objectAt, type JsonObject } from "../json";
 
-/** So that every node and plan of a kind keeps the same copy. */
+/** Remembers what `asWholeObject` gave, so that all nodes and plans of one kind share one copy. */
 const wholeObjects = new WeakMap<JsonObject, JsonObject>();
 
 export const TEXT: JsonObject = { type: "string" };
@@ -44,7 +44,7 @@ const OBJECT_META = record({
   ),
 });
 
-/** By `kindKey`. */
+/** The kinds whose schemas never have to be fetched, by `kindKey`. */
 export const BUILT_IN_SCHEMAS: ReadonlyMap<string, JsonObject> = new Map([
   ["v1/ConfigMap", record({ data: dictionary(TEXT), binaryData: dictionary(BASE64), immutable: FLAG })],
   ["v1/Secret", record({ data: dictionary(BASE64), stringData: dictionary(TEXT), type: TEXT, immutable: FLAG })],

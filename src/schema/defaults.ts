@@ -15,7 +15,7 @@ export function withDefaults(value: JsonObject, schema: JsonObject): JsonObject 
   return defaultObject(value, { ...schema, properties: { ...objectAt(schema, "properties"), metadata: null } });
 }
 
-/** A default is itself defaulted, so `default: {}` brings out the defaults below it. */
+/** Defaults are also applied inside a default, so `default: {}` gives an object with the defaults of its fields. */
 function defaultValue(given: Json, schema: JsonObject | undefined): Json {
   if (!schema) return given;
   const value = given === null && schema.nullable !== true ? (schema.default ?? null) : given;

@@ -21,8 +21,8 @@ const ALTERNATIVES: ReadonlyMap<string | undefined, SchemaKind> = new Map([
   ["object", "object"],
 ]);
 
-/** By the kinds of the field and of the expression. */
-const CURES: Readonly<Record<string, string>> = {
+/** The conversion to suggest, by the kind of the field and then that of the expression. */
+const CONVERSIONS: Readonly<Record<string, string>> = {
   "string int": "string(...)",
   "string uint": "string(...)",
   "string double": "string(...)",
@@ -40,7 +40,7 @@ const CURES: Readonly<Record<string, string>> = {
   "duration string": "duration(...)",
 };
 
-/** Judges only the value's own JSON kind, not what a list or map holds. Null fits everywhere. */
+/** Checks only the value's own JSON kind, not what a list or map holds. Null fits everywhere. */
 export function literalMismatch(value: Json, shape: Shape): string | undefined {
   if (value === null || shape.position.anyLiteral) return undefined;
   const kinds = literalKinds(shape);
@@ -48,7 +48,7 @@ export function literalMismatch(value: Json, shape: Shape): string | undefined {
   return `the field takes ${kinds.map((kind) => KIND_WORDS[kind]).join(" or ")}, but this is ${describeJson(value)}`;
 }
 
-/** For a string with embedded expressions. */
+/** Checks a string that has expressions embedded in it. */
 export function textMismatch(shape: Shape): string | undefined {
   const { kind } = shape.type;
   if (kind === "timestamp" || kind === "duration") return undefined;
@@ -56,11 +56,11 @@ export function textMismatch(shape: Shape): string | undefined {
   return literalMismatch("", shape) ?? typeMismatch(STRING, shape);
 }
 
-/** For the type of an expression that stands alone. */
+/** Checks the type of an expression that is a field's whole value. */
 export function typeMismatch(actual: Type, shape: Shape, budget = new Budget(Infinity)): string | undefined {
-  // function-kro loses track of the fields of a target in these places, and takes any object or map for an object.
+  // In these positions function-kro does not know an object's fields, so it accepts any object or map there.
   const { inCollection, indirect } = shape.position;
-  return new Comparison(!inCollection && !indirect, budget).misfit(actual, shape, "");
+  return new Comparison(!inCollection && !indirect, budget).mismatchOf(actual, shape, "");
 }
 
 function literalKinds({ kind, node }: Shape): readonly SchemaKind[] {
@@ -99,22 +99,22 @@ class Comparison {
     private readonly budget: Budget,
   ) {}
 
-  misfit(actual: Type, shape: Shape, at: string): string | undefined {
-    if (actual.kind === "optional") return this.misfit(actual.value, shape, at);
+  mismatchOf(actual: Type, shape: Shape, at: string): string | undefined {
+    if (actual.kind === "optional") return this.mismatchOf(actual.value, shape, at);
     if (isUnknown(actual) || shape.type.kind === "dyn" || !this.isNew(actual, shape)) return undefined;
     if (actual instanceof SchemaObjectType && actual.shape.node === shape.node) return undefined;
     const knownKeys = actual.kind === "map" ? (actual.fields?.size ?? 0) : 0;
     this.budget.spend(COMPARISON_COST + knownKeys * KNOWN_KEY_COST);
-    if (actual.kind === "map" && actual.fields) return this.misfit(objectOf("a map", actual.fields), shape, at);
+    if (actual.kind === "map" && actual.fields) return this.mismatchOf(objectOf("a map", actual.fields), shape, at);
     switch (shape.kind) {
       case "list":
-        return this.listMisfit(actual, shape, at);
+        return this.listMismatch(actual, shape, at);
       case "map":
-        return this.mapMisfit(actual, shape, at);
+        return this.mapMismatch(actual, shape, at);
       case "object":
-        return this.objectMisfit(actual, shape, at);
+        return this.objectMismatch(actual, shape, at);
       default:
-        return scalarFits(actual, shape.type) ? undefined : mismatch(actual, shape, at);
+        return scalarFits(actual, shape.type) ? undefined : describeMismatch(actual, shape, at);
     }
   }
 
@@ -125,38 +125,40 @@ class Comparison {
     return true;
   }
 
-  private listMisfit(actual: Type, shape: Shape, at: string): string | undefined {
-    if (actual.kind === "list") return this.misfit(actual.element, shape.element, `${at}[]`);
-    // function-kro takes a map for a list of its keys' type.
-    if (actual.kind === "map" && this.misfit(actual.key, shape.element, at) === undefined) return undefined;
-    return mismatch(actual, shape, at);
+  private listMismatch(actual: Type, shape: Shape, at: string): string | undefined {
+    if (actual.kind === "list") return this.mismatchOf(actual.element, shape.element, `${at}[]`);
+    // function-kro accepts a map where a list is wanted, if the map's keys fit the list's elements.
+    if (actual.kind === "map" && this.mismatchOf(actual.key, shape.element, at) === undefined) return undefined;
+    return describeMismatch(actual, shape, at);
   }
 
-  private mapMisfit(actual: Type, shape: Shape, at: string): string | undefined {
-    // To function-kro a map of anything is an object, which takes any value.
+  private mapMismatch(actual: Type, shape: Shape, at: string): string | undefined {
+    // function-kro treats `additionalProperties: true` as an object with no fields, and accepts any value for it.
     if (shape.node.additionalProperties === true) return undefined;
-    if (actual.kind === "map") return keyMisfit(actual, at) ?? this.misfit(actual.value, shape.anyChild, `${at}[*]`);
-    if (actual.kind !== "object") return mismatch(actual, shape, at);
-    return firstOf(comparedFields(actual), ([name, type]) => this.misfit(type, shape.anyChild, `${at}.${name}`));
+    if (actual.kind === "map") {
+      return keyMismatch(actual, at) ?? this.mismatchOf(actual.value, shape.anyChild, `${at}[*]`);
+    }
+    if (actual.kind !== "object") return describeMismatch(actual, shape, at);
+    return firstOf(comparedFields(actual), ([name, type]) => this.mismatchOf(type, shape.anyChild, `${at}.${name}`));
   }
 
   /** As in function-kro, a value that is neither a map nor an object passes. */
-  private objectMisfit(actual: Type, shape: Shape, at: string): string | undefined {
+  private objectMismatch(actual: Type, shape: Shape, at: string): string | undefined {
     if (!this.comparesFields) return undefined;
-    if (actual.kind === "map") return keyMisfit(actual, at) ?? this.valuesMisfit(actual.value, shape, at);
+    if (actual.kind === "map") return keyMismatch(actual, at) ?? this.valuesMismatch(actual.value, shape, at);
     if (actual.kind !== "object" || shape.isOpen) return undefined;
     return firstOf(comparedFields(actual), ([name, type]) => {
       const property = shape.property(name);
-      return property ? this.misfit(type, property, `${at}.${name}`) : unknownField(name, shape, at);
+      return property ? this.mismatchOf(type, property, `${at}.${name}`) : unknownField(name, shape, at);
     });
   }
 
   /** A map's keys are not known yet, so its values have to fit every field. */
-  private valuesMisfit(values: Type, shape: Shape, at: string): string | undefined {
+  private valuesMismatch(values: Type, shape: Shape, at: string): string | undefined {
     if (isUnknown(values)) return undefined;
     const cause = firstOf(shape.propertyNames().filter(isSpellable), (name) => {
       const property = shape.property(name);
-      return property && this.misfit(values, property, `${at}.${name}`);
+      return property && this.mismatchOf(values, property, `${at}.${name}`);
     });
     if (cause === undefined || at !== "") return cause;
     return `${cause}. A map's values must fit every field of the object; if its keys are right, wrap it in dyn(...)`;
@@ -171,7 +173,10 @@ function scalarFits(actual: Type, expected: Type): boolean {
   return actual.kind === expected.kind || (actual.kind === "int" && expected.kind === "double");
 }
 
-/** By stored name. Those that function-kro cannot see are left out, and so is a null, which fits like a literal one. */
+/**
+ * The fields to compare, by the names that they have in JSON. Those that function-kro cannot see are left out. So is a
+ * field of type null, since null fits everywhere.
+ */
 function comparedFields(type: ObjectType): (readonly [string, Type])[] {
   if (!(type instanceof SchemaObjectType)) {
     return type.fieldNames().flatMap((name) => {
@@ -187,9 +192,9 @@ function comparedFields(type: ObjectType): (readonly [string, Type])[] {
   });
 }
 
-function firstOf<Item>(items: readonly Item[], misfit: (item: Item) => string | undefined): string | undefined {
+function firstOf<Item>(items: readonly Item[], mismatchOf: (item: Item) => string | undefined): string | undefined {
   for (const item of items) {
-    const cause = misfit(item);
+    const cause = mismatchOf(item);
     if (cause !== undefined) return cause;
   }
   return undefined;
@@ -199,13 +204,13 @@ function subject(at: string): string {
   return at === "" ? "the field" : `at ${at}, the field`;
 }
 
-function mismatch(actual: Type, { type }: Shape, at: string): string {
+function describeMismatch(actual: Type, { type }: Shape, at: string): string {
   const cause = `${subject(at)} takes ${describeType(type)}, but this is ${describeType(actual)}`;
-  const cure = at === "" ? CURES[`${type.kind} ${actual.kind}`] : undefined;
-  return cure ? `${cause}; convert it with ${cure}` : cause;
+  const conversion = at === "" ? CONVERSIONS[`${type.kind} ${actual.kind}`] : undefined;
+  return conversion ? `${cause}; convert it with ${conversion}` : cause;
 }
 
-function keyMisfit({ key }: MapType, at: string): string | undefined {
+function keyMismatch({ key }: MapType, at: string): string | undefined {
   if (key.kind === "string" || isUnknown(key)) return undefined;
   return `${subject(at)} takes text as keys, but each key of this map is ${describeType(key)}`;
 }

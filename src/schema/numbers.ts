@@ -1,4 +1,4 @@
-/** The wire has only doubles, so whether a number is an integer is told by its value. */
+/** Crossplane sends every number as a double, so only its value can tell whether it is an integer. */
 export function isInt64(value: number): boolean {
   return Number.isInteger(value) && Math.abs(value) < 2 ** 63;
 }

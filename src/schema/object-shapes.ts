@@ -8,12 +8,12 @@ export function hasBuiltInShape(kind: Kind): boolean {
 }
 
 /**
- * The shape of a whole object. With no schema, what is not built in is read by JSON shape.
- * `name` is the root of type names. Pass `inCollection` for a node with `forEach` or a selector: function-kro does not
- * compare the fields of their objects, so graphs that it runs may not pass that comparison.
+ * The shape of a whole object. A kind that has no schema and is not built in is untyped: its JSON decides the types.
+ * `name` starts the names of its types in messages. Pass `inCollection` for a node with `forEach` or a selector.
+ * function-kro does not compare the fields of those objects, so a graph that it accepts might fail the comparison.
  */
 export function shapeOfKind(kind: Kind, schema: JsonObject | undefined, name: string, inCollection = false): Shape {
-  // A CRD holds a schema, whose own schema is recursive and so is published cut short.
+  // A CRD contains a schema. The schema of a schema is recursive, and the API server publishes only part of it.
   const anyLiteral = kindKey(kind) === "apiextensions.k8s.io/v1/CustomResourceDefinition";
   return new Shape(rootNode(kind, schema), { path: name, anyLiteral, inCollection });
 }

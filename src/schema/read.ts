@@ -22,12 +22,12 @@ const FORMAT_READERS = { byte: readBytes, date: readDate, "date-time": readDateT
 const VERBATIM = "verbatim";
 
 /**
- * JSON as the CEL value that its schema makes it. Maps and objects are read entry by entry, when asked.
- * What contradicts its schema is `Flawed`. Every view that is reached through the value carries `origin`.
+ * Converts JSON to a CEL value of the type that its schema gives. The entries of maps and objects are converted when
+ * they are read. What contradicts its schema becomes `InvalidData`. Every `JsonView` within the value carries `origin`.
  */
 export function readValue(json: Json, shape: Shape, origin?: string): Value {
-  if (json === null) return shape.kind === "any" || shape.node.nullable === true ? null : flawed(json, shape);
-  return readPresent(json, shape, origin) ?? flawed(json, shape);
+  if (json === null) return shape.kind === "any" || shape.node.nullable === true ? null : invalidData(json, shape);
+  return readPresent(json, shape, origin) ?? invalidData(json, shape);
 }
 
 function readPresent(json: NonNullable<Json>, shape: Shape, origin: string | undefined): Value | undefined {
@@ -69,7 +69,8 @@ function readUntyped(json: NonNullable<Json>, origin: string | undefined): Value
 
 function readInteger(json: Json): bigint | undefined {
   if (typeof json !== "number" || !isInt64(json)) return undefined;
-  // Past 2^53 the shortest digits, which function-kro reads, are likelier what was written than the double's exact value.
+  // Past 2^53 a double is not exact. Like function-kro, take its shortest digits, which are most likely what was
+  // written.
   return Number.isSafeInteger(json) ? intOf(json) : BigInt(String(json));
 }
 
@@ -78,7 +79,7 @@ function readList(json: readonly Json[], { element, listType }: Shape, origin: s
   return listType ? Object.assign(items, { listType }) : items;
 }
 
-function flawed(json: Json, { kind, position }: Shape): InvalidData {
+function invalidData(json: Json, { kind, position }: Shape): InvalidData {
   const found = typeof json === "string" && kind in FORMAT_READERS ? "text in another format" : describeJson(json);
   return new InvalidData(`the schema says that ${position.path} is ${KIND_WORDS[kind]}, but it holds ${found}`);
 }
@@ -86,9 +87,11 @@ function flawed(json: Json, { kind, position }: Shape): InvalidData {
 /** A JSON object as a CEL map. If its schema declares properties, names are escaped and a null counts as absent. */
 export class JsonView extends CelMap {
   override readonly raw: JsonObject;
-  /** Kept so that a loop which selects a long list on each turn reads it once. */
+  /**
+   * The lists and maps that were read already, so that a loop that selects a long list in each round converts it once.
+   */
   private containers: Map<string, Value> | undefined;
-  /** Most views are asked for one container only, and a Map for that one would cost more than reading it. */
+  /** The first of them is kept apart. Most views are asked for only one, and a Map would cost more than it saves. */
   private firstKey: string | undefined;
   private first: Value | undefined;
   private sortedKeys: readonly string[] | undefined;

@@ -12,7 +12,7 @@ function inline(node: JsonObject, components: JsonObject, within: readonly strin
   const reference = referenceOf(node);
   if (reference === undefined) return inlineBelow(node, components, within);
   if (within.includes(reference)) return { type: "object" };
-  // The target replaces the whole node. One that the document lacks says nothing about its values.
+  // The target replaces the whole node. A target that the document lacks becomes a schema that allows any value.
   const target = reference.startsWith(PREFIX) ? objectAt(components, reference.slice(PREFIX.length)) : undefined;
   return target ? inline(target, components, [...within, reference]) : {};
 }
@@ -29,7 +29,8 @@ function inlineBelow(node: JsonObject, components: JsonObject, within: readonly 
   if (node.additionalProperties !== undefined) result.additionalProperties = inlined(node.additionalProperties);
   const properties = objectAt(node, "properties");
   if (!properties) return result;
-  // Written out in full, schemas that refer to each other grow exponentially, and a graph reads only a few paths.
+  // Properties are inlined on demand. In full, schemas that refer to each other would grow exponentially, and a graph
+  // reads only a few paths.
   let known: JsonObject | undefined;
   const get = (): JsonObject =>
     (known ??= Object.fromEntries(Object.entries(properties).map(([key, child]) => [key, inlined(child)])));

@@ -17,7 +17,7 @@ import { getOwn, isJsonObject, listAt, objectAt, type JsonObject } from "../json
 import { asWholeObject } from "./built-in";
 import { escapedName, fieldName, storedName } from "./field-names";
 
-/** What a schema node describes. `any` is a node with no `type`, which is read by JSON shape. */
+/** What a schema node describes. `any` is a node with no `type`, whose values get their types from their JSON. */
 export type SchemaKind = keyof typeof SCALAR_TYPES | "list" | "map" | "object";
 
 const SCALAR_TYPES = {
@@ -33,7 +33,7 @@ const SCALAR_TYPES = {
   duration: DURATION,
 } as const;
 
-/** Where a node stands in its object. All but `without` is handed down to the nodes below it. */
+/** Where a node is in its object. The nodes below it inherit everything but `without`. */
 interface SchemaPosition {
   /** Names the node in messages and, as in function-kro, tells object types apart. It never holds a map's key. */
   readonly path: string;
@@ -43,7 +43,7 @@ interface SchemaPosition {
   readonly inCollection?: boolean;
   /** The way here leads through a map's key or a property whose name needs an escape. */
   readonly indirect?: boolean;
-  /** A key that the object is seen without. */
+  /** A key that is hidden from expressions, such as the XR's `status`. */
   readonly without?: string;
 }
 
@@ -72,22 +72,22 @@ export class Shape {
     return (this.knownType ??= this.findType());
   }
 
-  /** Of a list; `UNTYPED` when unknown. */
+  /** The shape of a list's elements, or `UNTYPED` when that is unknown. */
   get element(): Shape {
     return (this.knownElement ??= this.below(objectAt(this.node, "items"), "[]", false));
   }
 
-  /** For a key that is computed: a map's values, else `UNTYPED`. */
+  /** The shape under a computed key: that of a map's values, or else `UNTYPED`. */
   get anyChild(): Shape {
     return (this.knownValues ??= this.below(objectAt(this.node, "additionalProperties"), "[*]", true));
   }
 
-  /** For a key that is written literally in a template; undefined if the schema refuses it. */
+  /** The shape under a key that a template spells out, or undefined if the schema refuses that key. */
   child(key: string): Shape | undefined {
     return this.property(key) ?? (this.isOpen || this.position.anyLiteral ? this.anyChild : undefined);
   }
 
-  /** A declared property, by its stored name. */
+  /** The shape of a declared property. `key` is its name in JSON, without CEL's escapes. */
   property(key: string): Shape | undefined {
     const known = this.knownProperties?.get(key);
     if (known || !this.declares(key)) return known;
@@ -97,7 +97,7 @@ export class Shape {
     return shape;
   }
 
-  /** As stored. */
+  /** The names of the declared properties, as they are in JSON. */
   propertyNames(): readonly string[] {
     return Object.keys(this.properties ?? {}).filter((key) => this.declares(key));
   }
@@ -107,7 +107,7 @@ export class Shape {
     return this.properties !== undefined && Object.hasOwn(this.properties, key) && key !== this.position.without;
   }
 
-  /** Only then are names escaped and nulls absent when a value is read. */
+  /** Only in an object that declares properties are names escaped, and nulls read as absent. */
   get hasProperties(): boolean {
     return this.properties !== undefined;
   }

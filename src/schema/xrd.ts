@@ -56,7 +56,10 @@ function textWithDefault(value: Json | undefined): JsonObject {
   return value === undefined ? TEXT : { ...TEXT, default: value };
 }
 
-/** Crossplane takes the properties of `spec` and `status` and little else: no default for either, no other root field. */
+/**
+ * Adds Crossplane's own fields to an XRD's schema. From that schema Crossplane keeps little but the properties of
+ * `spec` and `status`. It drops a default for either of them, and every other field at the root.
+ */
 function extended(written: JsonObject, addedToSpec: JsonObject, addedToStatus: JsonObject): JsonObject {
   const spec = objectAt(written, "properties", "spec");
   const status = objectAt(written, "properties", "status");

@@ -6,7 +6,7 @@ import { NAMED_TYPES } from "../type-of";
 import { BOOL, DYN, INT, optionalOf, TYPE, typeName, type Type } from "../types";
 import type { Checker, Local } from "./checker";
 import { fieldHint, nameHint } from "./hints";
-import { isUnknown, join, OPEN } from "./type-rules";
+import { isUnknown, join, UNDECIDED } from "./type-rules";
 
 export function checkIdent(checker: Checker, { name, range, absolute }: Ident): Checked {
   const slot = absolute ? -1 : checker.slotOf(name);
@@ -24,7 +24,7 @@ export function checkIdent(checker: Checker, { name, range, absolute }: Ident): 
   );
 }
 
-/** The host's answer for a node, when that is its variable or its refusal. */
+/** Checks a node that the host has intercepted, and has either replaced by a variable or refused. */
 export function checkIntercepted(
   checker: Checker,
   expr: Select | CallExpr,
@@ -60,7 +60,7 @@ export function checkSelect(checker: Checker, expr: Select, yields: Yield): Chec
   return rewritten.kind === "select" ? checkField(checker, rewritten, yields) : checker.check(rewritten);
 }
 
-/** `google.protobuf.Duration` and its sibling, unless `google` is a variable. */
+/** Reads `google.protobuf.Duration` and `google.protobuf.Timestamp` as types, unless `google` is a variable. */
 function qualifiedType(checker: Checker, { operand, field, range }: Select): Checked | undefined {
   if (operand.kind !== "select" || operand.field !== "protobuf" || operand.operand.kind !== "ident") return undefined;
   const { name } = operand.operand;
@@ -112,7 +112,7 @@ export function checkIndex(checker: Checker, expr: Index): Checked {
     const message = `A value of type ${typeName(holder)} cannot be indexed by ${typeName(index.type)}.`;
     return checker.report("no-overload", range, message, INDEX_HINTS[holder.kind]);
   }
-  // cel-go cannot tell a list's element from a map's value here, so it gives up on the whole type.
+  // Here cel-go cannot tell whether a list or a map is indexed, and so it calls the result dyn, not even optional.
   const isAmbiguous = isUnknown(operand.type) || (isUnknown(holder) && join(index.type, INT) !== undefined);
   const found = optional || isChained ? optionalOf(element) : element;
   const type = isAmbiguous ? DYN : found;
@@ -129,5 +129,5 @@ const INDEX_HINTS: Partial<Record<Type["kind"], string>> = {
 function typeOfElement(holder: Type, index: Type): Type | undefined {
   if (holder.kind === "list") return join(INT, index) && holder.element;
   if (holder.kind === "map") return join(holder.key, index) && holder.value;
-  return isUnknown(holder) ? OPEN : undefined;
+  return isUnknown(holder) ? UNDECIDED : undefined;
 }

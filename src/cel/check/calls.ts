@@ -1,6 +1,6 @@
 import type { CallExpr, Expr, Ident } from "../ast";
 import type { Checked } from "../checked";
-import { FUNCTIONS, METHODS, NAMESPACES, YIELDING_NAMESPACES } from "../library";
+import { FUNCTIONS, METHODS, NAMESPACES, SHADOWABLE_NAMESPACES } from "../library";
 import type { Overload } from "../library/declare";
 import { quote } from "../parse/parse-error";
 import { typeName } from "../types";
@@ -41,15 +41,15 @@ function checkQualified(checker: Checker, call: CallExpr, prefix: Ident): Checke
   const namespace = NAMESPACES.get(prefix.name);
   if (!namespace) return undefined;
   const family = namespace.get(call.name);
-  if (family && !YIELDING_NAMESPACES.has(prefix.name)) {
+  if (family && !SHADOWABLE_NAMESPACES.has(prefix.name)) {
     return invoke(checker, call, family, checkAll(checker, call.args));
   }
-  const meaning = checker.isLocal(prefix.name) || checker.scope.variable(prefix.name);
+  const variable = checker.isLocal(prefix.name) || checker.scope.variable(prefix.name);
   if (family) {
-    if (meaning && typeof meaning !== "string") return checkMethodOrQualified(checker, call, prefix, family);
+    if (variable && typeof variable !== "string") return checkMethodOrQualified(checker, call, prefix, family);
     return invoke(checker, call, family, checkAll(checker, call.args));
   }
-  if (meaning) return undefined;
+  if (variable) return undefined;
   checkAll(checker, call.args);
   const names = [...namespace.keys()];
   const message = `There is no function ${quote(`${prefix.name}.${call.name}`)}.`;
@@ -58,7 +58,10 @@ function checkQualified(checker: Checker, call: CallExpr, prefix: Ident): Checke
   });
 }
 
-/** A variable that is named like a namespace keeps those of its methods that fit the arguments. */
+/**
+ * The prefix is both a variable and a namespace. The call is a method of the variable if one fits the arguments, and
+ * otherwise the namespace's function.
+ */
 function checkMethodOrQualified(checker: Checker, call: CallExpr, prefix: Ident, family: readonly Overload[]): Checked {
   const readCount = checker.reads.length;
   const receiver = checker.check(prefix);
@@ -79,7 +82,7 @@ function checkMethod(checker: Checker, call: CallExpr, target: Expr): Checked {
   if (macro) return macro(checker, call, receiver);
   const family = METHODS.get(name);
   const args = [receiver];
-  // The arguments of a misspelt macro would only add that its variable is unknown.
+  // The arguments of a misspelt macro are not checked, since each use of its variable would be reported as unknown.
   if (family || !looksLikeMacro(checker, call)) for (const arg of call.args) args.push(checker.check(arg));
   if (family) return invoke(checker, call, family, args);
   const at = { start: target.range.end, end: range.end };

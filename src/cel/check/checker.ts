@@ -11,16 +11,16 @@ import { checkList, checkLiteral, checkMap } from "./literals";
 import { checkBinary, checkConditional, checkLogical, checkUnary } from "./operators";
 import { isUnknown } from "./type-rules";
 
-/** Past this many, more would tell the author nothing, and each "did you mean" takes time. */
+/** More problems than this would not help the author, and each "did you mean" takes time. */
 const MAX_PROBLEMS = 100;
 
-/** A variable of a macro. Its place among those in scope is its slot at run time. */
+/** A variable of a macro. Its index in `Checker.locals` is its slot at run time. */
 export interface Local {
   readonly name: string;
   readonly type: Type;
 }
 
-/** The walk over one tree, and what it has learnt so far. It goes on after a mistake, so that all are found. */
+/** Checks one syntax tree, and collects its problems and reads. It goes on after a mistake, so that all are found. */
 export class Checker {
   readonly problems: Problem[] = [];
   readonly reads: Read<Variable<unknown>>[] = [];
@@ -48,16 +48,16 @@ export class Checker {
       case "unary":
         return checkUnary(this, expr);
       default: {
-        // The parser bounds brackets, but it reads a chain such as a + b + c or a.b.c in a loop.
+        // The parser limits how deeply brackets nest, but not the length of a chain such as a + b + c or a.b.c.
         if (++this.depth > MAX_DEPTH) throw tooDeep(expr.range);
-        const checked = this.checkLink(expr);
+        const checked = this.checkChained(expr);
         this.depth--;
         return checked;
       }
     }
   }
 
-  private checkLink(expr: Expr & { kind: "select" | "call" | "binary" | "index" | "conditional" }): Checked {
+  private checkChained(expr: Expr & { kind: "select" | "call" | "binary" | "index" | "conditional" }): Checked {
     switch (expr.kind) {
       case "select":
         return checkSelect(this, expr, expr.optional ? "optional" : "value");
@@ -101,8 +101,8 @@ export class Checker {
   /** Records a mistake. The node that stands in for it is dyn, so that one mistake does not look like several. */
   report(code: ProblemCode, range: Range, message: string, hint?: string | (() => string | undefined)): Checked {
     if (this.problems.length < MAX_PROBLEMS) {
-      const cure = typeof hint === "function" ? hint() : hint;
-      this.problems.push(cure === undefined ? { code, range, message } : { code, range, message, hint: cure });
+      const hintText = typeof hint === "function" ? hint() : hint;
+      this.problems.push(hintText === undefined ? { code, range, message } : { code, range, message, hint: hintText });
     }
     return { kind: "mistake", type: DYN, range, message };
   }

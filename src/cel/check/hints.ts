@@ -4,7 +4,7 @@ import type { Overload } from "../library/declare";
 import { typeName, type Type } from "../types";
 
 /** What people who know another language write, and how it is spelled here. */
-const ELSEWHERE: ReadonlyMap<string, string> = new Map(
+const FOREIGN_NAME_HINTS: ReadonlyMap<string, string> = new Map(
   Object.entries({
     "size(x)": ["len", "length", "count"],
     "string(x)": ["toString", "str"],
@@ -45,17 +45,17 @@ export function fieldHint(holder: Type, field: string): string | undefined {
   }
   if (METHODS.has(field)) return `To call the method, write .${field}().`;
   const ofEach = holder.kind === "list" ? `Pick an element with [0], or use .map(x, x.field).` : undefined;
-  return ELSEWHERE.get(field) ?? ofEach;
+  return FOREIGN_NAME_HINTS.get(field) ?? ofEach;
 }
 
 export function functionHint(name: string, macros: readonly string[]): string | undefined {
   if (METHODS.has(name) || macros.includes(name)) return `It is a method: write x.${name}(...).`;
-  return qualifiedHint(name) ?? ELSEWHERE.get(name) ?? didYouMean(name, [...FUNCTIONS.keys(), "has"]);
+  return qualifiedHint(name) ?? FOREIGN_NAME_HINTS.get(name) ?? didYouMean(name, [...FUNCTIONS.keys(), "has"]);
 }
 
 export function methodHint(name: string, macros: readonly string[]): string | undefined {
   if (FUNCTIONS.has(name) || name === "has") return `It is a function: write ${name}(x).`;
-  return qualifiedHint(name) ?? ELSEWHERE.get(name) ?? didYouMean(name, [...macros, ...METHODS.keys()]);
+  return qualifiedHint(name) ?? FOREIGN_NAME_HINTS.get(name) ?? didYouMean(name, [...macros, ...METHODS.keys()]);
 }
 
 function qualifiedHint(name: string): string | undefined {
@@ -66,7 +66,7 @@ function qualifiedHint(name: string): string | undefined {
 const UNWRAP = "Take the value out of the optional first, with .orValue(default).";
 const NUMBERS: readonly string[] = ["int", "uint", "double"];
 
-/** How to make two types meet in an operator, where "?" stands for the branches of a choice. */
+/** How to mend operands whose types do not fit an operator. The operator "?" stands for the branches of `a ? b : c`. */
 export function mismatchHint(operator: string, types: readonly Type[]): string | undefined {
   const kinds = types.map(({ kind }) => kind);
   const [left, right] = kinds;

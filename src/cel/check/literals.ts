@@ -4,7 +4,7 @@ import type { Checked, Item, MapBuild } from "../checked";
 import { BOOL, BYTES, DOUBLE, DYN, INT, listOf, mapOf, NULL, STRING, typeName, UINT, type Type } from "../types";
 import { Uint, type Value } from "../values";
 import type { Checker } from "./checker";
-import { bounded, isUnknown, join, OPEN } from "./type-rules";
+import { bounded, isUnknown, join, UNDECIDED } from "./type-rules";
 
 export function checkLiteral({ value, range }: Literal): Checked {
   return { kind: "constant", type: typeOfLiteral(value), range, value };
@@ -22,7 +22,7 @@ function typeOfLiteral(value: Value): Type {
 
 export function checkList(checker: Checker, { elements, range }: ListExpr): Checked {
   const items: Item[] = [];
-  let element = OPEN;
+  let element = UNDECIDED;
   for (const written of elements) {
     const item = { value: checkItem(checker, written), optional: written.optional };
     element = join(typeOfItem(item), element) ?? DYN;
@@ -33,8 +33,8 @@ export function checkList(checker: Checker, { elements, range }: ListExpr): Chec
 
 export function checkMap(checker: Checker, { entries, range }: MapExpr): Checked {
   const items = [];
-  let key = OPEN;
-  let value = OPEN;
+  let key = UNDECIDED;
+  let value = UNDECIDED;
   for (const written of entries) {
     const item = { key: checker.check(written.key), value: checkItem(checker, written), optional: written.optional };
     key = join(item.key.type, key) ?? DYN;
@@ -57,7 +57,7 @@ function constantsOf(items: readonly Item[]): Value[] | undefined {
   return items.map(({ value }) => constantOf(value) as Value);
 }
 
-/** Of a repeated key the last one counts. */
+/** The position of each key's item, if all keys are constants. When a key is repeated, the last item counts. */
 function positionsOf(items: MapBuild["items"]): BuiltMap | undefined {
   const positions = new BuiltMap();
   let position = 0;

@@ -4,7 +4,7 @@ import { BOOL, DYN, INT, listOf, mapOf, optionalOf, typeName, type Type } from "
 import { checkSelect } from "./access";
 import type { Checker } from "./checker";
 import { mismatchHint } from "./hints";
-import { bounded, isOrdered, isUnknown, join, OPEN } from "./type-rules";
+import { bounded, isOrdered, isUnknown, join, UNDECIDED } from "./type-rules";
 
 type Macro = (checker: Checker, call: CallExpr, receiver: Checked) => Checked;
 
@@ -16,15 +16,15 @@ interface MacroSignature {
   readonly hasBody: boolean;
 }
 
-function form(variables: "x" | "key, value", ...rest: readonly string[]): MacroSignature {
+function signature(variables: "x" | "key, value", ...rest: readonly string[]): MacroSignature {
   const hasBody = rest.at(-1) !== "filter";
   const usage = [variables, ...rest].join(", ").replace("filter", "condition");
   return { usage, variables: variables === "x" ? 1 : 2, hasFilter: rest[0] === "filter", hasBody };
 }
 
-const TEST = form("x", "condition");
-const PAIR_TEST = form("key, value", "condition");
-const TRANSFORMS = [form("key, value", "result"), form("key, value", "filter", "result")];
+const TEST = signature("x", "condition");
+const PAIR_TEST = signature("key, value", "condition");
+const TRANSFORMS = [signature("key, value", "result"), signature("key, value", "filter", "result")];
 
 /** The methods that bind variables or leave an argument unevaluated. */
 export const METHOD_MACROS: ReadonlyMap<string, Macro> = new Map([
@@ -32,19 +32,19 @@ export const METHOD_MACROS: ReadonlyMap<string, Macro> = new Map([
   ["exists", loop("exists", [TEST, PAIR_TEST])],
   ["exists_one", loop("existsOne", [TEST, PAIR_TEST])],
   ["existsOne", loop("existsOne", [PAIR_TEST])],
-  ["map", loop("list", [form("x", "result"), form("x", "filter", "result")])],
-  ["filter", loop("list", [form("x", "filter")])],
+  ["map", loop("list", [signature("x", "result"), signature("x", "filter", "result")])],
+  ["filter", loop("list", [signature("x", "filter")])],
   ["transformList", loop("list", TRANSFORMS)],
   ["transformMap", loop("map", TRANSFORMS)],
   ["transformMapEntry", loop("entries", TRANSFORMS)],
-  ["sortBy", loop("sorted", [form("x", "key")])],
+  ["sortBy", loop("sorted", [signature("x", "key")])],
   ["optMap", optionalMap("optMap")],
   ["optFlatMap", optionalMap("optFlatMap")],
   ["or", fallback("or")],
   ["orValue", fallback("orValue")],
 ]);
 
-/** Whether a call's first argument is a name that only a macro could give a meaning. */
+/** Whether a call's first argument is an unknown name, which suggests that it was meant as a macro's variable. */
 export function looksLikeMacro(checker: Checker, { args: [first, second] }: CallExpr): boolean {
   return first?.kind === "ident" && !!second && !checker.isLocal(first.name) && !checker.scope.variable(first.name);
 }
@@ -83,10 +83,10 @@ export function checkBind(checker: Checker, call: CallExpr): Checked {
   return { kind: "binding", type: body.type, range: call.range, macro: "bind", slot, value, body };
 }
 
-/** What the optional before a method holds. */
+/** The type inside the optional that a macro is called on. Any other receiver is reported. */
 function contentOf(checker: Checker, call: CallExpr, optional: Checked): Type {
   if (optional.type.kind === "optional") return optional.type.value;
-  if (isUnknown(optional.type)) return OPEN;
+  if (isUnknown(optional.type)) return UNDECIDED;
   const hint = 'Select the field that may be absent with ".?", as in a.?b.';
   return wrongType(checker, optional, `${call.name}() needs an optional`, hint).type;
 }
@@ -98,7 +98,7 @@ function optionalMap(macro: Exclude<Binding["macro"], "bind">): Macro {
       return misused(checker, call, `optional.${macro}(x, result)`);
     }
     const body = checkWith(checker, variable.name, contentOf(checker, call, value), result);
-    const type = macro === "optMap" ? bounded(optionalOf(body.type)) : join(body.type, optionalOf(OPEN));
+    const type = macro === "optMap" ? bounded(optionalOf(body.type)) : join(body.type, optionalOf(UNDECIDED));
     if (!type) return wrongType(checker, body, "optFlatMap() must give an optional", "Use optMap().");
     return { kind: "binding", type, range: call.range, macro, slot: checker.locals.length, value, body };
   };
@@ -120,23 +120,23 @@ function fallback(macro: Fallback["macro"]): Macro {
   };
 }
 
-function loop(gathers: Loop["gathers"], forms: readonly MacroSignature[]): Macro {
+function loop(produces: Loop["produces"], signatures: readonly MacroSignature[]): Macro {
   return (checker, call, source) => {
-    const used = forms.find((candidate) => isWrittenAs(candidate, call.args));
-    if (!used) return misused(checker, call, ...forms.map(({ usage }) => `.${call.name}(${usage})`));
+    const used = signatures.find((candidate) => isWrittenAs(candidate, call.args));
+    if (!used) return misused(checker, call, ...signatures.map(({ usage }) => `.${call.name}(${usage})`));
     const { name, range, args } = call;
     const [first, second] = variableTypes(checker, call, source, used.variables);
     const slot = checker.declare(nameOf(args[0]), first);
     if (second) checker.declare(nameOf(args[1]), second);
     const filter = used.hasFilter ? checker.checkBool(args[used.variables] as Expr, "The filter") : undefined;
     const body: Checked = used.hasBody
-      ? checkBody(checker, gathers, args[args.length - 1] as Expr)
+      ? checkBody(checker, produces, args[args.length - 1] as Expr)
       : { kind: "local", type: first, range, slot };
     checker.locals.length = slot;
-    // With neither type known, cel-go cannot choose among its sorts and calls the result dyn.
-    const isVague = gathers === "sorted" && isUnknown(source.type) && isUnknown(body.type);
-    const type = isVague ? DYN : bounded(gatheredType(checker, gathers, first, body));
-    return { kind: "loop", type, range, name, gathers, source, slot, hasTwoVariables: !!second, filter, body };
+    // When neither the list's type nor the key's is known, cel-go cannot choose an overload and calls the result dyn.
+    const isAmbiguous = produces === "sorted" && isUnknown(source.type) && isUnknown(body.type);
+    const type = isAmbiguous ? DYN : bounded(producedType(checker, produces, first, body));
+    return { kind: "loop", type, range, name, produces, source, slot, hasTwoVariables: !!second, filter, body };
   };
 }
 
@@ -167,19 +167,19 @@ const SOURCE_HINTS: Partial<Record<Type["kind"], string>> = {
   int: "To count, use lists.range(n).",
 };
 
-function checkBody(checker: Checker, gathers: Loop["gathers"], expr: Expr): Checked {
-  const isTest = gathers === "all" || gathers === "exists" || gathers === "existsOne";
+function checkBody(checker: Checker, produces: Loop["produces"], expr: Expr): Checked {
+  const isTest = produces === "all" || produces === "exists" || produces === "existsOne";
   return isTest ? checker.checkBool(expr, "The condition") : checker.check(expr);
 }
 
-function gatheredType(checker: Checker, gathers: Loop["gathers"], first: Type, body: Checked): Type {
-  switch (gathers) {
+function producedType(checker: Checker, produces: Loop["produces"], first: Type, body: Checked): Type {
+  switch (produces) {
     case "list":
       return listOf(body.type);
     case "map":
       return mapOf(first, body.type);
     case "entries":
-      if (isUnknown(body.type)) return mapOf(OPEN, OPEN);
+      if (isUnknown(body.type)) return mapOf(UNDECIDED, UNDECIDED);
       if (body.type.kind === "map") return body.type;
       return wrongType(checker, body, "transformMapEntry() must give a map", "Write {key: value}.").type;
     case "sorted":

@@ -30,7 +30,10 @@ export function checkBinary(checker: Checker, expr: Binary): Checked {
 
 const USUAL_OPERANDS: readonly Type[] = [STRING, DYN, INT, DOUBLE];
 
-/** Worked out once, since every `+` would otherwise try all that can be added. Indexed by both operands' places. */
+/**
+ * The overloads for the usual operands are selected once, because otherwise each `+` would try every type that can be
+ * added. An operator's table is indexed by the positions of its two operands in `USUAL_OPERANDS`.
+ */
 const USUAL_SELECTIONS = new Map(
   ["+", "-", "*", "/", "%"].map((operator) => {
     const family = FUNCTIONS.get(operator) ?? [];

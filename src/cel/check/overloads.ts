@@ -4,9 +4,9 @@ import type { Overload } from "../library/declare";
 import { DYN, type Type } from "../types";
 import type { Checker } from "./checker";
 import { constantOf, typeOfItem } from "./literals";
-import { resultOf, sameType, settled } from "./type-rules";
+import { resultOf, sameType, withUndecidedAsDyn } from "./type-rules";
 
-/** The overloads of a family that fit some arguments, and the type that a call of them has. */
+/** The overloads that fit some arguments, and the type of the call. A family is all overloads of one name. */
 export interface Selection {
   readonly candidates: readonly Overload[];
   readonly family: readonly Overload[];
@@ -38,15 +38,19 @@ export function resolve(
   const selection = select(family, types);
   if (!selection) return undefined;
   const { candidates, type } = selection;
-  const mistake = candidates[0]?.validate?.(args.map(constantOf), types.map(settled), args.map(elementTypesOf));
+  const mistake = candidates[0]?.validate?.(
+    args.map(constantOf),
+    types.map(withUndecidedAsDyn),
+    args.map(elementTypesOf),
+  );
   if (mistake !== undefined) checker.report("invalid-argument", range, mistake);
   return { kind: "call", type, range, candidates, family, args };
 }
 
 function specialized(overload: Overload, types: readonly Type[]): Overload {
-  return { ...overload, run: overload.specialize?.(types.map(settled)) as Overload["run"] };
+  return { ...overload, run: overload.specialize?.(types.map(withUndecidedAsDyn)) as Overload["run"] };
 }
 
 function elementTypesOf(arg: Checked): Type[] | undefined {
-  return arg.kind === "list" ? arg.items.map((item) => settled(typeOfItem(item))) : undefined;
+  return arg.kind === "list" ? arg.items.map((item) => withUndecidedAsDyn(typeOfItem(item))) : undefined;
 }

@@ -1,8 +1,11 @@
 import type { Overload } from "../library/declare";
 import { DYN, listOf, mapOf, optionalOf, parameter, type Type } from "../types";
 
-/** The element of `[]` and the like: it takes on whatever type it meets, where dyn would spread. */
-export const OPEN: Type = parameter("dyn");
+/**
+ * A type that is not known yet, such as the element type of `[]`. Joined with another type it becomes that type,
+ * whereas dyn joined with any type is dyn.
+ */
+export const UNDECIDED: Type = parameter("dyn");
 
 export function isUnknown(type: Type): boolean {
   return type.kind === "dyn" || type.kind === "parameter";
@@ -15,7 +18,7 @@ export function isOrdered(type: Type): boolean {
   return isUnknown(type) || ORDERED.has(type.kind);
 }
 
-/** The type that holds the values of both, or undefined when the two may not meet. */
+/** The type that holds the values of both, or undefined when the two are not compatible. */
 export function join(a: Type, b: Type): Type | undefined {
   if (a === b || b.kind === "parameter") return a;
   if (a.kind === "parameter") return b;
@@ -23,7 +26,8 @@ export function join(a: Type, b: Type): Type | undefined {
   if (b.kind === "null") return NULLABLE.has(a.kind) ? a : undefined;
   switch (a.kind) {
     case "null":
-      // cel-go calls this null, and function-kro lets that into any object's field, as it does dyn.
+      // cel-go joins null and an object to null, which function-kro accepts for a field of any object type. Dyn has the
+      // same effect here.
       return b.kind === "object" ? DYN : join(b, a);
     case "list": {
       const element = b.kind === "list" ? join(a.element, b.element) : undefined;
@@ -61,7 +65,7 @@ export function resultOf(overload: Overload, args: readonly Type[]): Type | unde
     const arg = args[index] as Type;
     if ((param !== arg || param.kind === "parameter") && !bind(param, arg, bindings)) return undefined;
   }
-  const result = substitute(overload.result, bindings, OPEN);
+  const result = substitute(overload.result, bindings, UNDECIDED);
   return bindings.length === 0 ? result : bounded(result);
 }
 
@@ -102,8 +106,8 @@ function substitute(type: Type, bindings: Bindings, unbound: Type): Type {
 
 const NO_BINDINGS: Bindings = [];
 
-/** A type as hosts see it, with dyn for whatever is still open. */
-export function settled(type: Type): Type {
+/** A type as hosts see it, with dyn for every part that is still undecided. */
+export function withUndecidedAsDyn(type: Type): Type {
   return substitute(type, NO_BINDINGS, DYN);
 }
 
@@ -117,7 +121,10 @@ export function sameType(a: Type, b: Type): boolean {
 
 const MAX_TYPE_SIZE = 64;
 
-/** Forgets the inside of a huge type. With `{x: x}` and `cel.bind`, a type could double in every few characters. */
+/**
+ * Replaces the parts of a huge type by dyn. Otherwise `{x: x}` inside `cel.bind` could double a type's size with every
+ * few characters of source.
+ */
 export function bounded(type: Type): Type {
   if (roomLeft(type, MAX_TYPE_SIZE) >= 0) return type;
   if (type.kind === "list") return listOf(DYN);

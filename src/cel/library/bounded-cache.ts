@@ -1,4 +1,4 @@
-/** Keeps entries up to a total weight, then starts afresh. Unlike an LRU cache, a hit costs one lookup and no more. */
+/** Keeps entries up to a total weight, and is then emptied. Unlike in an LRU cache, a hit is only one lookup. */
 export class BoundedCache<Entry> {
   private readonly entries = new Map<string, Entry>();
   private weight = 0;

@@ -170,7 +170,7 @@ function printMap(budget: Budget, map: CelMap, depth: number): string | Failure 
   return `{${entries.map((entry) => entry.join(": ")).join(", ")}}`;
 }
 
-/** Spare values are a mistake only here, where both the text and the list are written out. */
+/** Checks a call whose text and list are both literals. Only then is it a mistake to give more values than clauses. */
 function checkLiteral(text: string, types: readonly Type[]): string | undefined {
   const template = parseTemplate(text, types.length);
   if (template instanceof Failure) return template.cause;

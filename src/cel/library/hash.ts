@@ -16,7 +16,7 @@ export function shortIdentity(text: string): string {
   return text.length <= 256 ? text : createHash("sha256").update(text).digest("hex");
 }
 
-/** In two halves of 32 bits, which is many times faster than a bigint. The prime is 2^40 + 0x1b3. */
+/** FNV-1a, calculated in two halves of 32 bits, which is many times faster than a bigint. Its prime is 2^40 + 0x1b3. */
 function fnv64a(budget: Budget, text: string): Buffer {
   budget.spend(CALL_COST + text.length);
   let high = 0xcbf29ce4;

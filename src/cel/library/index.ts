@@ -73,4 +73,4 @@ export const NAMESPACES: ReadonlyMap<string, ByName> = namespaces;
  * The namespaces that function-kro lacks. A graph that it runs may call a method on a variable of such a name, and
  * that call has to keep its meaning.
  */
-export const YIELDING_NAMESPACES: ReadonlySet<string> = new Set(["hash", "ip", "math", "regex", "sets"]);
+export const SHADOWABLE_NAMESPACES: ReadonlySet<string> = new Set(["hash", "ip", "math", "regex", "sets"]);

@@ -41,7 +41,7 @@ const TOO_DEEP = `a value nests more than ${MAX_VALUE_DEPTH} levels deep`;
 
 function unmarshal(budget: Budget, text: string): Result {
   budget.spend(CALL_COST + text.length / CHARACTERS_PARSED_PER_UNIT);
-  // Paid before parsing: a few characters make an object that takes a hundred times their room.
+  // Containers and entries are paid for before parsing, because they take far more memory than their text does.
   for (let index = 0; index < text.length; index++) {
     const char = text[index];
     if (char === "{" || char === "[") budget.spend(PARSED_CONTAINER_COST);
@@ -51,7 +51,7 @@ function unmarshal(budget: Budget, text: string): Result {
   try {
     json = JSON.parse(text) as Json;
   } catch {
-    // The parser's own message quotes the text. Its stack trace is what makes a refusal dear.
+    // The parser's own message is not passed on, because it quotes the text.
     budget.spend(PARSE_ERROR_COST);
     return new Failure("the text given to json.unmarshal() is not valid JSON");
   }

@@ -8,7 +8,7 @@ import { ELEMENT_COST, LIST_COST, textCost } from "./costs";
 import { fn, method, type Overload } from "./declare";
 import { wrongElement } from "./elements";
 import { goSort } from "./go/sort";
-import { durationOf, later } from "./time";
+import { durationOf, addToTimestamp } from "./time";
 import { ValueSet } from "./value-set";
 
 /** Comparing two values that JavaScript keeps as objects, such as timestamps. Any other two cost one unit. */
@@ -52,8 +52,8 @@ export function sortByKeys(budget: Budget, name: string, list: List, keys: List)
   if (unordered) return unordered;
   budget.spend(LIST_COST + keys.length * ELEMENT_COST);
   const kind = kindName(keys[0] ?? null);
-  const stranger = keys.find((key) => kindName(key) !== kind);
-  if (stranger !== undefined) return wrongElement(name, `values of one type, here ${kind}`, stranger);
+  const ofOtherType = keys.find((key) => kindName(key) !== kind);
+  if (ofOtherType !== undefined) return wrongElement(name, `values of one type, here ${kind}`, ofOtherType);
   const positions = keys.map((_, position) => position);
   goSort(positions, (a, b) => order(budget, keys[a] as Value, keys[b] as Value) < 0);
   return positions.map((position) => list[position] as Value);
@@ -86,8 +86,8 @@ function plus(a: Value, b: Value): Value | Failure {
     return a.value + b.value < 2n ** 64n ? new Uint(a.value + b.value) : new Failure("the sum overflows a uint");
   }
   if (a instanceof Duration && b instanceof Duration) return durationOf(a.nanos + b.nanos);
-  if (a instanceof Duration && b instanceof Timestamp) return later(b, a.nanos);
-  if (a instanceof Timestamp && b instanceof Duration) return later(a, b.nanos);
+  if (a instanceof Duration && b instanceof Timestamp) return addToTimestamp(b, a.nanos);
+  if (a instanceof Timestamp && b instanceof Duration) return addToTimestamp(a, b.nanos);
   return wrongElement("sum", "numbers of one type, or durations", b);
 }
 
@@ -119,8 +119,8 @@ function flatten(budget: Budget, list: List, levels = 1n): Result {
 
 function distinct(budget: Budget, list: List): Result {
   budget.spend(LIST_COST + list.length);
-  const flawed = list.find((element) => element instanceof InvalidData);
-  if (flawed) return new Failure(flawed.cause);
+  const invalid = list.find((element) => element instanceof InvalidData);
+  if (invalid) return new Failure(invalid.cause);
   const seen = new ValueSet(budget);
   return list.filter((element) => seen.add(element));
 }

@@ -25,8 +25,8 @@ function extremes(name: string, direction: 1 | -1): Overload[] {
   };
   const ofArguments = (budget: Budget, ...values: Value[]): Result => ofList(budget, values);
   const validate = (_: unknown, types: readonly Type[]): string | undefined => {
-    const stranger = types.find(({ kind }) => !["int", "uint", "double", "dyn", "parameter"].includes(kind));
-    return stranger && `${name}() needs numbers, not ${typeName(stranger)}`;
+    const notNumber = types.find(({ kind }) => !["int", "uint", "double", "dyn", "parameter"].includes(kind));
+    return notNumber && `${name}() needs numbers, not ${typeName(notNumber)}`;
   };
   return [
     ...NUMBER_TYPES.flatMap((type) => [

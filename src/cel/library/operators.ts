@@ -46,7 +46,10 @@ function joinLists(budget: Budget, a: List, b: List): List {
   return a.listType ? mergeLists(budget, a, b, a.listType) : a.concat(b);
 }
 
-/** Adds to a Kubernetes set or map list. A member keeps its position, and in a map list the right side's wins. */
+/**
+ * Adds to a Kubernetes set or map list. An existing member keeps its position. In a map list, the element of `b`
+ * replaces the one with the same keys.
+ */
 function mergeLists(budget: Budget, a: List, b: List, listType: NonNullable<List["listType"]>): List {
   budget.spend(MAP_COST);
   const merged: Value[] = [...a];
@@ -61,7 +64,7 @@ function mergeLists(budget: Budget, a: List, b: List, listType: NonNullable<List
   return Object.assign(merged, { listType });
 }
 
-/** Arithmetic and negation. Relations take any two types that can meet, so they are rules of the checker instead. */
+/** Arithmetic and negation. Comparisons take any two compatible types, so the checker has rules for them instead. */
 export const OPERATORS: readonly Overload[] = [
   fn("!", [BOOL], BOOL, (_, a) => !a),
 

@@ -2,7 +2,7 @@ import type * as Re2 from "re2js";
 import type { Budget } from "../budget";
 import { Failure } from "../faults";
 import { BoundedCache } from "./bounded-cache";
-import { classCost, estimateSize, respell } from "./go/pattern-syntax";
+import { classCost, estimateSize, respellForRe2js } from "./go/pattern-syntax";
 
 /** Compiling has a fixed cost, and one for each character of the pattern and each instruction that it becomes. */
 const COMPILE_COST = 1000;
@@ -29,7 +29,7 @@ export type Match = readonly number[];
 
 type Engine = ReturnType<Re2.RE2JS["re2"]>;
 
-/** How re2js reads text. */
+/** The internal object through which re2js reads text. Its public API has no way to meter or to stop a search. */
 interface Input {
   step(position: number): number;
   hasString(...args: unknown[]): boolean;
@@ -53,8 +53,9 @@ export class Pattern {
   }
 
   /**
-   * At most `limit` matches, or all when it is negative. One search is linear, but each may read to the end of the
-   * text before it settles on a short match. Few do, so every character is charged as the engine reads it.
+   * Gives at most `limit` matches, or all when it is negative. One search takes linear time, but each search may read
+   * to the end of the text before it settles on a short match, so finding all can take quadratic time. Few patterns do
+   * that, and charging for the worst case would refuse ordinary ones. So each character is charged when re2js reads it.
    */
   findAll(budget: Budget, text: string, limit: number): readonly Match[] {
     const { engine } = this;
@@ -69,7 +70,7 @@ export class Pattern {
         budget.spend(stepCost);
         return step(position);
       };
-      // These two only let a search give up early, and would read the rest of the text unpaid.
+      // These two only let a search give up early. They would read the rest of the text without being charged.
       input.hasString = () => true;
       input.hasAnyString = () => true;
       return engine.allMatches(input, limit, (match: Match) => {
@@ -78,6 +79,7 @@ export class Pattern {
       });
     };
     budget.spend(MATCH_COST + text.length);
+    // re2js wraps the text in an `Input` and passes that to `this.allMatches`, which is the only way to get hold of it.
     return engine.findAllSubmatchIndex.call({ allMatches }, text, limit) ?? [];
   }
 }
@@ -86,10 +88,10 @@ const patterns = new BoundedCache<Pattern>(CACHE_BYTES);
 
 export function compilePattern(budget: Budget, source: string): Pattern | Failure {
   budget.spendOnText(source.length);
-  return patterns.get(source) ?? compileAfresh(budget, source);
+  return patterns.get(source) ?? compileAndCache(budget, source);
 }
 
-function compileAfresh(budget: Budget, source: string): Pattern | Failure {
+function compileAndCache(budget: Budget, source: string): Pattern | Failure {
   budget.spend(COMPILE_COST + source.length * (INSTRUCTION_COST + source.length / PARSED_CHARACTERS_PER_UNIT));
   const cost = estimateSize(source) * INSTRUCTION_COST + classCost(source);
   budget.spend(cost);
@@ -97,12 +99,13 @@ function compileAfresh(budget: Budget, source: string): Pattern | Failure {
   const { RE2JS, RE2JSSyntaxException } = require("re2js") as typeof Re2;
   let engine: Engine;
   try {
-    engine = RE2JS.compile(respell(source)).re2();
+    engine = RE2JS.compile(respellForRe2js(source)).re2();
   } catch (error) {
     // The description names the kind of mistake; the message would quote the pattern too.
     const reason = error instanceof RE2JSSyntaxException ? error.getDescription() : "it is too complex";
     return new Failure(`the pattern is not valid RE2: ${reason}`);
   }
+  // `RE2JS.compile` has no option for this limit.
   engine.dfa.memBudget = MAX_STATE_BYTES;
   engine.dfa.stateBudget = MAX_STATE_BYTES;
   const pattern = new Pattern(engine);

@@ -19,8 +19,8 @@ const SHORT_DIGITS = 100;
 const INT_DIGITS = 19;
 
 /**
- * `digits` × 10^`exponent`. Kubernetes keeps a quantity either in 64 bits (`compact`) or as a big decimal, and the
- * form shows: `1.5Gi` and `1000m` are whole numbers, yet neither `isInteger()`.
+ * The number `digits` × 10^`exponent`. Kubernetes keeps a quantity either in 64 bits (`compact`) or as a big decimal,
+ * and expressions can tell which: `1.5Gi` and `1000m` are whole numbers, yet `isInteger()` is false for both.
  */
 class Quantity extends Opaque {
   readonly typeName = QUANTITY_TYPE.name;

@@ -6,7 +6,9 @@ import { ELEMENT_COST, textCost } from "./costs";
 import { fn, method, type Overload, type OverloadOptions } from "./declare";
 import { compilePattern, type Match, type Pattern } from "./pattern";
 
-/** What checking one literal pattern may cost. A dearer one is left to the budget of the request. */
+/**
+ * What checking one literal pattern may cost. A costlier one is only compiled when it runs, on the request's budget.
+ */
 const CHECK_BUDGET = 20_000;
 
 /** `matches` is not checked, as in function-kro: a bad pattern in a branch that never runs does no harm there. */

@@ -29,7 +29,7 @@ class Version extends Opaque {
 
 const SYNTAX = /^((\d+\.\d+\.\d+)(?:-([\dA-Za-z.-]+))?)(?:\+([\dA-Za-z.-]+))?$/;
 
-/** A number may have any 64 bits, which is more than the `semver` package takes. */
+/** A number may take all 64 bits, which is why the `semver` package is not used. */
 function parsePart(text: string): bigint | string | undefined {
   if (/\D/.test(text)) return text;
   return /^(?:0|[1-9]\d{0,19})$/.test(text) && BigInt(text) < 2n ** 64n ? BigInt(text) : undefined;

@@ -20,7 +20,7 @@ function contains(budget: Budget, text: string, part: string): boolean {
   return text.includes(part);
 }
 
-/** A test at one end of a text. It pays for all of the text, which may have to be joined from its parts first. */
+/** `startsWith` or `endsWith`. It pays for the whole text, because V8 may first have to flatten a concatenation. */
 function affixTest(name: string, test: (text: string, affix: string) => boolean): Overload {
   return method(name, [STRING, STRING], BOOL, (budget, text, affix) => {
     budget.spendOnText(text.length + affix.length);

@@ -18,7 +18,7 @@ function widthAt(text: string, offset: number): number {
   return (text.charCodeAt(offset) & 0xfc00) === 0xd800 ? 2 : 1;
 }
 
-/** The UTF-16 offset of a position counted in code points; undefined outside the text, whose end is still inside. */
+/** The UTF-16 offset of a position that is counted in code points, or undefined when it is negative or past the end. */
 function offsetOf(text: string, position: bigint): number | undefined {
   let left = Number(position);
   if (left < 0 || left > text.length) return undefined;

@@ -117,7 +117,7 @@ export function durationOf(nanos: bigint): Duration | Failure {
   return new Failure("the duration overflows: the longest is about 292 years");
 }
 
-export function later({ epochNanos, offsetSeconds }: Timestamp, nanos: bigint): Timestamp | Failure {
+export function addToTimestamp({ epochNanos, offsetSeconds }: Timestamp, nanos: bigint): Timestamp | Failure {
   return timestampOf(epochNanos + nanos, offsetSeconds);
 }
 
@@ -188,10 +188,10 @@ export const TIME: readonly Overload[] = [
 
   ...[
     fn("+", [DURATION, DURATION], DURATION, (_, a, b) => durationOf(a.nanos + b.nanos)),
-    fn("+", [TIMESTAMP, DURATION], TIMESTAMP, (_, t, d) => later(t, d.nanos)),
-    fn("+", [DURATION, TIMESTAMP], TIMESTAMP, (_, d, t) => later(t, d.nanos)),
+    fn("+", [TIMESTAMP, DURATION], TIMESTAMP, (_, t, d) => addToTimestamp(t, d.nanos)),
+    fn("+", [DURATION, TIMESTAMP], TIMESTAMP, (_, d, t) => addToTimestamp(t, d.nanos)),
     fn("-", [DURATION, DURATION], DURATION, (_, a, b) => durationOf(a.nanos - b.nanos)),
-    fn("-", [TIMESTAMP, DURATION], TIMESTAMP, (_, t, d) => later(t, -d.nanos)),
+    fn("-", [TIMESTAMP, DURATION], TIMESTAMP, (_, t, d) => addToTimestamp(t, -d.nanos)),
     fn("-", [TIMESTAMP, TIMESTAMP], DURATION, (_, a, b) => durationOf(a.epochNanos - b.epochNanos)),
   ].map(chargedAsArithmetic),
 

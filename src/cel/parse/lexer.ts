@@ -5,7 +5,7 @@ import { readQuoted, type Quoting } from "./quoted";
 
 type Punctuation = "(" | ")" | "[" | "]" | "{" | "}" | "." | "," | ":" | "?" | "!" | "&&" | "||";
 
-/** A `number` is an int or a double, which a minus sign may still join; a `literal` is any other constant. */
+/** A `number` is an int or a double without its sign, which the parser adds. A `literal` is any other constant. */
 export type Token = Punctuation | Binary["operator"] | "name" | "quoted-name" | "number" | "literal" | "other" | "end";
 
 const SINGLES: readonly Token[] = ["(", ")", "[", "]", "{", "}", ".", ",", ":", "?", "+", "-", "*", "/", "%"];

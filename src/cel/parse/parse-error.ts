@@ -4,7 +4,7 @@ import type { Problem } from "../problem";
 export const MAX_CODE_POINTS = 100_000;
 export const MAX_DEPTH = 250;
 
-/** A mistake after which reading on makes no sense. It never leaves `compileExpression`. */
+/** A mistake after which parsing cannot go on. `compileExpression` turns it into a problem. */
 export class ParseError extends Error {
   constructor(readonly problem: Problem) {
     super(problem.message);

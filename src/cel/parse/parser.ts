@@ -5,7 +5,7 @@ import { Lexer, type Token } from "./lexer";
 import { MAX_CODE_POINTS, MAX_DEPTH, syntaxError, tooDeep, tooLarge } from "./parse-error";
 import { unexpected } from "./unexpected";
 
-/** The tree of a source. Throws a `Refusal` at the first mistake. */
+/** Gives the syntax tree of a source, or throws a `ParseError` at the first mistake. */
 export function parse(source: string): Expr {
   if (
     source.length > MAX_CODE_POINTS &&

@@ -1,7 +1,7 @@
 import type { Lexer } from "./lexer";
 import { quote, syntaxError, type ParseError } from "./parse-error";
 
-/** Habits from other languages, each known by how the source goes on from the token that does not fit. */
+/** Hints for habits from other languages. Each pattern is tried on the source from the unexpected token onwards. */
 const HABITS: readonly (readonly [RegExp, string])[] = [
   [/^=>/, "A macro takes its variable first, as in list.map(x, x + 1)."],
   [/^=/, 'Compare with "==". To name a value, use cel.bind(name, value, result).'],

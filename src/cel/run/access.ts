@@ -5,7 +5,7 @@ import type { Access, HostRead, Yield } from "../checked";
 import { Fault, Missing, type Result } from "../faults";
 import { kindName } from "../type-of";
 import { CelMap, InvalidData, isList, Optional, Uint, type Value } from "../values";
-import { failAt, located, unfit, type Evaluate } from "./frame";
+import { failAt, located, wrongOperand, type Evaluate } from "./frame";
 
 export function readVariable({ variable, range, yields }: HostRead): Evaluate {
   if (yields === "value") return (frame) => located(variable.read(frame.context), range);
@@ -16,59 +16,66 @@ export function readVariable({ variable, range, yields }: HostRead): Evaluate {
 }
 
 /** What an access needs to know at run time. */
-interface Site {
+interface AccessSite {
   readonly range: Range;
   readonly root: string | undefined;
   readonly yields: Yield;
 }
 
-export interface FieldAccess extends Site {
+export interface FieldAccess extends AccessSite {
   readonly field: string;
   readonly next: FieldAccess | undefined;
 }
 
-/** A run of fields such as `a.b.c`, the commonest expression of all, as one closure. */
+/** Evaluates a chain of fields such as `a.b.c` in one closure, because it is the most common expression. */
 export function accessFields(operand: Evaluate, first: FieldAccess): Evaluate {
   return (frame) => {
     let holder = operand(frame);
     for (let step: FieldAccess | undefined = first; step; step = step.next) {
-      if (holder instanceof CelMap) holder = outcome(holder.get(step.field), holder, step.field, step, step.yields);
+      const { field } = step;
+      if (holder instanceof CelMap) holder = accessResult(holder.get(field), holder, field, step, step.yields);
       else if (holder instanceof Fault) break;
-      else holder = access(holder, step.field, step, frame.budget);
+      else holder = access(holder, field, step, frame.budget);
     }
     return holder;
   };
 }
 
 export function accessIndex(operand: Evaluate, index: Evaluate, { range, root, yields }: Access): Evaluate {
-  const site: Site = { range, root, yields };
+  const site: AccessSite = { range, root, yields };
   return (frame) => {
     const holder = operand(frame);
     if (holder instanceof Fault) return holder;
     if (holder instanceof Optional && holder.value === undefined) return holder;
     const key = index(frame);
     if (key instanceof Fault || !(typeof key === "number" || isMapKey(key))) {
-      return unfit(key, range, "an index must be a string, a number or a bool");
+      return wrongOperand(key, range, "an index must be a string, a number or a bool");
     }
     return access(holder, key, site, frame.budget);
   };
 }
 
-function access(operand: Value, key: Value, site: Site, budget: Budget): Result {
+function access(operand: Value, key: Value, site: AccessSite, budget: Budget): Result {
   // Once a chain has an optional in it, every later step is optional too.
   const isChained = operand instanceof Optional;
   const holder = isChained ? operand.value : operand;
   const yields = isChained && site.yields === "value" ? "optional" : site.yields;
-  if (holder instanceof CelMap) return outcome(lookUp(holder, key, budget), holder, key, site, yields);
-  if (!isList(holder)) return outcome(undefined, holder, key, site, yields);
+  if (holder instanceof CelMap) return accessResult(lookUp(holder, key, budget), holder, key, site, yields);
+  if (!isList(holder)) return accessResult(undefined, holder, key, site, yields);
   if (key instanceof Uint && key.value >= 2n ** 63n) return failAt(site.range, "the index is too large for an int");
   const position = positionOf(key);
-  if (position !== undefined) return outcome(holder[position], holder, key, site, yields);
+  if (position !== undefined) return accessResult(holder[position], holder, key, site, yields);
   const given = typeof key === "number" ? "a fraction" : kindName(key);
   return failAt(site.range, `a list has no fields, and its index must be a whole number, not ${given}`);
 }
 
-function outcome(found: Value | undefined, holder: Value | undefined, key: Value, site: Site, yields: Yield): Result {
+function accessResult(
+  found: Value | undefined,
+  holder: Value | undefined,
+  key: Value,
+  site: AccessSite,
+  yields: Yield,
+): Result {
   if (found === undefined) return absent(holder, key, site, yields);
   return found instanceof InvalidData ? failAt(site.range, found.cause) : present(found, yields);
 }
@@ -78,7 +85,7 @@ function present(value: Value, yields: Yield): Value {
   return yields === "presence" ? true : new Optional(value);
 }
 
-function absent(holder: Value | undefined, key: Value, site: Site, yields: Yield): Result {
+function absent(holder: Value | undefined, key: Value, site: AccessSite, yields: Yield): Result {
   if (yields === "presence") return false;
   if (yields === "optional") return Optional.NONE;
   return located(new Missing(holder, key, site.root), site.range);

@@ -12,7 +12,7 @@ import { failAt, located, type Evaluate } from "./frame";
 const NO_OVERLOAD_COST = 16;
 
 /** What a call needs to know at run time. */
-interface Site {
+interface CallSite {
   readonly candidates: readonly Overload[];
   readonly family: readonly Overload[];
   readonly range: Range;
@@ -20,14 +20,14 @@ interface Site {
 
 /** Arguments are verified even when one overload is certain, since dyn lets any value pass for any type. */
 export function call(args: readonly Evaluate[], { candidates, family, range }: Invocation): Evaluate {
-  const site: Site = { candidates, family, range };
+  const site: CallSite = { candidates, family, range };
   const [first, second] = args;
-  if (!first || args.length > 2 || !isToldByKinds(candidates)) return callWithAny(args, site);
+  if (!first || args.length > 2 || !canChooseByKind(candidates)) return callWithAny(args, site);
   return second ? callWithTwo(first, second, site) : callWithOne(first, site);
 }
 
 /** Whether the outer kinds of the arguments are enough to choose. They are not for `sum` of ints or of doubles. */
-function isToldByKinds(candidates: readonly Overload[]): boolean {
+function canChooseByKind(candidates: readonly Overload[]): boolean {
   let lists = 0;
   for (const { params, variadic } of candidates) {
     if (variadic || (params[0]?.kind === "list" && ++lists > 1)) return false;
@@ -35,7 +35,7 @@ function isToldByKinds(candidates: readonly Overload[]): boolean {
   return true;
 }
 
-function callWithOne(first: Evaluate, site: Site): Evaluate {
+function callWithOne(first: Evaluate, site: CallSite): Evaluate {
   return (frame) => {
     const a = first(frame);
     if (a instanceof Fault) return a;
@@ -46,12 +46,12 @@ function callWithOne(first: Evaluate, site: Site): Evaluate {
   };
 }
 
-function overloadFor(type: Type, { candidates }: Site): Overload["run"] | undefined {
+function overloadFor(type: Type, { candidates }: CallSite): Overload["run"] | undefined {
   for (const { params, run } of candidates) if (params[0] === type && params[1] === type) return run;
   return undefined;
 }
 
-function callWithTwo(first: Evaluate, second: Evaluate, site: Site): Evaluate {
+function callWithTwo(first: Evaluate, second: Evaluate, site: CallSite): Evaluate {
   // Two strings and two ints are nearly all that operators ever get, so those need no search.
   const onStrings = overloadFor(STRING, site);
   const onInts = overloadFor(INT, site);
@@ -73,7 +73,7 @@ function callWithTwo(first: Evaluate, second: Evaluate, site: Site): Evaluate {
   };
 }
 
-function callWithAny(args: readonly Evaluate[], site: Site): Evaluate {
+function callWithAny(args: readonly Evaluate[], site: CallSite): Evaluate {
   return (frame) => {
     const values: Value[] = [];
     for (const arg of args) {
@@ -85,7 +85,7 @@ function callWithAny(args: readonly Evaluate[], site: Site): Evaluate {
   };
 }
 
-function dispatch(values: readonly Value[], { candidates, family, range }: Site, budget: Budget): Result {
+function dispatch(values: readonly Value[], { candidates, family, range }: CallSite, budget: Budget): Result {
   const overload =
     choose(candidates, values, fitsWithElement) ??
     choose(family, values, fitsWithElement) ??

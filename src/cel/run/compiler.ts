@@ -37,11 +37,10 @@ const MAX_FAST_ARGUMENTS = 2;
 const MAX_FAST_OVERLOADS = 4;
 
 /**
- * Turns a checked tree into closures. They are made in other functions than these, and from parts of a node, so that
- * none keeps the tree alive.
- *
- * Steps are not paid for one by one: `cost` sums them, to be paid once for a run and once for each round of a loop.
- * The figure for a node covers the time that it takes and the value that it may build.
+ * Turns a checked tree into closures. They are created outside this class, and capture only the parts of a node that
+ * they need, so that the tree can be garbage-collected.
+ * Nodes do not charge the budget one by one. Instead `cost` adds up their costs, and the sum is paid once for each run,
+ * or once for each round of a loop.
  */
 export class Compiler {
   cost = 0;

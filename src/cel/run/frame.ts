@@ -7,7 +7,7 @@ import { kindName } from "../type-of";
 export interface Frame {
   readonly context: unknown;
   readonly budget: Budget;
-  /** The variables of macros. One may hold a fault, which counts only once it is read. */
+  /** The variables of macros. A slot may hold a fault, which has no effect unless the variable is read. */
   readonly slots: Result[];
 }
 
@@ -19,13 +19,13 @@ export function failAt(range: Range, cause: string): Failure {
   return failure;
 }
 
-/** Gives a fault its place, unless it has one. */
+/** Sets the range of a fault that has none yet. Any other result is passed on as it is. */
 export function located(result: Result, range: Range): Result {
   if (result instanceof Fault) result.at ??= range;
   return result;
 }
 
-/** The fault for an operand that is not what was needed: its own if it is one, or else one that names its type. */
-export function unfit(result: Result, range: Range, need: string): Fault {
+/** The fault for an operand that cannot be used. An operand that is itself a fault is passed on. */
+export function wrongOperand(result: Result, range: Range, need: string): Fault {
   return result instanceof Fault ? result : failAt(range, `${need}, not ${kindName(result)}`);
 }

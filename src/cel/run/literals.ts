@@ -2,7 +2,7 @@ import type { Range } from "../../basics";
 import { BuiltMap, isMapKey, RecordMap } from "../built-map";
 import { Fault, type Result } from "../faults";
 import { Optional, type Value } from "../values";
-import { unfit, type Evaluate, type Frame } from "./frame";
+import { wrongOperand, type Evaluate, type Frame } from "./frame";
 
 export interface Element {
   readonly value: Evaluate;
@@ -21,11 +21,11 @@ function contentOf({ value, optional }: Element, frame: Frame, range: Range): Re
   if (!optional) return result;
   return result instanceof Optional
     ? result.value
-    : unfit(result, range, 'what is marked with "?" must be an optional');
+    : wrongOperand(result, range, 'what is marked with "?" must be an optional');
 }
 
 function gather(elements: readonly Element[], frame: Frame, range: Range): Value[] | Fault {
-  // Growing from empty would reserve room for 17.
+  // The array is made at its full length, because V8 reserves room for 17 elements on the first push.
   const values = new Array<Value>(elements.length);
   let count = 0;
   for (const element of elements) {
@@ -53,7 +53,7 @@ export function buildMap(entries: readonly CompiledMapEntry[], range: Range): Ev
     const map = new BuiltMap();
     for (const entry of entries) {
       const key = entry.key(frame);
-      if (key instanceof Fault || !isMapKey(key)) return unfit(key, range, KEY_RULE);
+      if (key instanceof Fault || !isMapKey(key)) return wrongOperand(key, range, KEY_RULE);
       if (typeof key === "string") frame.budget.spendOnKey(key.length);
       const value = contentOf(entry, frame, range);
       if (value instanceof Fault) return value;

@@ -6,7 +6,7 @@ import { keysOf } from "../compare";
 import { Fault, withAlternative, type Result } from "../faults";
 import { sortByKeys } from "../library/lists";
 import { CelMap, intOf, InvalidData, isList, type List, type MapKey, type Value } from "../values";
-import { failAt, located, unfit, type Evaluate, type Frame } from "./frame";
+import { failAt, located, wrongOperand, type Evaluate, type Frame } from "./frame";
 import { KEY_RULE } from "./literals";
 
 interface LoopParts {
@@ -17,27 +17,27 @@ interface LoopParts {
   readonly cost: number;
 }
 
-interface Site extends LoopParts, Pick<Loop, "name" | "slot" | "hasTwoVariables" | "range"> {}
+interface LoopSite extends LoopParts, Pick<Loop, "name" | "slot" | "hasTwoVariables" | "range"> {}
 
-/** What a loop goes through: a list's elements, or the keys of `map`. */
-type Gather = (site: Site, frame: Frame, items: List, map: CelMap | undefined) => Result;
+/** Runs a loop over `items`, which are a list's elements or the keys of `map`. */
+type RunLoop = (site: LoopSite, frame: Frame, items: List, map: CelMap | undefined) => Result;
 
-export function loop(parts: LoopParts, { name, gathers, slot, hasTwoVariables, range }: Loop): Evaluate {
+export function loop(parts: LoopParts, { name, produces, slot, hasTwoVariables, range }: Loop): Evaluate {
   const { source, filter, body, cost } = parts;
-  const site: Site = { source, filter, body, cost, name, slot, hasTwoVariables, range };
-  const gather = GATHERERS[gathers];
+  const site: LoopSite = { source, filter, body, cost, name, slot, hasTwoVariables, range };
+  const runLoop = LOOPS[produces];
   return (frame) => {
     const collection = source(frame);
-    if (isList(collection)) return gather(site, frame, collection, undefined);
-    if (collection instanceof CelMap && gathers !== "sorted") {
-      return gather(site, frame, keysOf(collection, frame.budget), collection);
+    if (isList(collection)) return runLoop(site, frame, collection, undefined);
+    if (collection instanceof CelMap && produces !== "sorted") {
+      return runLoop(site, frame, keysOf(collection, frame.budget), collection);
     }
-    return unfit(collection, range, `${name}() needs a list${gathers === "sorted" ? "" : " or a map"}`);
+    return wrongOperand(collection, range, `${name}() needs a list${produces === "sorted" ? "" : " or a map"}`);
   };
 }
 
 /** Binds the variables for one round. */
-function enter(site: Site, frame: Frame, items: List, map: CelMap | undefined, index: number): void {
+function startRound(site: LoopSite, frame: Frame, items: List, map: CelMap | undefined, index: number): void {
   frame.budget.spend(site.cost);
   const item = items[index] as Value;
   if (site.hasTwoVariables) {
@@ -52,16 +52,18 @@ function readable(value: Value, range: Range): Result {
   return value instanceof InvalidData ? failAt(range, value.cause) : value;
 }
 
-function notBool(value: Result, site: Site): Fault {
-  return value instanceof Fault ? value : unfit(value, site.range, `the condition of ${site.name}() must be a bool`);
+function notBool(value: Result, site: LoopSite): Fault {
+  return value instanceof Fault
+    ? value
+    : wrongOperand(value, site.range, `the condition of ${site.name}() must be a bool`);
 }
 
-/** As with `&&` and `||`, a round that decides the outcome absorbs the faults of the others. */
-function quantify(decisive: boolean): Gather {
+/** As with `&&` and `||`, once one round gives the `decisive` value, the faults of the other rounds are ignored. */
+function allOrExists(decisive: boolean): RunLoop {
   return (site, frame, items, map) => {
     let fault: Fault | undefined;
     for (let index = 0; index < items.length; index++) {
-      enter(site, frame, items, map, index);
+      startRound(site, frame, items, map, index);
       const value = site.body(frame);
       if (value === decisive) return decisive;
       if (typeof value === "boolean") continue;
@@ -71,11 +73,11 @@ function quantify(decisive: boolean): Gather {
   };
 }
 
-const existsOne: Gather = (site, frame, items, map) => {
+const existsOne: RunLoop = (site, frame, items, map) => {
   let fault: Fault | undefined;
   let count = 0;
   for (let index = 0; index < items.length; index++) {
-    enter(site, frame, items, map, index);
+    startRound(site, frame, items, map, index);
     const value = site.body(frame);
     if (value === true) count++;
     else if (value !== false) fault = notBool(value, site);
@@ -84,19 +86,20 @@ const existsOne: Gather = (site, frame, items, map) => {
 };
 
 /** Takes the result of one round into what is being built. `key` is the round's first variable. */
-type Add<Into> = (into: Into, value: Value, key: Value, site: Site, budget: Budget) => Fault | undefined;
+type Add<Into> = (into: Into, value: Value, key: Value, site: LoopSite, budget: Budget) => Fault | undefined;
 
 /**
- * Which fault stands decides between waiting and failing, so it is the one that cel-go keeps: the last of the filter,
- * or else the first of the body.
+ * A loop that builds a list or a map. When several rounds give a fault, the one that is returned decides whether a
+ * resource waits or the step fails. So it is the same one as in cel-go: the filter's last fault, or else the body's
+ * first.
  */
-function collect<Into extends Value>(create: () => Into, add: Add<Into>): Gather {
+function collect<Into extends Value>(create: () => Into, add: Add<Into>): RunLoop {
   return (site, frame, items, map) => {
     const { filter, body, slot } = site;
     const into = create();
     let fault: Fault | undefined;
     for (let index = 0; index < items.length && (filter || !fault); index++) {
-      enter(site, frame, items, map, index);
+      startRound(site, frame, items, map, index);
       const isWanted = filter ? filter(frame) : true;
       if (typeof isWanted !== "boolean") fault = notBool(isWanted, site);
       if (fault || !isWanted) continue;
@@ -116,11 +119,11 @@ const toList = collect<Value[]>(
 );
 
 /** What an entry of a large map takes, in time and in memory. */
-const ENTRY_COST = 8;
+const LARGE_MAP_ENTRY_COST = 8;
 
 const addEntry: Add<BuiltMap> = (map, value, key, site, budget) => {
-  if (!isMapKey(key)) return unfit(key, site.range, KEY_RULE);
-  budget.spend(ENTRY_COST);
+  if (!isMapKey(key)) return wrongOperand(key, site.range, KEY_RULE);
+  budget.spend(LARGE_MAP_ENTRY_COST);
   if (typeof key === "string") budget.spendOnKey(key.length);
   if (map.get(key) !== undefined) return failAt(site.range, `${site.name}() gives the same key twice`);
   map.set(key, value);
@@ -128,7 +131,7 @@ const addEntry: Add<BuiltMap> = (map, value, key, site, budget) => {
 };
 
 const addEntries: Add<BuiltMap> = (map, entries, _, site, budget) => {
-  if (!(entries instanceof CelMap)) return unfit(entries, site.range, `${site.name}() must give a map`);
+  if (!(entries instanceof CelMap)) return wrongOperand(entries, site.range, `${site.name}() must give a map`);
   for (const key of keysOf(entries, budget)) {
     const fault = addEntry(map, entries.get(key) ?? null, key, site, budget);
     if (fault) return fault;
@@ -136,14 +139,14 @@ const addEntries: Add<BuiltMap> = (map, entries, _, site, budget) => {
   return undefined;
 };
 
-const sortBy: Gather = (site, frame, items) => {
+const sortBy: RunLoop = (site, frame, items) => {
   const keys = toList(site, frame, items, undefined);
   return isList(keys) ? located(sortByKeys(frame.budget, site.name, items, keys), site.range) : keys;
 };
 
-const GATHERERS: Readonly<Record<Loop["gathers"], Gather>> = {
-  all: quantify(false),
-  exists: quantify(true),
+const LOOPS: Readonly<Record<Loop["produces"], RunLoop>> = {
+  all: allOrExists(false),
+  exists: allOrExists(true),
   existsOne,
   list: toList,
   map: collect(() => new BuiltMap(), addEntry),

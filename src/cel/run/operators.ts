@@ -7,7 +7,7 @@ import { Failure, Fault, withAlternative, type Result } from "../faults";
 import { kindName } from "../type-of";
 import { CelMap, InvalidData, isList, Optional, type Value } from "../values";
 import { lookUp } from "./access";
-import { located, unfit, type Evaluate } from "./frame";
+import { located, wrongOperand, type Evaluate } from "./frame";
 
 /** Ordering two texts goes character by character, so it costs this many times as much as reading one. */
 const ORDERING_COST_FACTOR = 2;
@@ -62,7 +62,7 @@ export function comparison(left: Evaluate, right: Evaluate, { operator, range }:
   };
 }
 
-/** One operand that decides the outcome absorbs the faults of all others. Failing that, the leftmost fault stands. */
+/** If any operand decides the result, the faults of all others are ignored. Otherwise the leftmost is returned. */
 export function junction(operands: readonly Evaluate[], { operator, range }: Junction): Evaluate {
   const decisive = operator === "||";
   return (frame) => {
@@ -71,7 +71,7 @@ export function junction(operands: readonly Evaluate[], { operator, range }: Jun
       const value = operand(frame);
       if (value === decisive) return decisive;
       if (typeof value === "boolean") continue;
-      const next = unfit(value, range, `"${operator}" needs bools`);
+      const next = wrongOperand(value, range, `"${operator}" needs bools`);
       fault = decisive ? withAlternative(fault, next) : (fault ?? next);
     }
     return fault ?? !decisive;
@@ -82,16 +82,16 @@ export function choice(condition: Evaluate, whenTrue: Evaluate, whenFalse: Evalu
   return (frame) => {
     const value = condition(frame);
     if (value === true) return whenTrue(frame);
-    return value === false ? whenFalse(frame) : unfit(value, range, 'the condition before "?" must be a bool');
+    return value === false ? whenFalse(frame) : wrongOperand(value, range, 'the condition before "?" must be a bool');
   };
 }
 
 export function fallback(optional: Evaluate, otherwise: Evaluate, { macro, range }: Fallback): Evaluate {
   return (frame) => {
-    const held = optional(frame);
-    if (!(held instanceof Optional)) return unfit(held, range, `${macro}() needs an optional`);
-    if (held.value === undefined) return otherwise(frame);
-    return macro === "or" ? held : held.value;
+    const wrapped = optional(frame);
+    if (!(wrapped instanceof Optional)) return wrongOperand(wrapped, range, `${macro}() needs an optional`);
+    if (wrapped.value === undefined) return otherwise(frame);
+    return macro === "or" ? wrapped : wrapped.value;
   };
 }
 
@@ -103,10 +103,10 @@ export function binding(value: Evaluate, body: Evaluate, { macro, slot, range }:
     };
   }
   return (frame): Result => {
-    const held = value(frame);
-    if (!(held instanceof Optional)) return unfit(held, range, `${macro}() needs an optional`);
-    if (held.value === undefined) return held;
-    frame.slots[slot] = held.value;
+    const wrapped = value(frame);
+    if (!(wrapped instanceof Optional)) return wrongOperand(wrapped, range, `${macro}() needs an optional`);
+    if (wrapped.value === undefined) return wrapped;
+    frame.slots[slot] = wrapped.value;
     const result = body(frame);
     return macro === "optFlatMap" || result instanceof Fault ? result : new Optional(result);
   };

@@ -9,7 +9,10 @@ const CAPABILITY_REQUIRED_SCHEMAS = 5;
 /** Indexed by the protocol's enum Ready: unspecified, true and false. */
 const READY = [undefined, true, false];
 
-/** A CRD required under such a key is wanted for its types alone. One that a graph refers to is kept whole. */
+/**
+ * A CRD that is required under such a key is wanted only for its schema, so its descriptions are left out. A CRD that a
+ * graph reads through a ref has another key, and is kept whole.
+ */
 const CRD_KEY_PREFIX = "crd:";
 
 interface Meta {

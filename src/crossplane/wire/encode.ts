@@ -31,10 +31,12 @@ const STATUS = { Unknown: 1, True: 2, False: 3 } as const;
 const TARGET = { composite: 1, compositeAndClaim: 2 } as const;
 const READY = { true: 1, false: 2 } as const;
 
-/** Room for nearly any response. Encoding is synchronous, so every call can start here. */
+/** Room for nearly any response. Encoding is synchronous, so all calls can share this buffer. */
 const scratch = Buffer.allocUnsafeSlow(1024 * 1024);
 
-/** Writes one whole field. As `Writer` goes backwards, each of these names its message's fields from last to first. */
+/**
+ * Writes one whole field. `Writer` writes backwards, so each of these writes its message's fields from last to first.
+ */
 type Write<T> = (writer: Writer, tag: number, value: T) => void;
 
 /** Writes a RunFunctionResponse. Every map is sorted, so equal responses have equal bytes. */

@@ -24,7 +24,7 @@ export class Fingerprint {
     return `${this.a},${this.b}`;
   }
 
-  /** Each field is hashed on its own, and the sum of those has no order. */
+  /** Hashes each field on its own and adds the hashes up, so that their order does not matter. */
   struct(end: number, depth: number): this {
     const { reader, a, b } = this;
     reader.checkDepth(depth);
@@ -79,13 +79,14 @@ export class Fingerprint {
     }
   }
 
-  /** A field that holds no other, with the length that leads it. */
+  /** Hashes the bytes of a field that has no nested fields, including its length. */
   private plain(tag: number, end: number): void {
     const { reader, words } = this;
     let { at } = reader;
     reader.skip(tag, end);
     const stop = reader.at;
-    // Nearly all of a schema's bytes pass through here, so each half takes a word of its own, and stays in a local.
+    // Nearly all of a schema's bytes pass through this loop. For speed it takes eight at a time, four for each half of
+    // the hash, and keeps the halves in local variables.
     let { a, b } = this;
     for (; at + 8 <= stop; at += 8) {
       a = Math.imul(a ^ words.getInt32(at, true), ODD_A);

@@ -1,7 +1,7 @@
 /** Says which parts of an object are not worth decoding now. A list passes its layout on to its items. */
 export interface Layout {
-  /** "prose" is left out if it is text. */
-  readonly fields: ReadonlyMap<string, Layout | "prose">;
+  /** The layout of each named field. One that is marked "skip-text" is left out if its value is a string. */
+  readonly fields: ReadonlyMap<string, Layout | "skip-text">;
   /** The layout of every other field. Without one, they are decoded whole. */
   readonly others?: Layout;
   /** The value is decoded when it is first read. */
@@ -16,15 +16,19 @@ function layout(fields: Record<string, Layout>, lazy = false): Layout {
 
 const LAZY = layout({}, true);
 
-// `managedFields` is half of a live object's bytes, and needed only to hold it. Even then, one entry usually does.
+// `managedFields` is half of a live object's bytes, and is read only when the object is held. Even then, usually only
+// one entry's `fieldsV1` is needed.
 const METADATA = layout({ managedFields: layout({ fieldsV1: LAZY }, true) }, true);
 
 // Most graphs read only the status of what they compose.
 export const LIVE_OBJECT_LAYOUT = layout({ metadata: METADATA, spec: LAZY });
 
-const schemaFields = new Map<string, Layout | "prose">([["description", "prose"]]);
+const schemaFields = new Map<string, Layout | "skip-text">([["description", "skip-text"]]);
 
-/** Most of a schema is descriptions. Only subschemas are entered: in `default` or `enum`, a description is data. */
+/**
+ * Most of a schema's bytes are descriptions, which are left out. That applies only to subschemas: inside `default` or
+ * `enum`, a field called description is data.
+ */
 const SUBSCHEMA: Layout = { fields: schemaFields };
 
 export const SCHEMA_LAYOUT: Layout = { fields: schemaFields, shared: true };

@@ -5,12 +5,12 @@ import type { Layout } from "./layouts";
 import { Reader } from "./reader";
 import { TAG } from "./tags";
 
-/** By their encoded size, which with descriptions is more than they take decoded. */
+/** Schemas are counted by their encoded size. That includes descriptions, so it is more than they take when decoded. */
 const MAX_SHARED_BYTES = 24 * 1024 * 1024;
 /** What an entry takes besides its schema, so that the cache also bounds the number of tiny ones. */
 const CACHE_ENTRY_BYTES = 256;
 
-/** The same schemas come again and again, and every plan keeps its own. This way each is decoded and kept once. */
+/** Decoded schemas by fingerprint. Many requests carry the same ones, and plans keep them, so they share one copy. */
 const shared = new LRUCache<string, JsonObject>({ maxSize: MAX_SHARED_BYTES });
 
 /** Reads a google.protobuf.Struct straight to plain values. */
@@ -58,8 +58,8 @@ function readField(reader: Reader, end: number, first: number, layout: Layout | 
   }
   reader.at = valueStart;
   const inner = layout === undefined ? undefined : (layout.fields.get(key) ?? layout.others);
-  if (inner !== "prose") {
-    const value = inner?.lazy ? later(reader, valueEnd, inner, depth) : readValue(reader, valueEnd, inner, depth);
+  if (inner !== "skip-text") {
+    const value = inner?.lazy ? lazyValue(reader, valueEnd, inner, depth) : readValue(reader, valueEnd, inner, depth);
     reader.fields.add(first, key, value);
   } else if (valueStart === valueEnd || reader.bytes[valueStart] !== TAG.string) {
     reader.fields.add(first, key, readValue(reader, valueEnd, undefined, depth));
@@ -67,7 +67,7 @@ function readField(reader: Reader, end: number, first: number, layout: Layout | 
   reader.at = end;
 }
 
-function later({ bytes, at }: Reader, end: number, layout: Layout, depth: number): () => Json {
+function lazyValue({ bytes, at }: Reader, end: number, layout: Layout, depth: number): () => Json {
   let value: Json | undefined;
   return () => {
     if (value === undefined) value = readValue(new Reader(bytes, at), end, layout, depth);

@@ -8,11 +8,12 @@ const MAX_VARINT_BYTES = 10;
 const MIN_TAG = 1 << 3;
 const MAX_TAG = 2 ** 32 - 1;
 
-/** Levels of objects and lists in one Struct. A CRD that embeds a pod template has about 40. */
+/** How deeply objects and lists may nest in one Struct. A CRD that embeds a pod template has about 40 levels. */
 const MAX_DEPTH = 256;
 
-// The same keys and short values make up most of every request. Finding one here spares a call into Node to make the
-// string, and V8 hashing it again to use it as a property name. New text takes over its slot, so the table never grows.
+// A cache of short strings, since the same keys and values make up most of every request. A hit saves a call into Node
+// to build the string, and saves V8 from hashing it again as a property name. A new string replaces the one in its
+// slot, so the table never grows.
 const SLOTS = 8192;
 const MAX_KEPT_BYTES = 64;
 const recentTexts = new Array<string>(SLOTS).fill("");

@@ -7,8 +7,9 @@ const MAX_HEADER_BYTES = 9;
 const MAX_LOOPED_TEXT = 64;
 
 /**
- * Writes protobuf from its last byte to its first. A nested message is then complete by the time its length is due, so
- * nothing is measured or moved. Callers write fields in reverse order, and a field's content before its header.
+ * Writes protobuf from its last byte to its first. A nested message is then complete before its length has to be
+ * written, so nothing is measured twice or moved. Callers write fields in reverse order, and a field's content before
+ * its header.
  */
 export class Writer {
   private at: number;
@@ -18,7 +19,9 @@ export class Writer {
     this.at = buffer.length;
   }
 
-  /** How many bytes are written. Noted before a nested message's content, it is the mark that `close` takes. */
+  /**
+   * How many bytes are written. Read it before writing a nested message's content, and pass it to `close` as `mark`.
+   */
   get size(): number {
     return this.buffer.length - this.at;
   }

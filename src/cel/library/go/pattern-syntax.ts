@@ -28,13 +28,13 @@ export function estimateSize(source: string): number {
     }
     if (token.startsWith("(")) groupStarts.push(size);
     if (!"*+?".includes(token)) lastStart = token === ")" ? (groupStarts.pop() ?? 0) : size;
-    size += weigh(token);
+    size += sizeOfToken(token);
   }
   return size;
 }
 
-/** Each copy of a class costs by its ranges. */
-function weigh(token: string): number {
+/** A class counts for more than one instruction, because each copy of it takes time for each of its ranges. */
+function sizeOfToken(token: string): number {
   if (token.startsWith("\\Q")) return token.length;
   const forRanges = Math.floor(token.length / CLASS_CHARACTERS_PER_INSTRUCTION);
   return 1 + forRanges + INSTRUCTIONS_PER_UNICODE_CLASS * countUnicodeClasses(token);
@@ -44,7 +44,7 @@ function countUnicodeClasses(text: string): number {
   return text.match(/\\p/gi)?.length ?? 0;
 }
 
-/** A Unicode class has hundreds of ranges, and ignoring case in a range visits each of its characters. */
+/** What building the character classes of a pattern costs, on top of its instructions. */
 export function classCost(source: string): number {
   const wideRanges = /\(\?[a-zA-Z]*i/.test(source) ? (source.match(/-(?:\\x\{|[\u0100-\uffff])/g)?.length ?? 0) : 0;
   return countUnicodeClasses(source) * UNICODE_CLASS_COST + wideRanges * CASE_FOLDED_RANGE_COST;
@@ -63,7 +63,7 @@ const CATEGORIES = new Map(
 );
 
 /** Go takes two things that re2js refuses: a group name used twice, and a Unicode class by any of its spellings. */
-export function respell(source: string): string {
+export function respellForRe2js(source: string): string {
   return source
     .replace(TOKEN, (token) => (token.startsWith("(") ? "(" : token))
     .replace(/\\Q.*?(?:\\E|$)|(\\[pP]\{\^?)([\w -]+)|\\./gs, (token, start?: string, name?: string) =>

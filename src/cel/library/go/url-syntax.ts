@@ -71,7 +71,7 @@ function parse(text: string, fragment: string, asRequest: boolean): UrlParts | u
   return { scheme, host: authority.host, escapedPath, query: query ?? "", identity };
 }
 
-/** Text that is validly escaped stays as written. One character that needs escaping has all of it escaped afresh. */
+/** As in Go, text that is validly escaped stays as written. Otherwise all of it is decoded and escaped again. */
 function reescape(text: string, unsafe: RegExp): string {
   return /^[\w.~!$&'()*+,/:;=?@[\]%-]*$/.test(text) ? text : decode(text).replace(unsafe, escapeByte);
 }
