@@ -1,15 +1,18 @@
 // What a function costs Crossplane itself: CPU per steady reconcile, and peak memory when XRs meet a cold function.
 // Each function gets a control plane of its own, since a process's peak memory never comes down.
 import assert from "node:assert";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { compositionOf, KRO, OURS, withControlPlane } from "../test/e2e/harness/control-plane.js";
+import { compositionOf } from "../test/e2e/harness/control-plane.js";
+import { KRO, OURS } from "../test/e2e/harness/functions.js";
 import { conditionOf, readObjects } from "../test/e2e/harness/kube.js";
 import { inNamespace } from "../test/e2e/harness/namespace.js";
 import { until } from "../test/e2e/harness/until.js";
+import { withControlPlane } from "../test/e2e/harness/with-control-plane.js";
+import { cpuMs, memoryMiB } from "./usage.mjs";
 
 const GROUP = "ec2.aws.m.upbound.io";
 const NETWORK = { apiVersion: "bench.example.org/v1", kind: "Network" };
@@ -21,22 +24,15 @@ const STEADY = { seconds: 30, pokes: 10 };
 const TARGET = { cpuRatio: 50, peakMiB: 300 };
 /** Reading Crossplane's metrics takes some of its CPU and memory, so waits look seldom. */
 const PATIENT = { timeoutMs: 300_000, everyMs: 1000 };
-/** Linux counts a process's CPU time in hundredths of a second. */
-const TICK_MS = 10;
+/** The Go settings that Crossplane's Helm chart derives from its default limits. */
+const GO_LIMITS = { GOMAXPROCS: "1", GOMEMLIMIT: "1GiB" };
 
 const beside = (name) => fileURLToPath(new URL(`control-plane/${name}`, import.meta.url));
 const [xrd] = readObjects(beside("xrd.yaml"));
 const [graph] = readObjects(beside("graph.yaml"));
 const XRD = xrd.metadata.name;
 
-function cpuMs(pid) {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-  return (Number(fields[11]) + Number(fields[12])) * TICK_MS;
-}
-
-function peakMiB(pid) {
-  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
-}
+const peakMiB = (pid) => memoryMiB(pid, "VmHWM");
 
 function createNetwork({ kube }, name) {
   return kube.apply({ ...NETWORK, metadata: { name, namespace: "default" }, spec: { region: "eu-west-1" } });
@@ -64,7 +60,8 @@ async function steadyCost(plane, name) {
   for (let round = 0; round < WARM_UP_RECONCILES; round++) await plane.reconcile(XRD, xr, PATIENT);
 
   const before = await plane.activity(XRD);
-  const [startMs, deadline] = [cpuMs(pid), Date.now() + STEADY.seconds * 1000];
+  const startMs = cpuMs(pid);
+  const deadline = Date.now() + STEADY.seconds * 1000;
   for (let pokes = 0; pokes < STEADY.pokes || Date.now() < deadline; pokes++) {
     await plane.poke(xr);
     await untilIdle(pid);
@@ -98,10 +95,8 @@ async function burst(plane, name) {
 }
 
 function measure(name, crds) {
-  const env = { CROSSPLANE_CORE: beside("limited-crossplane"), UNLIMITED_CROSSPLANE: process.env.CROSSPLANE_CORE };
   console.error(`${name}: starting a control plane with ${crds.length} CRDs`);
-  return withControlPlane(env, async (plane) => {
-    await plane.kube.install([...crds, xrd]);
+  return withControlPlane({ crossplaneEnv: GO_LIMITS, definitions: [...crds, xrd] }, async (plane) => {
     await plane.kube.apply(compositionOf("network", NETWORK, [{ by: name, graph }]));
     await plane.startFunction(name);
     console.error(`${name}: steady reconciles`);

@@ -1,8 +1,8 @@
 // Times the KRM function on two lists, one ten times the other. Run `npm run build` first.
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { MAIN } from "./processes.mjs";
 
-const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const SIZES = [1000, 10_000];
 
 const deployment = (index) => `- # Service ${index}

@@ -1,4 +1,4 @@
-// Starting servers, and reading what a process has used. Linux only.
+// Starting servers for the benchmarks to call.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -9,7 +9,14 @@ import { connect } from "./support.mjs";
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 const FLAGS = ["--insecure", "--address", "127.0.0.1:0", "--metrics-address", "127.0.0.1:0", "--schema-ttl", "5m"];
 
-export const startOurs = (...nodeFlags) => start("ours", [...nodeFlags, pathOf("../dist/cli/main.js"), ...FLAGS]);
+/** The V8 flags that the image starts Node with. They are read from the Dockerfile, so that we measure what ships. */
+const entrypoint = JSON.parse(/^ENTRYPOINT (.+)$/m.exec(readFileSync(pathOf("../Dockerfile"), "utf8"))[1]);
+const IMAGE_FLAGS = entrypoint.filter((word) => word.startsWith("--"));
+
+/** RESOURCEGRAPH_MAIN names another build to measure, such as that of an earlier commit. */
+export const MAIN = process.env.RESOURCEGRAPH_MAIN || pathOf("../dist/cli/main.js");
+
+export const startOurs = (...nodeFlags) => start("ours", [...IMAGE_FLAGS, ...nodeFlags, MAIN, ...FLAGS]);
 export const startBare = () => start("bare grpc-js", [pathOf("bare-server.js")]);
 
 /** Both servers log their address as JSON once they listen. */
@@ -28,15 +35,4 @@ async function start(name, args) {
     return exited;
   };
   return { name, pid: child.pid, client, stop };
-}
-
-/** Of all its threads. Linux counts in hundredths of a second. */
-export function cpuMs(pid) {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-  return (Number(fields[11]) + Number(fields[12])) * 10;
-}
-
-/** `VmHWM` is the peak, and `VmRSS` the present size. */
-export function memoryMiB(pid, field) {
-  return new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024;
 }

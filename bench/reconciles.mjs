@@ -2,9 +2,9 @@
 import assert from "node:assert";
 import { isDeepStrictEqual } from "node:util";
 import protobuf from "protobufjs";
-import { cpuMs } from "./processes.mjs";
 import { range, SERIAL } from "./provider.mjs";
 import { answersTo, decodeResponse, encodeRequest, isFatal, median, RELEASES, stateOf, viewOf } from "./support.mjs";
+import { cpuMs } from "./usage.mjs";
 
 const CONCURRENCY = 4;
 const ROUNDS = 3;

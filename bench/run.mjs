@@ -5,10 +5,11 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { chartOf } from "./chart.mjs";
 import { measureKrm } from "./krm.mjs";
-import { memoryMiB, startBare, startOurs } from "./processes.mjs";
+import { startBare, startOurs } from "./processes.mjs";
 import { range } from "./provider.mjs";
 import { checkAnswers, costsOf, reconciler } from "./reconciles.mjs";
 import { connect, decodeResponse, encodeRequest, isFatal, median, require, stateOf } from "./support.mjs";
+import { memoryMiB } from "./usage.mjs";
 import { SCALES, stack, WORKLOADS } from "./workloads.mjs";
 
 const { values: flags } = parseArgs({
@@ -79,6 +80,7 @@ async function scaling() {
 async function runaways() {
   const { RUNAWAYS } = require("../test/engine/large-graphs");
   const { stepOf } = require("../test/support/graphs");
+  // A runaway must be refused before it fills the heap of a small pod. With this limit, one that is not would crash.
   const ours = await startOurs("--max-old-space-size=512");
   let slowest = { ms: 0 };
   for (const [name, , scene] of RUNAWAYS) {

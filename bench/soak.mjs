@@ -3,13 +3,16 @@
 import assert from "node:assert";
 import { parseArgs } from "node:util";
 import { status } from "@grpc/grpc-js";
-import { memoryMiB, startOurs } from "./processes.mjs";
+import { startOurs } from "./processes.mjs";
 import { range } from "./provider.mjs";
 import { answersTo, decodeResponse, encodeRequest, median, RELEASES, stateOf, viewOf } from "./support.mjs";
+import { memoryMiB } from "./usage.mjs";
 import { stack } from "./workloads.mjs";
 
 const requests = Number(parseArgs({ options: { requests: { type: "string", default: "100000" } } }).values.requests);
-const [AT_ONCE, GRAPHS, SAMPLES] = [100, 10_000, 20];
+const AT_ONCE = 100;
+const GRAPHS = 10_000;
+const SAMPLES = 20;
 
 const base = stack({ singles: 1 });
 const [node] = base.input.resources;

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { compositionOf, ControlPlane, OURS } from "./harness/control-plane";
+import { compositionOf, ControlPlane } from "./harness/control-plane";
+import { OURS } from "./harness/functions";
 import { conditionOf } from "./harness/kube";
 import { until } from "./harness/until";
 

@@ -1,5 +1,5 @@
 import { activity, App, functionProcess, plane } from "./app";
-import { OURS } from "./harness/control-plane";
+import { OURS } from "./harness/functions";
 import { ALL, FIRST, liveStack, ON_NETWORK, STACK, without } from "./stack";
 
 const imageOf = (deployment) => deployment.spec.template.spec.containers.find(({ name }) => name === "web").image;

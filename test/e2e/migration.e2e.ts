@@ -1,6 +1,6 @@
 import { parse } from "yaml";
 import { activity, App, plane, testWithKro } from "./app";
-import { KRO, OURS } from "./harness/control-plane";
+import { KRO, OURS } from "./harness/functions";
 import { liveStack, STACK } from "./stack";
 
 testWithKro("switching a live XR from function-kro to us, and back, rewrites no composed resource", async () => {

@@ -2,15 +2,15 @@
 const { spawn } = require("node:child_process");
 const { once } = require("node:events");
 const { join } = require("node:path");
-const { withControlPlane } = require("./harness/control-plane");
 const { readObjects } = require("./harness/kube");
-const { announceSkip, inNamespace, unsetAmong } = require("./harness/namespace");
+const { inNamespace } = require("./harness/namespace");
+const { announceSkip, unsetAmong } = require("./harness/requirements");
+const { withControlPlane } = require("./harness/with-control-plane");
 
 async function runJest(plane) {
-  await plane.kube.install(readObjects(join(__dirname, "fixtures/definitions.yaml")));
   const args = ["--config", join(__dirname, "jest.config.js"), "--runInBand", ...process.argv.slice(2)];
   const env = { ...process.env, CONTROL_PLANE_FOLDER: plane.folder };
-  // In a process group of its own, so that the functions it started end with it if the run is interrupted.
+  // Jest gets a process group of its own, so that the functions it started end with it if the run is interrupted.
   const jest = spawn(process.execPath, [require.resolve("jest/bin/jest"), ...args], {
     stdio: "inherit",
     env,
@@ -25,7 +25,8 @@ async function runJest(plane) {
 
 inNamespace("every end-to-end test", [], async () => {
   const withoutKro = unsetAmong(["FUNCTION_KRO"]);
-  await withControlPlane({}, runJest);
+  const definitions = readObjects(join(__dirname, "fixtures/definitions.yaml"));
+  await withControlPlane({ definitions }, runJest);
   if (withoutKro.length > 0) announceSkip("the tests of moving from and to function-kro", withoutKro);
   return 0;
 });

@@ -1,6 +1,6 @@
 import { parse } from "yaml";
 import { activity, App, kube } from "./app";
-import { OURS } from "./harness/control-plane";
+import { OURS } from "./harness/functions";
 
 const WIDGETS = {
   apiVersion: "apiextensions.k8s.io/v1",

@@ -5,19 +5,32 @@ import { createConnection } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { connect as connectTls, createServer } from "node:tls";
+import { issue } from "../support/certificates";
 import { connect } from "../support/client";
-import { issue, type Identity } from "./certificates";
 import { launch, startServer, type TestServer } from "./launch";
 
 const scratch = mkdtempSync(join(tmpdir(), "resourcegraph-mtls-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-const ca = issue(scratch, { use: "ca" });
-const secondCa = issue(scratch, { use: "ca", subject: "/CN=Second" });
-const lapsedCa = issue(scratch, { use: "ca", years: [2020, 2021] });
-const ours = issue(scratch, { use: "server", issuer: ca });
-const crossplane = issue(scratch, { use: "client", issuer: ca });
-const client = (order) => issue(scratch, { use: "client", issuer: ca, ...order });
+interface Identity {
+  key: string;
+  cert: string;
+}
+
+let ca: Identity;
+let secondCa: Identity;
+let lapsedCa: Identity;
+let ours: Identity;
+let crossplane: Identity;
+const client = (order = {}) => issue({ use: "client", issuer: ca, ...order });
+
+beforeAll(async () => {
+  ca = await issue({ use: "ca" });
+  secondCa = await issue({ use: "ca", subject: "CN=Second" });
+  lapsedCa = await issue({ use: "ca", years: [2020, 2021] });
+  ours = await issue({ use: "server", issuer: ca });
+  crossplane = await client();
+});
 
 function certsDirectory(changes: Record<string, string | undefined> = {}) {
   const directory = mkdtempSync(join(scratch, "certs-"));
@@ -67,18 +80,18 @@ describe("with certificates", () => {
 
   test.each([
     { who: "Crossplane", identity: () => crossplane },
-    { who: "a client with a subject of its own", identity: () => client({ subject: "/CN=Tool" }) },
-    { who: "a client of another CA in ca.crt", identity: () => client({ issuer: secondCa, subject: "/CN=Second" }) },
+    { who: "a client with a subject of its own", identity: () => client({ subject: "CN=Tool" }) },
+    { who: "a client of another CA in ca.crt", identity: () => client({ issuer: secondCa, subject: "CN=Second" }) },
     {
       who: "a client of an intermediate CA",
-      identity() {
-        const issuer = issue(scratch, { use: "ca", issuer: secondCa, subject: "/CN=Intermediate" });
-        const leaf = client({ issuer, subject: "/CN=Tool" });
+      async identity() {
+        const issuer = await issue({ use: "ca", issuer: secondCa, subject: "CN=Intermediate" });
+        const leaf = await client({ issuer, subject: "CN=Tool" });
         return { key: leaf.key, cert: leaf.cert + issuer.cert };
       },
     },
   ])("$who is served", async ({ identity }) => {
-    expect(await call(server.address, presenting(identity()))).toBe("hello");
+    expect(await call(server.address, presenting(await identity()))).toBe("hello");
   });
 
   test.each([
@@ -86,28 +99,36 @@ describe("with certificates", () => {
     { who: "no certificate", security: () => presenting(), reason: "sent no certificate" },
     {
       who: "another cluster's Crossplane",
-      security: () => presenting(client({ issuer: issue(scratch, { use: "ca" }) })),
+      security: async () => presenting(await client({ issuer: await issue({ use: "ca" }) })),
       reason: "not signed by a CA in ca.crt",
     },
     {
       who: "a self-signed look-alike",
-      security: () => presenting(client({ issuer: undefined })),
+      security: async () => presenting(await client({ issuer: undefined })),
       reason: "not signed",
     },
-    { who: "an expired certificate", security: () => presenting(client({ years: [2020, 2021] })), reason: "expired" },
+    {
+      who: "an expired certificate",
+      security: async () => presenting(await client({ years: [2020, 2021] })),
+      reason: "expired",
+    },
     {
       who: "one from the future",
-      security: () => presenting(client({ years: [2110, 2120] })),
+      security: async () => presenting(await client({ years: [2110, 2120] })),
       reason: "not valid before",
     },
-    { who: "one from an expired CA", security: () => presenting(client({ issuer: lapsedCa })), reason: "the CA of" },
+    {
+      who: "one from an expired CA",
+      security: async () => presenting(await client({ issuer: lapsedCa })),
+      reason: "the CA of",
+    },
     {
       who: "another function's server certificate",
-      security: () => presenting(issue(scratch, { use: "server", issuer: ca })),
+      security: async () => presenting(await issue({ use: "server", issuer: ca })),
       reason: "not for client authentication",
     },
   ])("$who is refused, and the log says why", async ({ security, reason }) => {
-    await expect(call(server.address, security())).rejects.toMatchObject({ code: status.UNAVAILABLE });
+    await expect(call(server.address, await security())).rejects.toMatchObject({ code: status.UNAVAILABLE });
     expect(await server.logged({ msg: "Refused a connection" })).toMatchObject({
       reason: expect.stringContaining(reason),
     });
@@ -147,13 +168,13 @@ test("--insecure wins over a directory", async () => {
 });
 
 test.each([
-  { fault: "no ca.crt", changes: { "ca.crt": undefined }, says: "Cannot use ca.crt" },
-  { fault: "an empty ca.crt", changes: { "ca.crt": "" }, says: "no PEM certificate" },
-  { fault: "no tls.key", changes: { "tls.key": undefined }, says: "no such file" },
-  { fault: "an empty tls.crt", changes: { "tls.crt": "" }, says: "is empty" },
-  { fault: "a key of another certificate", changes: { "tls.key": crossplane.key }, says: "mismatch" },
+  { fault: "no ca.crt", changes: () => ({ "ca.crt": undefined }), says: "Cannot use ca.crt" },
+  { fault: "an empty ca.crt", changes: () => ({ "ca.crt": "" }), says: "no PEM certificate" },
+  { fault: "no tls.key", changes: () => ({ "tls.key": undefined }), says: "no such file" },
+  { fault: "an empty tls.crt", changes: () => ({ "tls.crt": "" }), says: "is empty" },
+  { fault: "a key of another certificate", changes: () => ({ "tls.key": crossplane.key }), says: "mismatch" },
 ])("with $fault it does not start", async ({ changes, says }) => {
-  const { exitCode, printed } = launch(["--tls-certs-dir", certsDirectory(changes)]);
+  const { exitCode, printed } = launch(["--tls-certs-dir", certsDirectory(changes())]);
   expect(await exitCode).toBe(1);
   expect(printed.stderr).toContain(says);
 });

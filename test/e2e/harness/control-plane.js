@@ -1,68 +1,41 @@
 const assert = require("node:assert");
-const { execFile, spawn } = require("node:child_process");
-const { once } = require("node:events");
-const { closeSync, mkdtempSync, openSync, readFileSync, rmSync } = require("node:fs");
-const { connect } = require("node:net");
-const { tmpdir } = require("node:os");
 const { join } = require("node:path");
-const { promisify } = require("node:util");
+const { commandOf, FUNCTIONS, portOf } = require("./functions");
 const { Kube } = require("./kube");
-const { mainScript } = require("./namespace");
+const { PORTS } = require("./ports");
+const { checkListening, Programs } = require("./programs");
 const { until } = require("./until");
 
-const OURS = "function-resourcegraph";
-const KRO = "function-kro";
-const METRICS_URL = "http://127.0.0.1:31004/metrics";
+const METRICS_URL = `http://127.0.0.1:${PORTS.crossplaneMetrics}/metrics`;
 
-/** Both run with their defaults, so with mutual TLS and, for ours, the plan cache. */
-const FUNCTIONS = {
-  [OURS]: { port: 31100, command: [process.execPath, mainScript, "--metrics-address", ""] },
-  [KRO]: { port: 31101, command: [process.env.FUNCTION_KRO] },
-};
-
-function script(args, env) {
-  return promisify(execFile)(process.env.CONTROL_PLANE, args, { env: { ...process.env, ...env } });
+function logsIn(folder) {
+  return join(folder, "logs");
 }
 
-/** A running control plane, known by its folder. */
+/** What a test can do with a running control plane. The folder is all that another process needs to reach it. */
 class ControlPlane {
-  #running = new Map();
+  #functions;
 
-  constructor(folder) {
+  constructor(folder, crossplanePid) {
     this.folder = folder;
-    this.kube = new Kube(join(folder, "kubeconfig"));
-  }
-
-  get crossplanePid() {
-    return Number(/^crossplane (\d+)/m.exec(readFileSync(join(this.folder, "pids"), "utf8"))[1]);
+    this.crossplanePid = crossplanePid;
+    this.kube = new Kube(folder);
+    this.#functions = new Programs(logsIn(folder));
   }
 
   /** Starts a new process, whose plan cache is empty, and gives it once it listens. */
-  async startFunction(name) {
-    const { port, command } = FUNCTIONS[name];
-    const flags = ["--address", `127.0.0.1:${port}`, "--tls-certs-dir", join(this.folder, "certs/server")];
-    const logPath = join(this.folder, "logs", `${name}.log`);
-    const log = openSync(logPath, "a");
-    const child = spawn(command[0], [...command.slice(1), ...flags], { stdio: ["ignore", log, log] });
-    closeSync(log);
-    this.#running.set(name, child);
-    child.once("exit", () => this.#running.delete(name));
-    await until(`${name} to listen (see ${logPath})`, async () => {
-      const socket = connect(port, "127.0.0.1");
-      await once(socket, "connect");
-      socket.destroy();
+  startFunction(name) {
+    return this.#functions.start(name, {
+      command: commandOf(name, this.folder),
+      checkReady: () => checkListening(portOf(name)),
     });
-    return child;
   }
 
-  async killFunctions() {
-    for (const child of [...this.#running.values()]) {
-      child.kill("SIGKILL");
-      if (child.exitCode === null && child.signalCode === null) await once(child, "exit");
-    }
+  killFunctions() {
+    return this.#functions.killAll();
   }
 
-  /** Crossplane's own account of its work on one kind of XR, named as its XRD is. */
+  /** What Crossplane's metrics say of its work on one kind of XR. `xrd` is the name of that kind's XRD. */
   async activity(xrd) {
     const lines = (await (await fetch(METRICS_URL)).text()).split("\n");
     const sum = (metric, label) =>
@@ -99,34 +72,6 @@ class ControlPlane {
   }
 }
 
-/** Brings a control plane up for `use`, and down again however that ends. Its folder is kept unless all went well. */
-async function withControlPlane(env, use) {
-  const folder = mkdtempSync(join(tmpdir(), "control-plane-"));
-  let interrupt, plane;
-  const interrupted = new Promise((resolve) => (interrupt = resolve));
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, interrupt);
-  try {
-    // Forced reconciles come faster than the circuit breaker allows by default.
-    await script(["up", folder], { CROSSPLANE_ARGS: "--circuit-breaker-burst 100000", ...env });
-    for (const [name, { port }] of Object.entries(FUNCTIONS)) await script(["function", folder, name, String(port)]);
-    plane = new ControlPlane(folder);
-    const outcome = await Promise.race([use(plane).then((value) => ({ value })), interrupted]);
-    if (typeof outcome === "string") throw new Error(`Stopped by ${outcome}.`);
-    await stop(plane, folder);
-    rmSync(folder, { recursive: true });
-    return outcome.value;
-  } catch (error) {
-    await stop(plane, folder);
-    console.error(`${error.message}\nThe control plane's logs are in ${join(folder, "logs")}.`);
-    process.exit(1);
-  }
-}
-
-async function stop(plane, folder) {
-  await plane?.killFunctions();
-  await script(["down", folder]);
-}
-
 function compositionOf(name, { apiVersion, kind }, steps) {
   const pipeline = steps.map(({ by, graph }, index) => ({
     step: `step-${index}`,
@@ -141,4 +86,4 @@ function compositionOf(name, { apiVersion, kind }, steps) {
   };
 }
 
-module.exports = { compositionOf, ControlPlane, KRO, OURS, withControlPlane };
+module.exports = { compositionOf, ControlPlane, logsIn };

@@ -2,24 +2,38 @@ const assert = require("node:assert");
 const { once } = require("node:events");
 const { readFileSync } = require("node:fs");
 const { request } = require("node:https");
-const { dirname, resolve } = require("node:path");
-const { json } = require("node:stream/consumers");
+const { join } = require("node:path");
+const { text } = require("node:stream/consumers");
 const { parse, parseAllDocuments } = require("yaml");
 const { until } = require("./until");
 
 const MERGE = "application/merge-patch+json";
 
+function kubeconfigIn(folder) {
+  return join(folder, "kubeconfig");
+}
+
 /** The API server, reached directly: polling with kubectl would take the CPU that the control plane needs. */
 class Kube {
   #collections = new Map();
   #server;
-  #options;
+  #tls;
 
-  constructor(kubeconfig) {
-    const { clusters, users } = parse(readFileSync(kubeconfig, "utf8"));
-    const ca = readFileSync(resolve(dirname(kubeconfig), clusters[0].cluster["certificate-authority"]));
-    this.#server = clusters[0].cluster.server;
-    this.#options = { ca, headers: { authorization: `Bearer ${users[0].user.token}` } };
+  constructor(folder) {
+    const { clusters, users } = parse(readFileSync(kubeconfigIn(folder), "utf8"));
+    const { cluster } = clusters[0];
+    const { user } = users[0];
+    this.#server = cluster.server;
+    this.#tls = {
+      ca: atob(cluster["certificate-authority-data"]),
+      cert: atob(user["client-certificate-data"]),
+      key: atob(user["client-key-data"]),
+    };
+  }
+
+  /** Throws unless the API server has finished starting. */
+  async checkReady() {
+    await this.#sendForText("GET", "/readyz");
   }
 
   /** Each method finds its object by `apiVersion`, `kind` and `metadata`. This one gives undefined if there is none. */
@@ -77,14 +91,17 @@ class Kube {
     return [root, namespace && `namespaces/${namespace}`, this.#collections.get(key), name].filter(Boolean).join("/");
   }
 
-  async #send(method, path, body, type = "application/json") {
-    const headers = { ...this.#options.headers, "content-type": type };
-    const sent = request(this.#server + path, { ...this.#options, method, headers }).end(JSON.stringify(body));
-    const [response] = await once(sent, "response");
+  async #send(method, path, body, type) {
+    return JSON.parse(await this.#sendForText(method, path, body, type));
+  }
+
+  async #sendForText(method, path, body, type = "application/json") {
+    const options = { ...this.#tls, method, headers: { "content-type": type } };
+    const [response] = await once(request(this.#server + path, options).end(JSON.stringify(body)), "response");
     const code = response.statusCode;
-    if (code < 300) return json(response);
-    const message = Buffer.concat(await response.toArray());
-    throw Object.assign(new Error(`${method} ${path} gave ${code}: ${message}`), { code });
+    const answer = await text(response);
+    if (code < 300) return answer;
+    throw Object.assign(new Error(`${method} ${path} gave ${code}: ${answer}`), { code });
   }
 }
 
@@ -96,4 +113,4 @@ function readObjects(path) {
   return parseAllDocuments(readFileSync(path, "utf8")).map((document) => document.toJS());
 }
 
-module.exports = { conditionOf, Kube, readObjects };
+module.exports = { conditionOf, Kube, kubeconfigIn, readObjects };

@@ -1,0 +1,34 @@
+const { join, resolve } = require("node:path");
+const { PORTS } = require("./ports");
+
+const OURS = "function-resourcegraph";
+const KRO = "function-kro";
+
+const mainScript = resolve(process.env.RESOURCEGRAPH_MAIN || join(__dirname, "../../../dist/cli/main.js"));
+
+/**
+ * The functions that Crossplane is told of, by the name that a Composition's `functionRef` uses. To add one, add a row.
+ * A row has a `command`, or the `variable` that names its program. Each function runs with its defaults, so with mutual
+ * TLS and, for ours, the plan cache.
+ */
+const FUNCTIONS = {
+  [OURS]: { command: [process.execPath, mainScript, "--metrics-address", ""] },
+  [KRO]: { variable: "FUNCTION_KRO" },
+};
+
+function portOf(name) {
+  return PORTS.firstFunction + Object.keys(FUNCTIONS).indexOf(name);
+}
+
+/** Where the control plane keeps the certificate that every function serves with. */
+function serverCertsIn(folder) {
+  return join(folder, "server-certs");
+}
+
+/** Every function that is built on one of Crossplane's SDKs takes these two flags. */
+function commandOf(name, folder) {
+  const { variable, command = [process.env[variable]] } = FUNCTIONS[name];
+  return [...command, "--address", `127.0.0.1:${portOf(name)}`, "--tls-certs-dir", serverCertsIn(folder)];
+}
+
+module.exports = { commandOf, FUNCTIONS, KRO, mainScript, OURS, portOf, serverCertsIn };
