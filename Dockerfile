@@ -3,7 +3,7 @@ FROM --platform=$BUILDPLATFORM node:26-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
-COPY tsconfig.json LICENSE ./
+COPY tsconfig.json LICENSE NOTICE ./
 COPY scripts/build.mjs scripts/
 COPY proto proto
 COPY src src
@@ -12,14 +12,17 @@ COPY src src
 RUN npm run build \
   && npm prune --omit=dev --omit=optional --ignore-scripts \
   && mkdir /runtime \
-  && mv LICENSE package.json dist proto node_modules /runtime \
+  && mv LICENSE NOTICE package.json dist proto node_modules /runtime \
   && chmod -R a+rX /runtime
 
 FROM gcr.io/distroless/nodejs26-debian13
 COPY --from=build /runtime /app
 USER 2000:2000
 EXPOSE 9443 8080
-# No CMD and no TLS_SERVER_CERTS_DIR: Crossplane sets the variable, `crossplane render` passes --insecure, and with
-# neither the image is a KRM function.
-# Newer Nodes size the young generation by the machine's memory, which a request's short-lived values do not need.
+# The image sets neither CMD nor TLS_SERVER_CERTS_DIR, because the caller picks the mode. Crossplane sets the variable,
+# `crossplane render` passes --insecure, and with neither the image is a KRM function.
+#
+# Newer Node releases size V8's young generation by the machine's memory. A request's short-lived values do not need
+# that much, so the flag holds it to 16 MiB. V8 reads it only at start, so the program cannot set it for itself.
+# The benchmark takes the flag from this line. The only other V8 flag is in src/cli/commands/serve.ts.
 ENTRYPOINT ["/nodejs/bin/node", "--max-semi-space-size=16", "/app/dist/cli/main.js"]

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { run } from "./program";
 
-// A reader such as `head` may have seen enough. The command still finishes, so that its exit code is true.
+// A reader such as `head` may close the pipe early. The command still runs to its end, so that its exit code is right.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;

@@ -36,7 +36,7 @@ function createProgram(io: Io, exitWith: (code: number) => void): Command {
     .helpCommand(true)
     .exitOverride()
     .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(text) })
-    // What follows a command's name is that command's, even a flag that the server has too.
+    // A flag after a command's name belongs to that command, even if the server has a flag of the same name.
     .enablePositionalOptions();
 
   addServeFlags(program)
@@ -45,8 +45,13 @@ function createProgram(io: Io, exitWith: (code: number) => void): Command {
     .action(async ([word]: string[]) => {
       if (word !== undefined) throw new UsageError(`There is no command "${word}". See resourcegraph --help.`);
       const flags = serveFlagValues(program, io.env);
-      if (asksToServe(flags)) exitWith(await (await import("./commands/serve")).serve(flags, io));
-      else exitWith(await (await import("./commands/fn")).fnByDefault(limitsOf(flags), io));
+      if (asksToServe(flags)) {
+        const { serve } = await import("./commands/serve");
+        exitWith(await serve(flags, io));
+      } else {
+        const { fnByDefault } = await import("./commands/fn");
+        exitWith(await fnByDefault(limitsOf(flags), io));
+      }
     });
 
   addOfflineCommands(program, io, exitWith);

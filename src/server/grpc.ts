@@ -12,7 +12,7 @@ type Version = (typeof VERSIONS)[number];
 const METHOD = "RunFunction";
 const serviceName = (version: Version): string => `apiextensions.fn.proto.${version}.FunctionRunnerService`;
 
-/** Crossplane gives a whole reconcile two minutes, so nobody waits for a call that is older. */
+/** Crossplane gives a whole reconcile two minutes, so it has given up on any call that is older. */
 const CONNECTION_GRACE_MS = 120_000;
 
 export interface GrpcOptions {
@@ -24,7 +24,7 @@ export interface GrpcOptions {
   readonly log: Logger;
 }
 
-/** RunFunction under both of its names, with health and reflection. It has no port: connections are handed to it. */
+/** Serves both versions of RunFunction, health and reflection. It opens no port: the caller hands it connections. */
 export function createGrpcServer(options: GrpcOptions): { server: Server; markDraining(): void } {
   const methods = VERSIONS.map((version) => ({
     version,
@@ -81,6 +81,8 @@ function runFunction(
 /**
  * Counts calls and logs refused ones. grpc-js refuses an oversized request beneath every interceptor, by calling
  * `sendStatus` on the innermost call, so that method is the one place where every status can be seen.
+ *
+ * Replacing the method relies on how grpc-js works inside, which is why package.json pins its version.
  */
 function watchCalls(seriesByPath: ReadonlyMap<string, MethodMetrics>, log: Logger): ServerInterceptor {
   return ({ path }, call) => {

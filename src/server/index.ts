@@ -1,4 +1,3 @@
-export { NETWORKS, parseAddress, type Network } from "./addresses";
 export { createLog, describeCrash } from "./log";
 export { startServer, type ServerOptions } from "./server";
 export { StartError } from "./start-error";

@@ -18,7 +18,10 @@ export function createLog(destination: DestinationStream, debug: boolean): Logge
   );
 }
 
-/** Logs what became of each call. Every XR calls for ever, so above debug level only news is worth a line. */
+/**
+ * Logs the outcome of each call. Crossplane reconciles every XR again and again, so above the debug level a call is
+ * logged only if it has a problem that was not logged recently.
+ */
 export function createCallLog(log: Logger): (summary: Summary, milliseconds: number) => void {
   const logged = new LRUCache<string, true>({
     maxSize: MAX_REMEMBERED_CHARACTERS,
@@ -31,7 +34,7 @@ export function createCallLog(log: Logger): (summary: Summary, milliseconds: num
     if (crash) log.error({ xr, tag, ...describeCrash(crash) }, "Internal error");
     if (crash || !final || (fatal === undefined && held + waiting === 0)) return;
 
-    // The trouble is part of the key, since a pipeline may use us twice and each step have its own.
+    // The problem is part of the key, because two steps of one pipeline may use this function and have different ones.
     const key = JSON.stringify([xr, fatal ?? [held, waiting]]);
     if (logged.has(key)) return;
     logged.set(key, true);
@@ -40,7 +43,7 @@ export function createCallLog(log: Logger): (summary: Summary, milliseconds: num
   };
 }
 
-/** Where an error came from, without its message, which might quote a Secret. */
+/** Says where an error came from. Its message is left out, because it might quote a Secret. */
 export function describeCrash({ name, message, stack = "" }: Error): { error: string; stack: string[] } {
   const lines = stack.split("\n").slice(message.split("\n").length);
   return { error: name, stack: lines.filter((line) => line.startsWith("    at ")).map((line) => line.trim()) };

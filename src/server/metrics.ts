@@ -5,8 +5,8 @@ import type { Summary } from "../crossplane";
 
 const METHOD_LABELS = ["grpc_type", "grpc_service", "grpc_method"];
 
-// Prometheus' usual buckets, and two below them, since most calls take under five milliseconds.
-const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
+/** These are Prometheus' usual buckets and two smaller ones, because most calls take under five milliseconds. */
+const BUCKET_SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10];
 
 /** The series of one gRPC method. */
 export interface MethodMetrics {
@@ -32,7 +32,7 @@ function counter(registry: Registry, name: string, help: string, labelNames: str
   return new Counter({ name, help, labelNames, registers: [registry] });
 }
 
-/** The names and labels of Crossplane's Go SDK, so that dashboards made for other functions work. */
+/** These have the same names and labels as in Crossplane's Go SDK, so that dashboards made for other functions work. */
 function grpcMetrics(registry: Registry): Metrics["forMethod"] {
   const started = counter(registry, "grpc_server_started_total", "Calls begun.", METHOD_LABELS);
   const received = counter(registry, "grpc_server_msg_received_total", "Requests received.", METHOD_LABELS);
@@ -42,13 +42,13 @@ function grpcMetrics(registry: Registry): Metrics["forMethod"] {
     name: "grpc_server_handling_seconds",
     help: "Time from a call's headers to its status.",
     labelNames: METHOD_LABELS,
-    buckets: SECONDS,
+    buckets: BUCKET_SECONDS,
     registers: [registry],
   });
   return (service, method) => {
     const labels = { grpc_type: "unary", grpc_service: service, grpc_method: method };
     const ok = { ...labels, grpc_code: "OK" };
-    // A series that appears only with its first event hides that event from rate().
+    // Each series starts at zero, because Prometheus' rate() misses the event that first creates a series.
     for (const series of [started, received, sent]) series.inc(labels, 0);
     handled.inc(ok, 0);
     return {
@@ -63,7 +63,7 @@ function grpcMetrics(registry: Registry): Metrics["forMethod"] {
   };
 }
 
-/** RESOURCE_EXHAUSTED is ResourceExhausted in Go. */
+/** Spells a status code as Go does: RESOURCE_EXHAUSTED becomes ResourceExhausted. */
 function goName(code: status): string {
   return status[code].toLowerCase().replace(/(?:^|_)(.)/g, (_, initial: string) => initial.toUpperCase());
 }
@@ -80,11 +80,15 @@ function graphMetrics(registry: Registry): Metrics["record"] {
     if (summary.planCache) lookups.inc({ result: summary.planCache });
     if (summary.crash) crashes.inc();
     if (!summary.final) return;
-    const waits = summary.held + summary.waiting > 0;
-    runs.inc({ outcome: summary.fatal !== undefined ? "fatal" : waits ? "waiting" : "rendered" });
+    runs.inc({ outcome: outcomeLabel(summary) });
     held.inc(summary.held);
     waiting.inc(summary.waiting);
   };
+}
+
+function outcomeLabel({ fatal, held, waiting }: Summary): string {
+  if (fatal !== undefined) return "fatal";
+  return held + waiting > 0 ? "waiting" : "rendered";
 }
 
 /** Serves `/metrics`, and `/healthz` for the kubelet, whose gRPC probe cannot present a client certificate. */

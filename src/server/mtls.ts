@@ -22,7 +22,7 @@ export function createMtlsListener(directory: string, log: Logger, accept: (sock
     else refuse(socket, reason);
   });
   listener.on("tlsClientError", (error: NodeJS.ErrnoException, socket) => {
-    // A TCP probe connects and hangs up every few seconds, which is no news.
+    // A TCP probe connects and hangs up every few seconds, which is not worth logging.
     if (error.code === "ECONNRESET") socket.destroy();
     else refuse(socket, describeFailure(error));
   });
@@ -49,8 +49,9 @@ function loadCertificates(directory: string): {
   };
   const authorities = attempt("ca.crt", () => parseBundle(read("ca.crt")));
   const listener = attempt("tls.crt and tls.key", () => {
-    const [cert, key] = [read("tls.crt"), read("tls.key")];
-    // Node takes an empty one for "none", starts, and then fails every handshake.
+    const cert = read("tls.crt");
+    const key = read("tls.key");
+    // Node treats an empty certificate or key as not given. It would start, and then fail every handshake.
     if (cert === "" || key === "") throw new Error("one of them is empty");
     return createServer({
       cert,
@@ -60,7 +61,7 @@ function loadCertificates(directory: string): {
       ALPNProtocols: ["h2"],
       handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
       requestCert: true,
-      // Node's own check would refuse Crossplane. `whyRefused` takes its place.
+      // Node's own check would refuse Crossplane's certificate, so `whyRefused` checks each client instead.
       rejectUnauthorized: false,
     });
   });

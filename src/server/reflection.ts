@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { FileDescriptorProto, type IDescriptorProto, type IFileDescriptorProto } from "protobufjs/ext/descriptor";
 
 /**
- * Reflection for the services of these files, named from proto/. proto-loader's descriptors are mended first: they name
- * no imports and misname map entries, so clients in Go, such as grpcurl, can list the services but not call them.
+ * Serves reflection for the services in these files, whose paths are relative to proto/.
+ *
+ * The descriptors that proto-loader makes list no imports and give map entries the wrong names. Clients written in Go,
+ * such as grpcurl, could then list the services but not call them, so the descriptors are corrected first.
  */
 export function createReflection(protos: string[]): ReflectionService {
   const definitions = loadSync(protos, { includeDirs: [join(__dirname, "../../proto")], keepCase: true });
@@ -13,7 +15,7 @@ export function createReflection(protos: string[]): ReflectionService {
   const carrier = definitions["google.protobuf.Struct"] as MessageTypeDefinition<object, object>;
   const files = carrier.fileDescriptorProtos.map((bytes) => FileDescriptorProto.decode(bytes) as IFileDescriptorProto);
   for (const file of files) {
-    file.messageType?.forEach(mendNames);
+    file.messageType?.forEach(fixNames);
     const used = typeNamesIn(file);
     const isUsed = (other: IFileDescriptorProto): boolean => used.some((name) => name.startsWith(`${other.package}.`));
     file.dependency = files.filter((other) => other !== file && isUsed(other)).map(({ name }) => name!);
@@ -22,14 +24,15 @@ export function createReflection(protos: string[]): ReflectionService {
   return new ReflectionService({ files: { ...carrier, fileDescriptorProtos } });
 }
 
-function mendNames({ field: fields = [], nestedType = [] }: IDescriptorProto): void {
+function fixNames({ field: fields = [], nestedType = [] }: IDescriptorProto): void {
   for (const field of fields) {
     // protobufjs's own copy of Struct spells its fields in camel case.
     field.name = field.name!.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
     const entry = nestedType.find(({ name, options }) => name === field.typeName && options?.mapEntry);
     if (!entry) continue;
     const words = field.name.split("_").map((word) => word.charAt(0).toUpperCase() + word.slice(1));
-    entry.name = field.typeName = `${words.join("")}Entry`;
+    entry.name = `${words.join("")}Entry`;
+    field.typeName = entry.name;
   }
 }
 

@@ -3,8 +3,8 @@ import type { Server as HttpServer } from "node:http";
 import { createServer, type ListenOptions, type Server, type Socket } from "node:net";
 import type { Logger } from "pino";
 import { createHandler, type HandlerOptions } from "../crossplane";
-import { listen } from "./addresses";
 import { createGrpcServer } from "./grpc";
+import { listen } from "./listen";
 import { createMetrics, createMetricsServer, type Metrics } from "./metrics";
 import { createMtlsListener } from "./mtls";
 import { StartError } from "./start-error";
@@ -34,6 +34,7 @@ export async function startServer(options: ServerOptions, log: Logger): Promise<
 
   // TLS ends in our listener, so to grpc-js every connection is plain.
   const injector = grpc.server.createConnectionInjector(ServerCredentials.createInsecure());
+  // A socket is connected from the start, and served only once it has passed the TLS handshake.
   const connected = new Set<Socket>();
   const served = new Set<Socket>();
   const accept = (socket: Socket): void => {
@@ -59,7 +60,8 @@ export async function startServer(options: ServerOptions, log: Logger): Promise<
     async drain() {
       listener.close();
       grpc.markDraining();
-      // This tells clients to leave. Its callback is no guide: on recent Node releases it comes before their calls end.
+      // This tells clients to disconnect. On recent Node releases its callback runs before their calls have ended,
+      // so we wait for the sockets to close instead.
       grpc.server.tryShutdown(() => {});
       if (!(await closeInTime(served))) log.warn("Calls were still open when the time to drain ran out");
       for (const socket of connected) socket.destroy();
@@ -73,6 +75,7 @@ function keepWhileOpen(sockets: Set<Socket>, socket: Socket): Socket {
   return socket.once("close", () => sockets.delete(socket));
 }
 
+/** Waits for the sockets to close, and gives false if the time to drain runs out first. */
 function closeInTime(sockets: ReadonlySet<Socket>): Promise<boolean> {
   const closings = [...sockets].map((socket) => new Promise((resolve) => socket.once("close", resolve)));
   return new Promise((resolve) => {
@@ -94,7 +97,7 @@ async function serveMetrics(
   try {
     return { server, address: await listen(server, metricsAddress) };
   } catch (error) {
-    // On a laptop the port is often taken, by another function for one, and nobody there reads metrics.
+    // Without TLS this is a developer's machine, where the port is often taken and nobody reads the metrics.
     if (security !== "insecure") throw new StartError("Cannot listen for metrics", error);
     log.warn({ reason: (error as Error).message }, "Going on without metrics");
     return undefined;

@@ -6,16 +6,22 @@ import type { Io } from "../io";
 
 const STOP_SIGNALS = ["SIGTERM", "SIGINT"] as const;
 
+/**
+ * By default V8 lets the heap grow to four times the data in use before it collects. The server keeps little between
+ * calls, so collecting at about twice that size is cheap, and keeps the pod small. The flag is set here because the
+ * commands do not need it. The only other V8 flag must be given when Node starts, and is in the Dockerfile.
+ */
+const HEAP_GROWTH_FLAG = "--heap-growing-percent=110";
+
 /** Serves until a signal says to stop. */
 export async function serve(flags: ServeFlagValues, io: Io): Promise<number> {
   const options = serveOptions(flags);
-  // Left alone, V8 lets the heap grow to four times what is live before it collects. Here little stays live.
-  setFlagsFromString("--heap-growing-percent=110");
+  setFlagsFromString(HEAP_GROWTH_FLAG);
   const log = createLog(io.stderr, options.debug);
   let stop!: (signal: NodeJS.Signals) => void;
   const stopped = new Promise<NodeJS.Signals>((resolve) => (stop = resolve));
-  // These go in before the port opens, since a container's first process ignores a signal that has no handler.
-  // Each works once, so a second Ctrl-C does not wait for the drain.
+  // The handlers are added before the port opens, because a container's first process ignores a signal that has no
+  // handler. Each runs only once, so a second Ctrl-C ends the process without waiting for the drain.
   for (const signal of STOP_SIGNALS) process.once(signal, stop);
   try {
     const server = await startServer(options, log);

@@ -1,8 +1,10 @@
 import { DEFAULT_LIMITS, type Limits } from "../../graph";
 import { parseGoDuration } from "../../kube";
-import { NETWORKS, parseAddress, type Network, type ServerOptions } from "../../server";
+// Every command loads this file, so it takes only a type from the server, whose libraries are slow to load.
+import type { ServerOptions } from "../../server";
 import { UsageError } from "../usage-error";
 import type { ServeFlag, ServeFlagValues } from "./serve";
+import { NETWORKS, parseAddress, type Network } from "./serve-address";
 
 /** How a flag's text is read. `parse` gives undefined for text that is not what `wanted` describes. */
 interface Format<T> {
@@ -13,12 +15,21 @@ interface Format<T> {
 const NANOS_PER_MS = 1e6;
 const MS_PER_HOUR = 3_600_000;
 
-/** A timer of Node's overflows at 596 hours, and a connection's age gets up to a tenth added. */
+/** Node's timers overflow at 596 hours, and grpc-js adds up to a tenth to the age at which it closes a connection. */
 const MAX_HOURS = 500;
+
+const MIB = 1024 * 1024;
+const MAX_INT32 = 2 ** 31 - 1;
+/** gRPC keeps a message's size limit, in bytes, in a 32-bit integer. */
+const MAX_REQUEST_MIB = Math.floor(MAX_INT32 / MIB);
 
 const BOOL: Format<boolean> = {
   wanted: "true or false",
-  parse: (text) => (/^(true|1|yes)$/i.test(text) ? true : /^(false|0|no)$/i.test(text) ? false : undefined),
+  parse(text) {
+    if (/^(true|1|yes)$/i.test(text)) return true;
+    if (/^(false|0|no)$/i.test(text)) return false;
+    return undefined;
+  },
 };
 
 const DURATION: Format<number> = {
@@ -57,13 +68,16 @@ function readFlag<T>(values: ServeFlagValues, flag: ServeFlag, format: Format<T>
   return value;
 }
 
-/** Neither a Crossplane pod nor a KRM function's container gets arguments, so this is all that tells them apart. */
+/**
+ * Whether to run as a server, and not as a KRM function. The image is started without arguments in both cases, but
+ * only Crossplane sets the variable that names the certificates.
+ */
 export function asksToServe(values: ServeFlagValues): boolean {
   return readFlag(values, "insecure", BOOL, "false") || Boolean(values.tlsCertsDir?.text);
 }
 
 export function limitsOf(values: ServeFlagValues): Limits {
-  const count = countUpTo(2 ** 31 - 1);
+  const count = countUpTo(MAX_INT32);
   const { collectionSize, collectionDimensions } = DEFAULT_LIMITS;
   return {
     collectionSize: readFlag(values, "rgdMaxCollectionSize", count, String(collectionSize)),
@@ -83,7 +97,7 @@ export function serveOptions(values: ServeFlagValues): ServerOptions & { readonl
     // and where there is no other replica to move to.
     schemaTtlMs: read("schemaTtl", DURATION, insecure ? "0" : "5m"),
     maxConnectionAgeMs: read("maxConnectionAge", DURATION, insecure ? "0" : "2m"),
-    maxRequestBytes: read("maxRecvMessageSize", countUpTo(2047), "32") * 1024 * 1024,
+    maxRequestBytes: read("maxRecvMessageSize", countUpTo(MAX_REQUEST_MIB), "32") * MIB,
     limits: limitsOf(values),
     security: insecure ? "insecure" : { certsDirectory: values.tlsCertsDir?.text ?? "" },
   };

@@ -27,13 +27,13 @@ export type ServeFlagValues = Partial<Record<ServeFlag, { readonly text: string;
 
 const OPTIONS = Object.entries(FLAGS).map(([key, [syntax, help]]) => {
   const name = new Option(syntax).name();
-  // Crossplane sets this one, under a name of its own.
+  // Crossplane sets the variable for the certificates, so its name is not ours to choose.
   const variable =
     key === "tlsCertsDir" ? "TLS_SERVER_CERTS_DIR" : `RESOURCEGRAPH_${name.toUpperCase().replaceAll("-", "_")}`;
   return { key, syntax, help, name, variable };
 });
 
-/** Adds them all, or only those named. */
+/** Adds the server's flags to a command: all of them, or those in `only`. */
 export function addServeFlags(command: Command, only?: readonly ServeFlag[]): Command {
   for (const { key, syntax, help, variable } of OPTIONS) {
     if (!only || only.includes(key as ServeFlag)) command.option(syntax, `${help} (env: ${variable})`);
@@ -48,7 +48,8 @@ export function serveFlagValues(command: Command, env: Io["env"]): ServeFlagValu
       const flag = command.getOptionValue(key) as string | true | undefined;
       if (flag !== undefined) return [[key, { text: String(flag), source: `--${name}` }]];
       const text = env[variable];
-      // Templated manifests leave a variable empty to mean "not set". Only for metrics does empty mean something.
+      // Templated manifests leave a variable empty to mean "not set". The exception is the metrics address,
+      // where empty turns metrics off.
       const isSet = text !== undefined && (text !== "" || key === "metricsAddress");
       return isSet ? [[key, { text, source: variable }]] : [];
     }),
