@@ -96,3 +96,29 @@ export interface Conditional {
   readonly whenTrue: Expr;
   readonly whenFalse: Expr;
 }
+
+/** The expressions directly inside another. */
+export function partsOf(expr: Expr): readonly Expr[] {
+  switch (expr.kind) {
+    case "literal":
+    case "ident":
+      return [];
+    case "select":
+    case "unary":
+      return [expr.operand];
+    case "index":
+      return [expr.operand, expr.index];
+    case "call":
+      return expr.target ? [expr.target, ...expr.args] : expr.args;
+    case "list":
+      return expr.elements.map(({ value }) => value);
+    case "map":
+      return expr.entries.flatMap(({ key, value }) => [key, value]);
+    case "binary":
+      return [expr.left, expr.right];
+    case "logical":
+      return expr.operands;
+    case "conditional":
+      return [expr.condition, expr.whenTrue, expr.whenFalse];
+  }
+}

@@ -1,4 +1,4 @@
-export type { CallExpr, Expr } from "./ast";
+export { partsOf, type CallExpr, type Expr } from "./ast";
 export { Budget, BudgetExceeded } from "./budget";
 export { BuiltMap } from "./built-map";
 export { Checker } from "./check/checker";

@@ -23,9 +23,13 @@ export function reconcileAndReport(inputs: ReconcileInputs, flags: ReconcileFlag
     return undefined;
   }
   for (const { step, plan, evaluation, response } of result.run.steps) {
-    const broken = evaluation.verdicts.flatMap((verdict) => (verdict.kind === "failed" ? verdict.diagnostic : []));
+    const broken = evaluation.validationResults.flatMap((result) =>
+      result.kind === "failed" ? result.diagnostic : [],
+    );
     reportFindings(
-      [...broken, ...evaluation.warnings].map((warning) => findingOf(step.input, warning, "warning")),
+      [...broken, ...evaluation.warnings.map(({ diagnostic }) => diagnostic)].map((warning) =>
+        findingOf(step.input, warning, "warning"),
+      ),
       io,
     );
     for (const { reason, message } of response.results) if (reason === "ResourcesHeld") say(io, "warning", message);
@@ -53,7 +57,7 @@ export function reportWaiting(reconciled: Reconciled, io: Io): void {
   const { inputs, run } = reconciled;
   const kind = kindOf(inputs.xr);
   const waits = run.steps.flatMap(({ evaluation }) =>
-    evaluation.stalled.map(({ wait }) => wait.detail.through ?? wait),
+    evaluation.waiting.map(({ wait }) => wait.detail.through ?? wait),
   );
   if (waits.some(({ detail }) => detail.absentFrom === "schema") && !(kind && inputs.schemas(kind))) {
     say(io, "note", "The XR has none of its XRD's defaults. Give the XRD with --xrd.");

@@ -36,8 +36,9 @@ export function receivedContext(context: JsonObject | undefined, digest: string)
 }
 
 /**
- * The context with this step's keys and note. Each call of a loop gets the context that the one before returned, so a
- * call that cannot tell whether it is the last gives `undoFor`, and leaves the next a way back to what it received.
+ * The context with this step's keys and note. Each call of a loop gets the context that the call before returned, and would
+ * read this step's own keys as input. So a call that may not be the last passes its digest as `undoFor`: the note then also
+ * holds the context as it was received, and the next call of the same step starts from that.
  */
 export function writtenContext(
   received: ReceivedContext,

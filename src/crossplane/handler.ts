@@ -57,7 +57,7 @@ export function createHandler(options: HandlerOptions): Handler {
 function summarize({ tag, observed }: Request, { response, decision }: Answer): Summary {
   const xr = observed.composite?.resource;
   const fatal = response.results.find(({ severity }) => severity === "fatal")?.message;
-  const stalled = fatal === undefined && decision?.kind === "evaluated" ? decision.evaluation.stalled : [];
+  const waiting = fatal === undefined && decision?.kind === "evaluated" ? decision.evaluation.waiting : [];
   return {
     composite: xr && {
       apiVersion: textAt(xr, "apiVersion") ?? "",
@@ -67,9 +67,9 @@ function summarize({ tag, observed }: Request, { response, decision }: Answer): 
     },
     tag,
     planCache: decision?.planCache,
-    final: fatal !== undefined || decision?.asking.isAnswered === true,
-    held: stalled.reduce((sum, { held }) => sum + held, 0),
-    waiting: stalled.length,
+    final: fatal !== undefined || decision?.tracker.isAnswered === true,
+    held: waiting.reduce((sum, { held }) => sum + held, 0),
+    waiting: waiting.length,
     fatal,
   };
 }

@@ -1,14 +1,10 @@
-export { evaluate, prefetchRefs, withinBudget } from "./evaluate";
-export { RunFrame } from "./expressions/frame";
-export { indexLabelOf, withIndexLabel } from "./keys";
-export { exclusionAmong } from "./nodes/inclusion";
-export { shownKey } from "./nodes/items";
-export { checkDependencies } from "./nodes/readiness";
-export { NodeResolver } from "./nodes/resolver";
+export { evaluateInCluster, prefetchRefs } from "./hosts/cluster";
+export { evaluateOverFiles } from "./hosts/files";
+export { evaluateExpression } from "./hosts/one-expression";
+export { collectionIdIn, indexLabelOf, shownKey, withIndexLabel } from "./keys";
 export type {
   Evaluated,
   Evaluation,
-  FieldPattern,
   NodeState,
   Outcome,
   Rendered,
@@ -16,5 +12,6 @@ export type {
   ValidationResult,
   WaitingNode,
 } from "./outcome";
+export { isHidden, masked, type FieldPattern } from "./secrets/fields";
 export type { Found, LiveResource, PreviousStepResource, Query, Snapshot } from "./snapshot";
 export { Excluded, Failed, neverComes, Waiting, type Unresolved } from "./unresolved";

@@ -1,3 +1,7 @@
+// The one file that knows how keys are spelt. A key names a composed resource to Crossplane, which deletes the object and
+// creates another when its key changes. So no spelling here may ever change.
+import { groupBy } from "../basics";
+import { excerpt, MASK } from "../graph";
 import { objectAt, textAt, type JsonObject } from "../json";
 import { nameOf, namespaceOf } from "../kube";
 import type { Snapshot } from "./snapshot";
@@ -7,39 +11,72 @@ export interface ItemName {
   readonly namespace: string;
 }
 
+/** The key of the Secret that `writeConnectionSecretToRef` composes. */
+export const CONNECTION_SECRET_KEY = "connection-secret";
+
+const shortKey = (id: string, name: string): string => `${id}-${name}`;
+const longKey = (id: string, { namespace, name }: ItemName): string => `${id}-${namespace}-${name}`;
+
 /**
  * The keys of a collection's items: `<id>-<name>`, or `<id>-<namespace>-<name>` for a new item whose name another
- * shares. An item keeps the key that it is live under, because a new key would recreate the object.
+ * shares. An item keeps the key that it is live under.
  */
-export function keysForItems(id: string, items: readonly ItemName[], { live, composite }: Snapshot): string[] {
-  const byName = new Map<string, ItemName[]>();
-  for (const item of items) if (!byName.get(item.name)?.push(item)) byName.set(item.name, [item]);
-  const home = namespaceOf(composite);
+export function keysForItems(id: string, items: readonly ItemName[], snapshot: Snapshot): string[] {
+  const byName = groupBy(items, ({ name }) => name);
+  const withShortKey = new Set<ItemName | undefined>();
+  for (const [name, namesakes] of byName) withShortKey.add(ownerOfShortKey(shortKey(id, name), namesakes, snapshot));
 
-  const ownerOfShortKey = (name: string): ItemName | undefined => {
-    const sharers = byName.get(name) ?? [];
-    if (sharers.length === 1) return sharers[0];
-    const object = live.get(`${id}-${name}`)?.resource;
-    if (object === undefined) return sharers.find(({ namespace }) => namespace === "");
-    const where = namespaceOf(object);
-    // Crossplane moves everything into a namespaced XR's namespace. There function-kro's last item won.
-    return (
-      sharers.find(({ namespace }) => (namespace || home) === where) ?? (where === home ? sharers.at(-1) : undefined)
-    );
-  };
-  const owners = new Map([...byName.keys()].map((name) => [name, ownerOfShortKey(name)]));
-
-  return items.map((item) => {
-    const { name, namespace } = item;
-    const long = `${id}-${namespace}-${name}`;
-    const object = live.get(long)?.resource;
+  const isLiveUnderLongKey = (item: ItemName): boolean => {
+    const object = snapshot.live.get(longKey(id, item))?.resource;
     // The long key is also the short key of an object that is called `<namespace>-<name>`.
-    const isOwn = object && !byName.has(`${namespace}-${name}`) && nameOf(object) !== `${namespace}-${name}`;
-    return owners.get(name) === item && !isOwn ? `${id}-${name}` : long;
-  });
+    const lookalike = `${item.namespace}-${item.name}`;
+    return object !== undefined && !byName.has(lookalike) && nameOf(object) !== lookalike;
+  };
+  return items.map((item) =>
+    withShortKey.has(item) && !isLiveUnderLongKey(item) ? shortKey(id, item.name) : longKey(id, item),
+  );
 }
 
-/** On every item of a collection: its position. function-kro sets it too, and knows its items by it. */
+/** Which of the items that share a name gets the short key. */
+function ownerOfShortKey(key: string, namesakes: readonly ItemName[], snapshot: Snapshot): ItemName | undefined {
+  if (namesakes.length === 1) return namesakes[0];
+  const object = snapshot.live.get(key)?.resource;
+  if (object === undefined) return namesakes.find(({ namespace }) => namespace === "");
+  const xrNamespace = namespaceOf(snapshot.composite);
+  const liveNamespace = namespaceOf(object);
+  const owner = namesakes.find(({ namespace }) => (namespace || xrNamespace) === liveNamespace);
+  // Crossplane moves everything into a namespaced XR's namespace, and under function-kro the last item then won the key.
+  return owner ?? (liveNamespace === xrNamespace ? namesakes.at(-1) : undefined);
+}
+
+/** Whether the collection with this id could have given `key` to an item with the name of `object`. */
+export function isItemKey(key: string, id: string, object: JsonObject): boolean {
+  const name = nameOf(object);
+  return key === shortKey(id, name) || key === longKey(id, { name, namespace: namespaceOf(object) });
+}
+
+/** The id of the collection that a key points to, if it has the form of an item's key. An id has no hyphen. */
+export function collectionIdIn(key: string): string | undefined {
+  const hyphen = key.indexOf("-");
+  return hyphen < 0 ? undefined : key.slice(0, hyphen);
+}
+
+/** The key of the Usage which says that the resource `by` uses the resource `of`. */
+export const usageKey = (by: string, of: string): string => `${by}-${of}-usage`;
+
+export const isUsageKey = (key: string): boolean => key.endsWith("-usage");
+
+/** Whether the resource with the key `end` may be the user, or the used, in the Usage with the key `usage`. */
+export function mayBeEndOfUsage(end: string, usage: string): boolean {
+  return usage.startsWith(`${end}-`) || usage.endsWith(`-${end}-usage`);
+}
+
+/** A key as a message may show it. */
+export function shownKey({ key, secretKey }: { readonly key: string; readonly secretKey?: boolean }): string {
+  return secretKey ? MASK : `"${excerpt(key)}"`;
+}
+
+/** Every item of a collection has its position in this label. function-kro sets it too, and knows its items by it. */
 const INDEX_LABEL = "kro.run/collection-index";
 
 export const indexLabelOf = (object: JsonObject): string | undefined =>

@@ -1,12 +1,10 @@
 import type { Diagnostic, TemplateNode } from "../graph";
 import type { JsonObject } from "../json";
+import type { FieldPattern } from "./secrets/fields";
 import type { Waiting } from "./unresolved";
 
-/** The path of a field; undefined stands for any key or index. */
-export type FieldPattern = readonly (string | undefined)[];
-
 /** What becomes of one resource. A live key with no outcome belongs to no node of the graph. */
-export type Outcome = Rendered | WaitingResource | Retained | Unwanted;
+export type Outcome = Rendered | WaitingResource | HeldByPolicy | Unwanted;
 
 interface Owned {
   /** Undefined for an earlier step's resource, a Usage and the connection Secret. */
@@ -20,7 +18,7 @@ export interface Rendered extends Owned {
   readonly resource: JsonObject;
   /** It is an earlier step's, and at most patched by this one. */
   readonly passedOn?: boolean;
-  /** With no cluster, the key of the earlier resource that described the same object before any patch. */
+  /** Among files, the key of the item that described the same object, and that this one takes the place of. */
   readonly replaces?: string;
   /** Undefined leaves readiness to another step. */
   readonly ready: boolean | undefined;
@@ -28,7 +26,7 @@ export interface Rendered extends Owned {
   readonly secrets: readonly FieldPattern[];
 }
 
-/** It cannot be rendered now. If it is live, it must be kept as it is. */
+/** It cannot be rendered now. If it is live, it is held. */
 export interface WaitingResource extends Owned {
   readonly kind: "waiting";
   readonly wait: Waiting;
@@ -38,9 +36,9 @@ export interface WaitingResource extends Owned {
   readonly ready: boolean | undefined;
 }
 
-/** It is live and no longer wanted, but `lifecycle.deletePolicy` keeps it. */
-interface Retained extends Owned {
-  readonly kind: "retained";
+/** It is live and no longer wanted, but `lifecycle.deletePolicy` holds it. */
+interface HeldByPolicy extends Owned {
+  readonly kind: "held-by-policy";
   readonly reason: UnwantedReason;
   readonly template: JsonObject;
 }
@@ -54,11 +52,11 @@ interface Unwanted extends Owned {
 export type UnwantedReason =
   { readonly kind: "excluded"; readonly by: string; readonly condition: string } | { readonly kind: "item-gone" };
 
-/** A node, or one of the resources that no node stands for, that could not be rendered in full. */
+/** A node that could not be rendered in full. A resource that belongs to no node, such as a Usage, goes by its key. */
 export interface WaitingNode {
   readonly name: string;
   readonly wait: Waiting;
-  /** How many live resources are held on its account. */
+  /** How many of its live resources are held. */
   readonly held: number;
 }
 
@@ -69,10 +67,16 @@ export interface AuthoredCondition {
   readonly message: string;
 }
 
-/** A rule that does not pass. */
+/** A validation that does not pass. `name` is its place, such as `validations[0]`. */
 export type ValidationResult =
   | { readonly kind: "failed"; readonly fatal: boolean; readonly diagnostic: Diagnostic }
-  | { readonly kind: "waiting"; readonly fatal: boolean; readonly rule: string; readonly wait: Waiting };
+  | { readonly kind: "waiting"; readonly fatal: boolean; readonly name: string; readonly wait: Waiting };
+
+/** A mistake that does not stop the step. */
+export interface Warning {
+  readonly reason: "LabelsDropped" | "ReadinessFailed";
+  readonly diagnostic: Diagnostic;
+}
 
 export type NodeState = "rendered" | "waiting" | "excluded";
 
@@ -80,14 +84,14 @@ export interface Evaluated {
   readonly kind: "evaluated";
   /** By key. Earlier steps' resources are here too. */
   readonly outcomes: ReadonlyMap<string, Outcome>;
-  /** Root causes first. */
-  readonly stalled: readonly WaitingNode[];
+  /** The nodes that wait for something outside this list come first. */
+  readonly waiting: readonly WaitingNode[];
   /** By id. */
   states(): ReadonlyMap<string, NodeState>;
   /** Whether the names of this template's resources may have come from a secret. */
   hasSecretName(node: TemplateNode): boolean;
-  readonly verdicts: readonly ValidationResult[];
-  readonly warnings: readonly Diagnostic[];
+  readonly validationResults: readonly ValidationResult[];
+  readonly warnings: readonly Warning[];
   readonly status: JsonObject | undefined;
   readonly conditions: readonly AuthoredCondition[];
   readonly context: JsonObject;

@@ -1,14 +1,9 @@
 import type { JsonObject } from "../json";
 import type { Kind } from "../kube";
 
-/** Everything outside the graph that an evaluation may read. What differs between hosts is here. */
+/** Everything outside the graph that an evaluation may read. */
 export interface Snapshot {
-  /**
-   * False when the objects are files. A template's id then means the rendered object, nothing is waited for to become
-   * ready, and a target with a name must match.
-   */
-  readonly cluster: boolean;
-  /** What `schema` reads. Without one, reading it is an error. */
+  /** The XR, which expressions read as `schema`. Without one, reading `schema` is an error. */
   readonly composite: JsonObject | undefined;
   readonly context: JsonObject;
   /** The composed resources that exist, by key. */

@@ -1,5 +1,6 @@
 import { reachable } from "../basics";
 import { Budget, DYN, type compileExpression, type Overload, type Result, type Type } from "../cel";
+import { COMPILE_COST } from "./costs";
 import { didYouMean, type Diagnostic, type Place } from "./diagnostic";
 import { COMPILE_BUDGET, MAX_FORWARD_CHAIN, MAX_MISTAKES, type Limits } from "./input/limits";
 import type { Dependencies, Frame, Node, VariableRef } from "./plan";
@@ -7,14 +8,14 @@ import type { Dependencies, Frame, Node, VariableRef } from "./plan";
 /** What a name means to the checker and to the engine. */
 export interface Binding {
   readonly type: Type;
-  readonly source: VariableRef;
+  readonly ref: VariableRef;
   read(frame: Frame): Result;
 }
 
 export type CompiledExpression = ReturnType<typeof compileExpression<Frame, Binding>>;
 
-export function bind(source: VariableRef, type: Type): Binding {
-  return { type, source, read: (frame) => frame.read(source) };
+export function bind(ref: VariableRef, type: Type): Binding {
+  return { type, ref, read: (frame) => frame.read(ref) };
 }
 
 /** A node as other nodes see it. */
@@ -24,7 +25,7 @@ export interface Declared {
   readonly many: boolean;
   /** A def is compiled when its type is first asked for. */
   type(): Type;
-  /** Of a def without `forEach`. */
+  /** The fields of a def without `forEach`. Each is a node of its own. */
   readonly fields?: ReadonlyMap<string, Declared>;
 }
 
@@ -37,7 +38,7 @@ export class Compilation {
   readonly functions = new Map<string, () => Overload>();
   /** By index. There is a hole where a node is too broken to compile. */
   readonly nodes: (Node | undefined)[] = [];
-  /** By source. */
+  /** Expressions that mean the same wherever they are written, by their text. */
   readonly shared = new Map<string, CompiledExpression>();
   readonly budget = new Budget(COMPILE_BUDGET);
   private readonly inProgress: string[] = [];
@@ -50,7 +51,7 @@ export class Compilation {
     return undefined;
   }
 
-  /** One expression may hold thousands of slips, and each search takes time. */
+  /** Suggests a name, but only so many times: one expression may hold thousands of typos, and each search takes time. */
   didYouMean(word: string, candidates: Iterable<string>): string | undefined {
     return this.suggestions++ < MAX_MISTAKES ? didYouMean(word, candidates) : undefined;
   }
@@ -58,20 +59,16 @@ export class Compilation {
   /** `labels` starts and ends with the same node. */
   reportCycle(labels: readonly string[], place: Place): void {
     const shown = labels.length > 20 ? [...labels.slice(0, 10), "...", ...labels.slice(-10)] : labels;
-    const isAmongFields = labels.every((label) => label.includes("."));
-    const [message, hint] =
-      labels.length === 2
-        ? [`"${labels[0]}" depends on itself.`, "To read a resource's own live state, use runtime.optional(id)."]
-        : [
-            `These depend on each other: ${shown.join(" -> ")}.`,
-            "runtime.optional(id) reads one without depending on it.",
-          ];
-    this.report({
-      code: "cycle",
-      place,
-      message,
-      hint: isAmongFields ? "A value cannot be computed from itself." : hint,
-    });
+    const readsItself = labels.length === 2;
+    const message = readsItself
+      ? `"${labels[0]}" depends on itself.`
+      : `These depend on each other: ${shown.join(" -> ")}.`;
+    const cure = readsItself
+      ? "To read a resource's own live state, use runtime.optional(id)."
+      : "runtime.optional(id) reads one without depending on it.";
+    const isAmongDefFields = labels.every((label) => label.includes("."));
+    const hint = isAmongDefFields ? "A value cannot be computed from itself." : cure;
+    this.report({ code: "cycle", place, message, hint });
   }
 
   reserveIndex(): number {
@@ -88,7 +85,7 @@ export class Compilation {
   ancestry(needs: Dependencies): Node[] {
     const indexes = reachable(needs, (index) => {
       const predecessors = this.predecessors(index);
-      this.budget.spend(32 + 2 * predecessors.length);
+      this.budget.spend(COMPILE_COST.ancestor + COMPILE_COST.edge * predecessors.length);
       return predecessors;
     });
     return [...indexes].flatMap((index) => this.nodes[index] ?? []);
@@ -105,7 +102,8 @@ export class Compilation {
       const position = this.inProgress.indexOf(name);
       if (position >= 0) {
         onCycle?.([...this.inProgress.slice(position), name]);
-        return (type = DYN);
+        type = DYN;
+        return type;
       }
       if (this.inProgress.length === MAX_FORWARD_CHAIN) {
         const message = `More than ${MAX_FORWARD_CHAIN} defs or functions each need one that is written later.`;

@@ -1,12 +1,13 @@
 import { isOverflow } from "../basics";
 import { BudgetExceeded } from "../cel";
+import type { JsonObject } from "../json";
 import { kindKey, type Kind } from "../kube";
-import { hasBuiltInShape, shapeOfComposite, UNTYPED, type SchemaLookup } from "../schema";
+import { hasBuiltInShape, shapeOfComposite, UNTYPED, type Schemas } from "../schema";
 import { Compilation, TooManyMistakes } from "./compilation";
 import { inSourceOrder, type Diagnostic } from "./diagnostic";
 import type { Scope } from "./expressions/scope";
-import type { Limits } from "./input/limits";
-import { itemsOfSection, kindsIn, sectionOf, type Graph } from "./input/read";
+import { DEFAULT_LIMITS, type Limits } from "./input/limits";
+import { itemsOfSection, kindsIn, readGraph, sectionOf, type Graph } from "./input/read";
 import { compileNodes } from "./nodes/declare";
 import { orderNodes } from "./nodes/order";
 import type { Node, Plan } from "./plan";
@@ -15,16 +16,18 @@ import { compileOutputs } from "./sections/outputs";
 import { compilePatch } from "./sections/patches";
 import { compileValidation } from "./sections/validations";
 
-interface CompileOptions {
-  /** The kind of `schema`, when it is known. */
-  readonly composite: Kind | undefined;
-  readonly schemaOf: SchemaLookup;
+interface CompileOptions extends Schemas {
   readonly limits: Limits;
 }
 
 export type Compiled =
   | { readonly kind: "compiled"; readonly plan: Plan }
   | { readonly kind: "invalid"; readonly diagnostics: readonly Diagnostic[] };
+
+/** Reads and compiles a ResourceGraph, for a host that has chosen its schemas beforehand. */
+export function compileInput(input: JsonObject, schemas: Schemas, limits = DEFAULT_LIMITS): Compiled {
+  return compileGraph(readGraph(input), { ...schemas, limits });
+}
 
 /** Gives a plan, or every mistake in the graph. */
 export function compileGraph(graph: Graph, options: CompileOptions): Compiled {
@@ -57,7 +60,9 @@ function planOf(
   compileFunctions(scope, itemsOfSection(graph, "functions"));
   compileNodes(scope, graph, schemaOf);
   const patches = itemsOfSection(graph, "patches").map(([input, place]) => compilePatch(scope, input, place));
-  const rules = itemsOfSection(graph, "validations").map(([input, place]) => compileValidation(scope, input, place));
+  const validations = itemsOfSection(graph, "validations").map(([input, place]) =>
+    compileValidation(scope, input, place),
+  );
   const outputs = compileOutputs(scope, graph);
   const order = inOrder(compilation);
   const options = sectionOf(graph, "options");
@@ -65,7 +70,7 @@ function planOf(
     order,
     nodes: order.toSorted((a, b) => a.index - b.index),
     composite,
-    rules,
+    validations,
     patches,
     ...outputs,
     autoReady: options?.autoReady === true,

@@ -9,7 +9,7 @@ export interface Place {
   readonly id?: string;
   /** From the root of the ResourceGraph. */
   readonly path: Path;
-  /** The last key of the path itself, and not its value. */
+  /** The place is the last key of the path, and not the value under that key. */
   readonly inKey?: boolean;
 }
 
@@ -46,7 +46,7 @@ export interface Diagnostic {
   readonly expression?: string;
   /** Where the fault is within the text at `place`. */
   readonly range?: Range;
-  /** The resource that a patch or a rule was running on. */
+  /** The resource that a patch or a validation was running on. */
   readonly resource?: {
     /** It may come from a secret, so print `shown`. */
     readonly key: string;

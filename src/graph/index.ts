@@ -1,5 +1,5 @@
 export { dependenciesOfAll } from "./compilation";
-export { compileGraph, kindsWithSchemas, type Compiled } from "./compile";
+export { compileGraph, compileInput, kindsWithSchemas, type Compiled } from "./compile";
 export {
   describe,
   describeAll,
@@ -13,7 +13,6 @@ export {
 } from "./diagnostic";
 export { conditionMistake, givesConditions } from "./expressions/conditions";
 export { evaluateText, evaluateValue, REPEATED_KEY } from "./expressions/evaluate-value";
-export { OPERATORS } from "./expressions/selectors";
 export { expressionsIn } from "./expressions/value-templates";
 export {
   BUDGET,

@@ -11,8 +11,9 @@ export interface Plan {
   readonly order: readonly Node[];
   /** By `Node.index`. */
   readonly nodes: readonly Node[];
+  /** The shape of the XR. */
   readonly composite: Shape;
-  readonly rules: readonly Validation[];
+  readonly validations: readonly Validation[];
   readonly patches: readonly Patch[];
   readonly status: ValueTemplate | undefined;
   /** The entries of `status.conditions`, when they make conditions and not a plain field. */
@@ -23,7 +24,7 @@ export interface Plan {
   readonly connectionSecret: ValueTemplate | undefined;
   readonly autoReady: boolean;
   readonly orderedDeletion: boolean;
-  /** The kinds that are read by JSON shape. */
+  /** The kinds that have no schema. Their values get their types from the JSON itself. */
   readonly untyped: readonly Kind[];
   /** The most refs that must be fetched one after another. */
   readonly refDepth: number;
@@ -49,7 +50,7 @@ interface NodeBase {
 interface ObjectNode extends NodeBase {
   readonly type: Kind;
   readonly shape: Shape;
-  /** Whether the id is a list. */
+  /** Whether the id reads as a list: a template with `forEach`, or a ref by selector. */
   readonly many: boolean;
   /** Local 0 is one object. For a ref by selector, local 1 is the whole list. */
   readonly readyWhen: readonly Expression[];
@@ -66,8 +67,8 @@ export interface TemplateNode extends ObjectNode {
   readonly name: ValueTemplate | undefined;
   readonly namespace: ValueTemplate | undefined;
   readonly dependsOn: Dependencies;
-  /** `lifecycle.deletePolicy: hold` */
-  readonly retain: boolean;
+  /** What happens to a live resource that the template no longer wants. */
+  readonly deletePolicy: "delete" | "hold";
 }
 
 export interface RefNode extends ObjectNode {
@@ -88,7 +89,7 @@ export interface DefListNode extends NodeBase {
   readonly fields: readonly { readonly name: string; readonly value: ValueTemplate }[];
 }
 
-/** In a target and what it guards, local 0 is `self`. */
+/** Picks the resources of a patch or a validation. In both, and in `where`, local 0 is `self`. */
 export interface Target {
   readonly place: Place;
   readonly ids: ReadonlySet<string> | undefined;
@@ -103,11 +104,17 @@ export interface Patch {
   readonly place: Place;
   readonly target: Target;
   readonly body: ValueTemplate | undefined;
-  /** In a value, local 1 is `each`. */
-  readonly set: readonly { readonly path: readonly PathStep[]; readonly value: ValueTemplate }[];
+  readonly set: readonly FieldToSet[];
   readonly needs: Dependencies;
   /** The ids of the templates that it reads, directly or not. Patching one would make it wait for itself. */
-  readonly spares: ReadonlySet<string>;
+  readonly exemptIds: ReadonlySet<string>;
+}
+
+export interface FieldToSet {
+  readonly path: readonly PathStep[];
+  readonly pathPlace: Place;
+  /** Local 1 is `each`. */
+  readonly value: ValueTemplate;
 }
 
 export interface Validation {
@@ -153,13 +160,13 @@ export type VariableRef =
   | { readonly kind: "local"; readonly slot: number }
   | { readonly kind: "node" | "optional" | "connection-details"; readonly index: number }
   | { readonly kind: "schema" | "composite" | "context" | "environment" | "observed" | "desired" }
-  /** These two bracket part of an expression, and the second says whether a secret has been read by its end. */
-  | { readonly kind: "watch-secrets" | "saw-secret" };
+  /** The compiler puts these around a part of an expression that can be masked. The second is true if it must be. */
+  | { readonly kind: "enter-masked-part" | "leave-masked-part" };
 
 /** What an expression runs against. */
 export interface Frame {
   readonly budget: Budget;
-  read(source: VariableRef): Result;
+  read(variable: VariableRef): Result;
   /** Runs an expression and passes its value through `finish`. A fault comes back tied to the expression. */
   evaluate<T>(expression: Expression, finish: (value: Value) => T | Fault): T | Fault;
   fail(place: Place, message: string): Fault;

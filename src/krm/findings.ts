@@ -6,15 +6,15 @@ import type { KrmResult } from "./results";
 import type { Roles } from "./roles";
 
 /** Whatever waits, since with no cluster it would wait for ever. What waits only for another of them is left out. */
-export function waitsIn(plan: Plan, { stalled, verdicts }: Evaluated): Diagnostic[] {
-  const names = new Set(stalled.map(({ name }) => name));
+export function waitsIn(plan: Plan, { waiting, validationResults }: Evaluated): Diagnostic[] {
+  const names = new Set(waiting.map(({ name }) => name));
   const places = new Map(plan.nodes.map(({ id, place }) => [id, place]));
-  const rules = new Map(plan.rules.map(({ place }) => [pathText(place.path), place]));
+  const validations = new Map(plan.validations.map(({ place }) => [pathText(place.path), place]));
   const waits = [
     // The one resource that no node stands for is the connection Secret.
-    ...stalled.map(({ name, wait }) => ({ wait, place: places.get(name) ?? { path: ["writeConnectionSecretToRef"] } })),
-    ...verdicts.flatMap((verdict) =>
-      verdict.kind === "waiting" ? { wait: verdict.wait, place: rules.get(verdict.rule) ?? { path: [] } } : [],
+    ...waiting.map(({ name, wait }) => ({ wait, place: places.get(name) ?? { path: ["writeConnectionSecretToRef"] } })),
+    ...validationResults.flatMap((result) =>
+      result.kind === "waiting" ? { wait: result.wait, place: validations.get(result.name) ?? { path: [] } } : [],
     ),
   ];
   const causes = waits.filter(({ wait }) => !names.has(wait.detail.on ?? ""));
@@ -23,8 +23,11 @@ export function waitsIn(plan: Plan, { stalled, verdicts }: Evaluated): Diagnosti
   return [...new Map(diagnostics.map((diagnostic) => [describe(diagnostic), diagnostic])).values()];
 }
 
-export function warningsIn({ verdicts, warnings }: Evaluated): Diagnostic[] {
-  return [...verdicts.flatMap((verdict) => (verdict.kind === "failed" ? verdict.diagnostic : [])), ...warnings];
+export function warningsIn({ validationResults, warnings }: Evaluated): Diagnostic[] {
+  return [
+    ...validationResults.flatMap((result) => (result.kind === "failed" ? result.diagnostic : [])),
+    ...warnings.map(({ diagnostic }) => diagnostic),
+  ];
 }
 
 /** Ties each diagnostic to the item that a patch or a rule was running on, or else to its place in the graph. */

@@ -69,7 +69,6 @@ export function snapshotOf({ graph, foreign }: Roles, composite: JsonObject | un
     [...foreign].map(([key, item]) => [key, { resource: item.seen, targeted: targeted(item) }]),
   );
   return {
-    cluster: false,
     composite,
     context: {},
     live: new Map(),

@@ -1,19 +1,20 @@
-import { evaluate } from "../engine";
-import { BUDGET, compileGraph, readGraph, type Diagnostic, type Limits } from "../graph";
+import { evaluateOverFiles } from "../engine";
+import { BUDGET, compileInput, type Diagnostic, type Limits } from "../graph";
+import type { JsonObject } from "../json";
 import { kindOf } from "../kube";
-import { schemasOf, withDefaults, type SchemaLookup } from "../schema";
+import { chooseSchemas, withDefaults } from "../schema";
 import { changesOf } from "./changes";
 import { findingsOf, waitsIn, warningsIn } from "./findings";
 import { readResourceList, writeResourceList, writeResults, type ResourceList } from "./resource-list";
 import { KrmFailure, krmFailure, lineOf, type KrmResult } from "./results";
-import { rolesIn, snapshotOf, type Roles } from "./roles";
+import { rolesIn, snapshotOf } from "./roles";
 
 /** Patches and rules run once for each item, so the budget grows with the list. */
 const BUDGET_PER_ITEM = 20_000;
 
 export interface KrmOptions {
-  /** Asked before the CRDs and XRDs among the items. */
-  readonly schemaOf: SchemaLookup;
+  /** These count for more than the CRDs and XRDs among the items. */
+  readonly schemaDocuments: readonly JsonObject[];
   readonly limits: Limits;
 }
 
@@ -54,16 +55,18 @@ function transform(list: ResourceList, options: KrmOptions): Answer {
   const roles = rolesIn(list);
   const found = (severity: KrmResult["severity"], diagnostics: readonly Diagnostic[]): KrmResult[] =>
     findingsOf(severity, diagnostics, roles, list.items);
-  const schemaOf = lookupOf(roles, options.schemaOf);
-  const composite = kindOf(roles.schema?.seen);
-  const compiled = compileGraph(readGraph(roles.graph.seen), { composite, schemaOf, limits: options.limits });
+  const schemas = chooseSchemas({
+    xrKind: kindOf(roles.schema?.seen),
+    found: [...roles.foreign.values()].map(({ seen }) => seen),
+    given: options.schemaDocuments,
+  });
+  const compiled = compileInput(roles.graph.seen, schemas, options.limits);
   if (compiled.kind === "invalid") throw new KrmFailure(found("error", compiled.diagnostics));
 
-  // These have nowhere to go, so a fault in one must not stop a graph that was written for a cluster.
-  const plan = { ...compiled.plan, status: undefined, conditions: [], context: new Map() };
-  const described = composite && schemaOf(composite);
+  const { plan } = compiled;
+  const described = schemas.composite && schemas.schemaOf(schemas.composite);
   const schema = roles.schema && (described ? withDefaults(roles.schema.seen, described) : roles.schema.seen);
-  const evaluation = evaluate(plan, snapshotOf(roles, schema), BUDGET + BUDGET_PER_ITEM * list.items.length);
+  const evaluation = evaluateOverFiles(plan, snapshotOf(roles, schema), BUDGET + BUDGET_PER_ITEM * list.items.length);
   if (evaluation.kind === "failed") throw new KrmFailure(found("error", evaluation.diagnostics));
 
   const warnings = found("warning", warningsIn(evaluation));
@@ -71,9 +74,4 @@ function transform(list: ResourceList, options: KrmOptions): Answer {
   if (waits.length > 0) throw new KrmFailure([...waits, ...warnings]);
   const output = writeResourceList(list, warnings, changesOf(list.items, roles, evaluation.outcomes));
   return { output, report: warnings.map(lineOf).join(""), failed: false };
-}
-
-function lookupOf({ foreign }: Roles, given: SchemaLookup): SchemaLookup {
-  const amongItems = schemasOf([...foreign.values()].map(({ seen }) => seen));
-  return (kind) => given(kind) ?? amongItems(kind);
 }

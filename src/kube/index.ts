@@ -13,3 +13,4 @@ export {
 } from "./managed-fields";
 export { identityOf, isSecret, nameOf, namespaceOf } from "./objects";
 export { approximateQuantity, NANO_EXPONENT, parseQuantity } from "./quantity";
+export { LABEL_OPERATORS, matchesSelector, type LabelSelector } from "./label-selector";

@@ -1,13 +1,12 @@
 import { dirname, resolve, sep } from "node:path";
 import { InputError } from "../basics";
-import { compileGraph, DEFAULT_LIMITS, lint, readGraph } from "../graph";
+import { compileInput, lint } from "../graph";
 import { objectAt, type Json, type JsonObject } from "../json";
 import { isBuiltInGroup } from "../kube";
-import { schemasIn, schemasOf } from "../schema";
+import { chooseSchemas, isXrd, schemasIn } from "../schema";
 import { compositionOf, type Composition } from "./files/composition";
 import { bulkDocumentsOf, unlisted, type Located } from "./files/documents";
 import { filesAt, isFolder, readSource } from "./files/files";
-import { isXrd, onlyKindIn } from "./pipeline/inputs";
 import { findingOf, type Finding } from "./report/findings";
 import { isTestFile, mistakesInTestFile } from "./testing/test-file";
 
@@ -80,12 +79,17 @@ function checkComposition(
     key.startsWith("config.kubernetes.io/"),
   );
   const nearest = (isKrm && !composition.compositeKind ? [] : described).toSorted((a, b) => nearness(a) - nearness(b));
-  const schemaOf = schemasOf([...nearest.map(({ value }) => value), ...given]);
   const beside = nearest.filter(({ source }) => dirname(source.name) === dirname(composition.written.source.name));
-  const kind = composition.compositeKind ?? onlyKindIn(given) ?? onlyKindIn(beside.map(({ value }) => value));
-  const schema = kind && schemaOf(kind);
+  const schemas = chooseSchemas({
+    xrKind: composition.compositeKind,
+    found: nearest.map(({ value }) => value),
+    given,
+    besideGraph: beside.map(({ value }) => value),
+  });
+  const kind = schemas.composite;
+  const schema = kind && schemas.schemaOf(kind);
   const findings = composition.steps.flatMap(({ input }) => {
-    const compiled = compileGraph(readGraph(input.value), { composite: kind, schemaOf, limits: DEFAULT_LIMITS });
+    const compiled = compileInput(input.value, schemas);
     if (compiled.kind === "invalid") return compiled.diagnostics.map((diagnostic) => findingOf(input, diagnostic));
     for (const { apiVersion, kind } of compiled.plan.untyped) {
       if (!isKrm && !isBuiltInGroup(apiVersion)) untyped.add(kind);

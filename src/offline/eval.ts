@@ -1,18 +1,8 @@
 import type { Range, Span } from "../basics";
-import { Failure, kindName, parse, ParseError, typeName, writeValue, type Problem, type Value } from "../cel";
+import { parse, ParseError, typeName, type Problem } from "../cel";
 import { RequirementTracker, snapshotOf } from "../crossplane";
-import {
-  checkDependencies,
-  Excluded,
-  exclusionAmong,
-  Failed,
-  NodeResolver,
-  RunFrame,
-  Waiting,
-  withinBudget,
-  type Unresolved,
-} from "../engine";
-import { compileGraph, DEFAULT_LIMITS, readGraph, type Diagnostic, type Expression } from "../graph";
+import { evaluateExpression, Excluded, Waiting, type Snapshot } from "../engine";
+import { compileInput, type Diagnostic } from "../graph";
 import { objectAt, type Json } from "../json";
 import type { PipelineStep } from "./files/composition";
 import { select } from "./pipeline/cluster";
@@ -26,9 +16,7 @@ export type EvalResult =
   | { readonly kind: "waiting" | "excluded"; readonly why: string; readonly type: string }
   | { readonly kind: "failed"; readonly findings: readonly Finding[] };
 
-type Valued = Extract<EvalResult, { kind: "value" }>;
-
-/** A graph's `context` sees all that any expression does, so the probe is compiled as one more key of it. */
+/** A graph's `context` sees all that any expression does, so the expression is compiled as one more key of it. */
 const KEY = "kro.fn.crossplane.io/probe";
 
 /** Evaluates `text` in a step's scope. It works in a step that fails on this XR, which is when it is most wanted. */
@@ -58,20 +46,16 @@ export function evalInStep(inputs: ReconcileInputs, step: PipelineStep, text: st
   const call = run.kind === "finished" ? run.steps.at(-1)?.call : run.call;
   if (!call) return failed(step, run.kind === "fatal" ? run.diagnostics : []);
   const input = { ...call.input, context: { ...objectAt(call.input, "context"), [KEY]: wrapped } };
-  const compiled = compileGraph(readGraph(input), {
-    composite: call.compositeKind,
-    schemaOf: inputs.schemas,
-    limits: DEFAULT_LIMITS,
-  });
+  const compiled = compileInput(input, { composite: call.compositeKind, schemaOf: inputs.schemas });
   if (compiled.kind === "invalid") return failed(step, compiled.diagnostics);
-  const form = compiled.plan.context.get(KEY);
-  if (form?.kind !== "expression") {
+  const template = compiled.plan.context.get(KEY);
+  if (template?.kind !== "expression") {
     return failed(step, [
       { code: "not-standalone", place: { path: ["context", KEY] }, message: "This must be a single expression." },
     ]);
   }
   const namespace = objectAt(call.composite, "metadata")?.namespace as string | undefined;
-  const engine = new NodeResolver(compiled.plan, {
+  const snapshot: Snapshot = {
     ...snapshotOf(call, new RequirementTracker(call)),
     find: (query) => ({
       kind: "found",
@@ -80,10 +64,9 @@ export function evalInStep(inputs: ReconcileInputs, step: PipelineStep, text: st
         namespace: query.namespace ?? ("name" in query.match ? namespace : undefined),
       }),
     }),
-  });
-  const result = withinBudget(engine, () => valueOf(engine, form.expression));
-  if (result instanceof Failed) return failed(step, [result.diagnostic]);
-  const type = typeName(form.expression.type);
+  };
+  const result = evaluateExpression(compiled.plan, snapshot, template.expression);
+  const type = typeName(template.expression.type);
   if (result instanceof Waiting) return { kind: "waiting", why: `It waits for ${result.awaited}.`, type };
   if (result instanceof Excluded) {
     return {
@@ -92,7 +75,8 @@ export function evalInStep(inputs: ReconcileInputs, step: PipelineStep, text: st
       type,
     };
   }
-  return result.kind === "failed" ? failed(step, result.diagnostics) : result;
+  if (result.kind === "failed") return failed(step, result.diagnostics);
+  return { kind: "value", value: result.value, type: type === "dyn" ? `dyn (${result.actualType})` : type };
 }
 
 const spanIn = (text: string, range: Range): Span => ({ source: { name: "<expression>", text }, ...range });
@@ -106,17 +90,4 @@ function syntaxProblemIn(text: string): Problem | undefined {
     if (!(error instanceof ParseError)) throw error;
     return error.problem;
   }
-}
-
-/** A node that is not ready can still be looked at, so the gate only explains a value that is not there. */
-function valueOf(run: NodeResolver, expression: Expression): Valued | Unresolved {
-  const result =
-    exclusionAmong(run, expression.needs) ??
-    new RunFrame(run).evaluate<Valued>(expression, (value: Value) => {
-      const written = writeValue(value, run.budget);
-      const declared = typeName(expression.type);
-      const type = declared === "dyn" ? `dyn (${kindName(value)})` : declared;
-      return written instanceof Failure ? written : ({ kind: "value", value: written, type } as const);
-    });
-  return result instanceof Waiting ? (checkDependencies(run, expression.needs) ?? result) : result;
 }

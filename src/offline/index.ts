@@ -5,8 +5,8 @@ export { evalInStep } from "./eval";
 export type { PipelineStep } from "./files/composition";
 export { asObject, documentsOf, Located, readContents, readObjects, unlisted, type Contents } from "./files/documents";
 export { filesAt, isFolder, MAX_FILE_BYTES, readSource, STDIN, writeText } from "./files/files";
-export { loadSchemas, readSchemaDocuments } from "./files/schemas";
-export { compositionIn, onlyKindIn, reconcileInputsOf, type InputFiles, type ReconcileInputs } from "./pipeline/inputs";
+export { readSchemaDocuments } from "./files/schemas";
+export { compositionIn, reconcileInputsOf, type InputFiles, type ReconcileInputs } from "./pipeline/inputs";
 export {
   displaced,
   reconcile,

@@ -1,3 +1,4 @@
+export { chooseSchemas, isXrd, kindsDefinedBy, type Schemas } from "./choose";
 export { withDefaults } from "./defaults";
 export { schemaFromCrd, schemasIn, schemasOf, type SchemaLookup } from "./documents";
 export { literalMismatch, textMismatch, typeMismatch } from "./mismatch";

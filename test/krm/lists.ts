@@ -28,7 +28,7 @@ export function listOf(items: string | object[], config?: object) {
 }
 
 export const runText = (input: string | Uint8Array) =>
-  runKrm(Buffer.from(input), { schemaOf: () => undefined, limits: DEFAULT_LIMITS });
+  runKrm(Buffer.from(input), { schemaDocuments: [], limits: DEFAULT_LIMITS });
 
 export function run(items: string | object[], config?: object) {
   const answer = runText(listOf(items, config));

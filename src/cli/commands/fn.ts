@@ -1,7 +1,7 @@
 import { InputError } from "../../basics";
 import type { Limits } from "../../graph";
 import { MAX_INPUT_SIZE, refuseKrm, runKrm, type Answer } from "../../krm";
-import { loadSchemas } from "../../offline";
+import { readSchemaDocuments } from "../../offline";
 import { readStdin, type Io } from "../io";
 import { UsageError } from "../usage-error";
 
@@ -25,7 +25,8 @@ export async function fnByDefault(limits: Limits, io: Io): Promise<number> {
 
 function answerTo(input: Uint8Array, schemaPaths: readonly string[], limits: Limits): Answer {
   try {
-    return runKrm(input, { schemaOf: loadSchemas(schemaPaths), limits });
+    const schemaDocuments = schemaPaths.flatMap((path) => readSchemaDocuments(path));
+    return runKrm(input, { schemaDocuments, limits });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return refuseKrm(input, `--required-schemas: ${error.message}`);

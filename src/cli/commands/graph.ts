@@ -1,6 +1,6 @@
-import { compileGraph, DEFAULT_LIMITS, readGraph } from "../../graph";
-import { compositionIn, dot, mermaid, onlyKindIn, readContents, type Drawn } from "../../offline";
-import { schemasOf } from "../../schema";
+import { compileInput } from "../../graph";
+import { compositionIn, dot, mermaid, readContents, type Drawn } from "../../offline";
+import { chooseSchemas } from "../../schema";
 import type { ReconcileFlags } from "../flags/offline";
 import { flagInputs, loadReconcileInputs, stdinFor } from "../inputs";
 import type { Io } from "../io";
@@ -33,12 +33,16 @@ async function withoutStates([path = ""]: string[], flags: ReconcileFlags, io: I
   const graphs = readContents(path, stdin);
   const { steps, compositeKind } = compositionIn(graphs);
   const { xrd, schemaDocuments } = flagInputs(flags, stdin);
-  const [beside = [], named = []] = [graphs, xrd].map((file) => file?.objects.map(({ value }) => value));
-  const documents = [...beside, ...schemaDocuments, ...named];
-  const composite = compositeKind ?? onlyKindIn(named) ?? onlyKindIn(documents);
-  const schemaOf = schemasOf(documents);
+  const found = graphs.objects.map(({ value }) => value);
+  const schemas = chooseSchemas({
+    xrKind: compositeKind,
+    found,
+    given: schemaDocuments,
+    xrd: xrd?.objects.map(({ value }) => value),
+    besideGraph: found,
+  });
   const drawn = steps.flatMap((step) => {
-    const compiled = compileGraph(readGraph(step.input.value), { composite, schemaOf, limits: DEFAULT_LIMITS });
+    const compiled = compileInput(step.input.value, schemas);
     if (compiled.kind === "compiled") return { name: step.name, plan: compiled.plan };
     reportFatal({ step, diagnostics: compiled.diagnostics }, io);
     return [];

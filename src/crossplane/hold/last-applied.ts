@@ -48,7 +48,7 @@ function owned(value: Json, ours: JsonObject, others: Others, template: Json | u
   if (ownsInside(ours)) {
     return isJsonList(value) ? ownedItems(value, ours, others, template) : ownedFields(value, ours, others, template);
   }
-  // An atomic value and one that was applied empty look the same in the record.
+  // `managedFields` shows nothing inside a value that is atomic, and nothing inside one that was applied empty.
   const isWrittenEmpty = typeof template === "object" && template !== null && Object.keys(template).length === 0;
   if (isJsonList(value)) return others().some(ownsInside) ? [] : value;
   return isWrittenEmpty || others().some(ownsInside) || Object.hasOwn(ours, ".") ? {} : value;

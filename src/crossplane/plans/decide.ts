@@ -1,5 +1,5 @@
 import {
-  evaluate,
+  evaluateInCluster,
   prefetchRefs,
   type Evaluated,
   type Evaluation,
@@ -13,25 +13,28 @@ import { Planning } from "./planning";
 import { RequirementTracker } from "./requirements";
 
 /** What one call comes to. */
-export type Decision = { readonly asking: RequirementTracker; readonly planCache: "hit" | "miss" } & (
+export type Decision = { readonly tracker: RequirementTracker; readonly planCache: "hit" | "miss" } & (
   | { readonly kind: "evaluated"; readonly plan: Plan; readonly evaluation: Evaluated }
   | { readonly kind: "failed"; readonly diagnostics: readonly Diagnostic[] }
   /** Nothing can be decided until the schemas come. */
   | { readonly kind: "fetching" }
 );
 
-/** With refs chained this deep, a cold replica that joins the loop late would run out of rounds to fetch schemas in. */
+/**
+ * Refs that are chained this deep use up most of the loop's calls. A replica without the plan that got one of the later
+ * calls would have none left to fetch schemas in, so such a graph always asks for its schemas from the start.
+ */
 const DEEP_CHAIN = 3;
 
 export function decide(call: Call, cache: PlanCache, limits: Limits, budget: number): Decision {
-  const asking = new RequirementTracker(call);
+  const tracker = new RequirementTracker(call);
   const cached = cache.take(call.digest);
-  // Once any replica has asked for schemas, every replica must do just what a cold one would, or the loop might not settle.
-  if (cached && !cached.refresh && !asking.carriesSchemas && cached.plan.refDepth < DEEP_CHAIN) {
+  // Once any replica has asked for schemas, every replica must act as if it had no plan, or the loop might not settle.
+  if (cached && !cached.refresh && !tracker.carriesSchemas && cached.plan.refDepth < DEEP_CHAIN) {
     const { plan } = cached;
-    // Running out only means a second try with fresh schemas, so a runaway should not get the whole budget twice.
-    const evaluation = evaluate(plan, snapshotOf(call, asking), budget / 2);
-    if (isHarmless(evaluation)) return { kind: "evaluated", plan, evaluation, asking, planCache: "hit" };
+    // A failure here leads to a second try with fresh schemas. Half the budget keeps a runaway from getting it all twice.
+    const evaluation = evaluateInCluster(plan, snapshotOf(call, tracker), budget / 2);
+    if (isHarmless(evaluation)) return { kind: "evaluated", plan, evaluation, tracker, planCache: "hit" };
   }
   return decideAfresh(call, cache, limits, budget, cached?.plan);
 }
@@ -44,25 +47,26 @@ function isHarmless(evaluation: Evaluation): evaluation is Evaluated {
 }
 
 function decideAfresh(call: Call, cache: PlanCache, limits: Limits, budget: number, stale: Plan | undefined): Decision {
-  const asking = new RequirementTracker(call);
-  const base = { asking, planCache: "miss" } as const;
-  const planning = new Planning(call, asking, limits);
-  // 1.14 never sends a schema, so there is never a plan in the cache.
-  if (!planning.isComplete && (stale !== undefined || !asking.mayBeOnlyCall)) {
-    const rough = planning.hasRefs ? planning.compile(cache) : undefined;
-    if (rough?.kind === "compiled") prefetchRefs(rough.plan, snapshotOf(call, asking));
+  const tracker = new RequirementTracker(call);
+  const base = { tracker, planCache: "miss" } as const;
+  const planning = new Planning(call, tracker, limits);
+  // Crossplane 1.14 calls only once, so there the graph must run without schemas. A cached plan proves a later release.
+  if (!planning.isComplete && (stale !== undefined || !tracker.mayBeOnlyCall)) {
+    const untyped = planning.hasRefs ? planning.compile(cache) : undefined;
+    if (untyped?.kind === "compiled") prefetchRefs(untyped.plan, snapshotOf(call, tracker));
     return { ...base, kind: "fetching" };
   }
   const compiled = planning.compile(cache);
   if (compiled.kind === "invalid") return { ...base, kind: "failed", diagnostics: compiled.diagnostics };
-  const evaluation = evaluate(compiled.plan, snapshotOf(call, asking), budget);
+  const evaluation = evaluateInCluster(compiled.plan, snapshotOf(call, tracker), budget);
   return evaluation.kind === "failed"
     ? { ...base, ...evaluation }
     : { ...base, kind: "evaluated", plan: compiled.plan, evaluation };
 }
 
-export function snapshotOf({ request, composite, live, context }: Call, asking: RequirementTracker): Snapshot {
-  const [held, masked] = [new Set(context.held), new Set(context.masked)];
+export function snapshotOf({ request, composite, live, context }: Call, tracker: RequirementTracker): Snapshot {
+  const held = new Set(context.held);
+  const masked = new Set(context.masked);
   const resources = new Map<string, PreviousStepResource>();
   // Sorted, since the order in which resources wait or fail must not depend on the order in which they arrive.
   for (const key of [...request.desired.resources.keys()].sort()) {
@@ -74,5 +78,5 @@ export function snapshotOf({ request, composite, live, context }: Call, asking: 
   }
   const { resource, connectionDetails = new Map() } = request.desired.composite ?? {};
   const earlier = { composite: resource, connectionDetails, awaitedDetail: context.awaitedDetail, resources };
-  return { cluster: true, composite, context: context.visible, live, earlier, find: (query) => asking.find(query) };
+  return { composite, context: context.visible, live, earlier, find: (query) => tracker.find(query) };
 }

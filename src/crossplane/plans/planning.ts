@@ -5,19 +5,19 @@ import type { Call } from "../call";
 import type { PlanCache } from "./cache";
 import type { RequirementTracker, SchemaAnswer } from "./requirements";
 
-/** A graph with as many of its schemas as the request carries. Making one asks for them all. */
+/** A graph with as many of its schemas as the request carries. The constructor asks Crossplane for all of them. */
 export class Planning {
   private readonly graph: Graph;
   private readonly answers: ReadonlyMap<string, SchemaAnswer>;
 
   constructor(
     private readonly call: Call,
-    asking: RequirementTracker,
+    tracker: RequirementTracker,
     private readonly limits: Limits,
   ) {
     this.graph = readGraph(call.input);
     this.answers = new Map(
-      kindsWithSchemas(this.graph, call.compositeKind).map((kind) => [kindKey(kind), asking.schemaOf(kind)]),
+      kindsWithSchemas(this.graph, call.compositeKind).map((kind) => [kindKey(kind), tracker.schemaOf(kind)]),
     );
   }
 
@@ -30,7 +30,7 @@ export class Planning {
     return listAt(this.graph.written, "resources").some((node) => objectAt(node, "externalRef"));
   }
 
-  /** Compiles the graph. The plan is kept only if it has all that this release can supply: more may be there next time. */
+  /** Compiles the graph. The plan is cached only if it has every schema that this Crossplane can supply, since a missing one may be there next time. */
   compile(cache: PlanCache): Compiled {
     const { digest, input, compositeKind: composite } = this.call;
     const answers = [...this.answers];

@@ -7,7 +7,9 @@ import type { Call } from "../call";
 import type { Requirements, ResourceSelector, SchemaSelector } from "../messages";
 
 /** What our requirements' keys start with. The Composition may add requirements of its own. */
-const [CRD, SCHEMA, REF] = ["crd:", "schema:", "ref:"];
+const CRD = "crd:";
+const SCHEMA = "schema:";
+const REF = "ref:";
 
 export type SchemaAnswer =
   | { readonly kind: "found"; readonly schema: JsonObject }
@@ -59,7 +61,7 @@ export class RequirementTracker {
     return extraResources.size + resources.size + schemas.size > 0 ? { extraResources, resources, schemas } : undefined;
   }
 
-  /** For each schema that is required, Crossplane parses its whole API group. A CRD costs it next to nothing, so that comes first. */
+  /** Asks for a kind's CRD first. To answer a required schema, Crossplane parses the whole API group, and a CRD costs it next to nothing. */
   schemaOf(kind: Kind): SchemaAnswer {
     const { answersSchemas, requiredSchemas } = this.call.request;
     const isBuiltIn = isBuiltInGroup(kind.apiVersion);
@@ -72,11 +74,8 @@ export class RequirementTracker {
     this.schemas.set(key, kind);
     this.unanswered ||= !requiredSchemas.has(key);
     const schema = requiredSchemas.get(key);
-    return schema
-      ? { kind: "found", schema }
-      : requiredSchemas.has(key)
-        ? { kind: "absent", lasting: false }
-        : { kind: "asked" };
+    if (schema) return { kind: "found", schema };
+    return requiredSchemas.has(key) ? { kind: "absent", lasting: false } : { kind: "asked" };
   }
 
   find({ apiVersion, kind, match, namespace: given }: Query): Found {

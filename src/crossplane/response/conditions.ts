@@ -1,3 +1,4 @@
+import { groupBy } from "../../basics";
 import type { Evaluated, ValidationResult, WaitingNode } from "../../engine";
 import { describe, describeAll, type Plan } from "../../graph";
 import type { Condition, StepResult } from "../messages";
@@ -6,20 +7,22 @@ const MAX_LISTED = 20;
 const MAX_NAMED = 100;
 
 /**
- * One sentence for each thing that is awaited, naming the nodes that wait for it. Past the first few, nodes are only
- * named, and then only counted. It holds no time and no order that could vary, so that it settles.
+ * One sentence for each thing that is awaited, naming the nodes that wait for it. Past the first few causes, nodes are only
+ * named, and then only counted. The text holds nothing that varies between reconciles, or the XR would be rewritten each time.
  */
-export function waitingSentences(stalled: readonly WaitingNode[]): string[] {
-  const byCause = new Map<string, string[]>();
-  for (const { name, wait, held } of stalled.slice(0, MAX_NAMED)) {
-    const cause = byCause.size < MAX_LISTED || byCause.has(`for ${wait.awaited}`) ? `for ${wait.awaited}` : "too";
-    const named = `"${name}"${held === 0 ? "" : held === 1 ? " (held)" : ` (${held} held)`}`;
-    if (!byCause.get(cause)?.push(named)) byCause.set(cause, [named]);
-  }
+export function waitingSentences(waiting: readonly WaitingNode[]): string[] {
+  const named = waiting.slice(0, MAX_NAMED);
+  const listedCauses = new Set([...new Set(named.map(({ wait }) => wait.awaited))].slice(0, MAX_LISTED));
+  const byCause = groupBy(named, ({ wait }) => (listedCauses.has(wait.awaited) ? `for ${wait.awaited}` : "too"));
   const sentences = [...byCause].map(
-    ([cause, names]) => `${names.join(", ")} ${names.length > 1 ? "wait" : "waits"} ${cause}.`,
+    ([cause, nodes]) => `${nodes.map(nameWithHeld).join(", ")} ${nodes.length > 1 ? "wait" : "waits"} ${cause}.`,
   );
-  return stalled.length > MAX_NAMED ? [...sentences, `And ${stalled.length - MAX_NAMED} more.`] : sentences;
+  return waiting.length > MAX_NAMED ? [...sentences, `And ${waiting.length - MAX_NAMED} more.`] : sentences;
+}
+
+function nameWithHeld({ name, held }: WaitingNode): string {
+  if (held === 0) return `"${name}"`;
+  return held === 1 ? `"${name}" (held)` : `"${name}" (${held} held)`;
 }
 
 export function renderedCondition(waiting: readonly string[]): Condition {
@@ -28,10 +31,14 @@ export function renderedCondition(waiting: readonly string[]): Condition {
   return { ...base, status: "False", reason: "Waiting", message: waiting.join(" ") };
 }
 
-export function conditionsOf(plan: Plan, { verdicts, conditions }: Evaluated, waiting: readonly string[]): Condition[] {
+export function conditionsOf(
+  plan: Plan,
+  { validationResults, conditions }: Evaluated,
+  waiting: readonly string[],
+): Condition[] {
   return [
     renderedCondition(waiting),
-    ...(plan.rules.length > 0 ? [validatedCondition(verdicts)] : []),
+    ...(plan.validations.length > 0 ? [validatedCondition(validationResults)] : []),
     ...conditions.map((condition): Condition => ({
       ...condition,
       message: condition.message || undefined,
@@ -40,13 +47,13 @@ export function conditionsOf(plan: Plan, { verdicts, conditions }: Evaluated, wa
   ];
 }
 
-export function validatedCondition(verdicts: readonly ValidationResult[]): Condition {
+export function validatedCondition(validationResults: readonly ValidationResult[]): Condition {
   const base = { type: "Validated", target: "compositeAndClaim" } as const;
-  const failed = verdicts.flatMap((verdict) => (verdict.kind === "failed" ? verdict.diagnostic : []));
+  const failed = validationResults.flatMap((result) => (result.kind === "failed" ? result.diagnostic : []));
   if (failed.length > 0) return { ...base, status: "False", reason: "RuleFailed", message: describeAll(failed) };
   const waiting = new Set(
-    verdicts.flatMap((verdict) =>
-      verdict.kind === "waiting" ? `${verdict.rule} waits for ${verdict.wait.awaited}.` : [],
+    validationResults.flatMap((result) =>
+      result.kind === "waiting" ? `${result.name} waits for ${result.wait.awaited}.` : [],
     ),
   );
   if (waiting.size > 0) return { ...base, status: "Unknown", reason: "Waiting", message: listed([...waiting]) };
@@ -54,11 +61,7 @@ export function validatedCondition(verdicts: readonly ValidationResult[]): Condi
 }
 
 export function warningsOf(plan: Plan, { outcomes, warnings }: Evaluated): StepResult[] {
-  const results = warnings
-    .slice(0, MAX_LISTED)
-    .map((diagnostic) =>
-      warning(diagnostic.code === "type-mismatch" ? "LabelsDropped" : "ReadinessFailed", describe(diagnostic)),
-    );
+  const results = warnings.slice(0, MAX_LISTED).map(({ reason, diagnostic }) => warning(reason, describe(diagnostic)));
   if (plan.untyped.length > 0) {
     const kinds = plan.untyped.map(({ apiVersion, kind }) => `${kind} (${apiVersion})`).join(", ");
     results.push(
@@ -68,10 +71,10 @@ export function warningsOf(plan: Plan, { outcomes, warnings }: Evaluated): StepR
       ),
     );
   }
-  const retained = new Set<string>();
-  for (const outcome of outcomes.values()) if (outcome.kind === "retained") retained.add(`"${outcome.id}"`);
-  if (retained.size > 0) {
-    const message = `Resources of ${[...retained].join(", ")} are no longer wanted, but are held because lifecycle.deletePolicy is hold.`;
+  const heldIds = new Set<string>();
+  for (const outcome of outcomes.values()) if (outcome.kind === "held-by-policy") heldIds.add(`"${outcome.id}"`);
+  if (heldIds.size > 0) {
+    const message = `Resources of ${[...heldIds].join(", ")} are no longer wanted, but are held because lifecycle.deletePolicy is hold.`;
     results.push(warning("ResourcesHeld", message));
   }
   return results;

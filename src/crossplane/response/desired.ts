@@ -1,4 +1,4 @@
-import type { Evaluated, Outcome, UnwantedReason } from "../../engine";
+import { collectionIdIn, type Evaluated, type Outcome, type UnwantedReason } from "../../engine";
 import { listAt, merged, objectAt, textAt, type JsonObject } from "../../json";
 import { composedManagers, ownershipOf, STATUS_MANAGERS } from "../../kube";
 import type { Call } from "../call";
@@ -11,21 +11,22 @@ type Disposition =
   | { readonly kind: "applied"; readonly resource: JsonObject; readonly ready: boolean | undefined }
   | { readonly kind: "held"; readonly template: JsonObject; readonly ready: boolean | undefined }
   /** It does not exist, and is not to be created yet. */
-  | { readonly kind: "withheld" }
+  | { readonly kind: "not-created" }
   | { readonly kind: "deleted"; readonly reason: UnwantedReason | { readonly kind: "node-gone" } };
 
 /**
- * Crossplane deletes a composed resource as soon as one response leaves it out. This is the one place that decides to
- * leave out a live one, and it takes one of the three reasons.
+ * Crossplane deletes a composed resource as soon as one response leaves it out. In a response that Crossplane applies,
+ * only this function leaves out a live one, and only for one of three reasons: its node is gone, it is excluded, or it has
+ * left its collection.
  */
 export function dispositionOf(outcome: Outcome | undefined, isLive: boolean): Disposition {
   switch (outcome?.kind) {
     case "rendered":
       return { kind: "applied", resource: outcome.resource, ready: outcome.ready };
     case "waiting":
-      return isLive ? { kind: "held", template: outcome.template, ready: outcome.ready } : { kind: "withheld" };
-    case "retained":
-      // Crossplane counts every desired resource towards the XR's readiness.
+      return isLive ? { kind: "held", template: outcome.template, ready: outcome.ready } : { kind: "not-created" };
+    case "held-by-policy":
+      // Crossplane counts every desired resource towards the XR's readiness, and one that is not wanted should not count.
       return { kind: "held", template: outcome.template, ready: true };
     case "unwanted":
       return { kind: "deleted", reason: outcome.reason };
@@ -39,17 +40,24 @@ export function desiredState(call: Call, evaluation: Evaluated, isWaiting: boole
   const { outcomes, emptied } = evaluation;
   const resources = new Map<string, Resource>();
   let managers: string[] | undefined;
-  const managersOnce = (): string[] => (managers ??= composedManagers(call.composite));
+  // The name of Crossplane's field manager takes a hash, and most calls never need it.
+  const managersOnce = (): string[] => {
+    managers ??= composedManagers(call.composite);
+    return managers;
+  };
   for (const [key, outcome] of outcomes) {
     const object = live.get(key)?.resource;
-    const fate = dispositionOf(outcome, object !== undefined);
-    if (fate.kind === "withheld" || fate.kind === "deleted") continue;
+    const disposition = dispositionOf(outcome, object !== undefined);
+    if (disposition.kind === "not-created" || disposition.kind === "deleted") continue;
     const earlier = "passedOn" in outcome && outcome.passedOn ? request.desired.resources.get(key) : undefined;
-    let resource = fate.kind === "held" ? lastApplied(object ?? {}, fate.template, managersOnce()) : fate.resource;
+    let resource =
+      disposition.kind === "held"
+        ? lastApplied(object ?? {}, disposition.template, managersOnce())
+        : disposition.resource;
     if (object && holdsEmptied(resource, emptied)) {
       resource = withoutEmptied(resource, ownershipOf(object, managersOnce())?.ours ?? {}, emptied);
     }
-    resources.set(key, earlier ? { ...earlier, resource } : { resource, ready: fate.ready });
+    resources.set(key, earlier ? { ...earlier, resource } : { resource, ready: disposition.ready });
   }
   return { composite: desiredComposite(call, evaluation, isWaiting), resources };
 }
@@ -63,7 +71,7 @@ export function unchangedState(call: Call, passed: State["resources"]): State {
   for (const [key, { resource }] of live) {
     const template = request.desired.resources.get(key)?.resource ??
       templates.get(key) ??
-      templates.get(key.split("-", 1)[0]) ?? { metadata: { name: "" } };
+      templates.get(collectionIdIn(key) ?? key) ?? { metadata: { name: "" } };
     if (!resources.has(key)) resources.set(key, { resource: lastApplied(resource, template, managers) });
   }
   const earlier = request.desired.composite;

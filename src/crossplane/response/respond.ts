@@ -20,14 +20,14 @@ import { desiredState, dispositionOf, unchangedState } from "./desired";
 const TTL_SECONDS = 60;
 
 export function responseTo(call: Call, decision: Decision): Response {
-  const { asking } = decision;
+  const { tracker } = decision;
   switch (decision.kind) {
     case "evaluated":
-      return evaluatedResponse(call, asking, decision.plan, decision.evaluation);
+      return evaluatedResponse(call, tracker, decision.plan, decision.evaluation);
     case "fetching":
-      return unchangedResponse(call, asking, "The schemas are being fetched.", []);
+      return unchangedResponse(call, tracker, "The schemas are being fetched.", []);
     case "failed":
-      return failedResponse(call, asking, decision.diagnostics);
+      return failedResponse(call, tracker, decision.diagnostics);
   }
 }
 
@@ -44,12 +44,12 @@ export function fatalResponse(request: Request, message: string, conditions: rea
   };
 }
 
-function failedResponse(call: Call, asking: RequirementTracker, diagnostics: readonly Diagnostic[]): Response {
+function failedResponse(call: Call, tracker: RequirementTracker, diagnostics: readonly Diagnostic[]): Response {
   const message = describeAll(diagnostics);
-  // What is still to come may cure the failure, or add to it, but a runaway would only run again in each round.
+  // The objects that are still being fetched may cure the failure, so it is not fatal yet. A runaway would only run again.
   const isRunaway = diagnostics.some(({ code }) => code === "budget-exceeded" || code === "graph-too-large");
-  if (!asking.isAnswered && !isRunaway) {
-    return unchangedResponse(call, asking, message, [warning("GraphFailed", message)]);
+  if (!tracker.isAnswered && !isRunaway) {
+    return unchangedResponse(call, tracker, message, [warning("GraphFailed", message)]);
   }
   const broken = diagnostics.filter(({ code }) => code === "rule-failed");
   const conditions =
@@ -58,22 +58,22 @@ function failedResponse(call: Call, asking: RequirementTracker, diagnostics: rea
       : [];
   // 1.15 and 1.16 go on looping after a fatal result, with its context, until the requirements settle.
   const fatal = fatalResponse(call.request, message, conditions);
-  const ttlSeconds = asking.isAnswered ? fatal.ttlSeconds : undefined;
-  return { ...fatal, ttlSeconds, context: call.context.whole, requirements: asking.requirements };
+  const ttlSeconds = tracker.isAnswered ? fatal.ttlSeconds : undefined;
+  return { ...fatal, ttlSeconds, context: call.context.whole, requirements: tracker.requirements };
 }
 
 /** For a call that should not be the last. An older Crossplane may apply it all the same, so it must change nothing. */
 function unchangedResponse(
   call: Call,
-  asking: RequirementTracker,
+  tracker: RequirementTracker,
   why: string,
   results: readonly StepResult[],
 ): Response {
   const { request, context, live, digest } = call;
   const waiting = [...context.waiting, why];
-  // What earlier steps want has been through none of this step's patches and rules.
+  // This step's patches and validations have not run. If Crossplane may apply this, earlier steps' changes must wait too.
   const isGuarded = ["patches", "validations"].some((section) => listAt(call.input, section).length > 0);
-  const passed: State["resources"] = isGuarded && asking.mayBeOnlyCall ? new Map() : request.desired.resources;
+  const passed: State["resources"] = isGuarded && tracker.mayBeOnlyCall ? new Map() : request.desired.resources;
   const held = [...live.keys()].filter((key) => !passed.has(key) || context.held.includes(key));
   const note = { held: held.sort(), waiting, masked: context.masked };
   const conditions = [renderedCondition(waiting)];
@@ -81,16 +81,16 @@ function unchangedResponse(
     tag: request.tag,
     desired: unchangedState(call, passed),
     results,
-    context: asking.mayBeOnlyCall ? writtenContext(context, {}, note, digest) : context.whole,
-    requirements: asking.requirements,
+    context: tracker.mayBeOnlyCall ? writtenContext(context, {}, note, digest) : context.whole,
+    requirements: tracker.requirements,
     conditions,
   };
 }
 
-function evaluatedResponse(call: Call, asking: RequirementTracker, plan: Plan, evaluation: Evaluated): Response {
+function evaluatedResponse(call: Call, tracker: RequirementTracker, plan: Plan, evaluation: Evaluated): Response {
   const { request, context, digest } = call;
-  const waiting = [...context.waiting, ...waitingSentences(evaluation.stalled)];
-  const mayBeLast = asking.isAnswered || asking.mayBeOnlyCall;
+  const waiting = [...context.waiting, ...waitingSentences(evaluation.waiting)];
+  const mayBeLast = tracker.isAnswered || tracker.mayBeOnlyCall;
   const masked: string[] = [];
   for (const [key, { secretKey }] of evaluation.outcomes) if (secretKey) masked.push(key);
   const note = {
@@ -101,14 +101,14 @@ function evaluatedResponse(call: Call, asking: RequirementTracker, plan: Plan, e
   };
   return {
     tag: request.tag,
-    // A response cache inside the loop would replay a response with a TTL for the next call.
-    ttlSeconds: asking.isAnswered ? TTL_SECONDS : undefined,
+    // Crossplane may cache a response that has a TTL. Inside the loop it would then answer the next call from that cache.
+    ttlSeconds: tracker.isAnswered ? TTL_SECONDS : undefined,
     desired: desiredState(call, evaluation, waiting.length > 0),
     results: warningsOf(plan, evaluation),
     context: mayBeLast
-      ? writtenContext(context, evaluation.context, note, asking.isSettled ? undefined : digest)
+      ? writtenContext(context, evaluation.context, note, tracker.isSettled ? undefined : digest)
       : context.whole,
-    requirements: asking.requirements,
+    requirements: tracker.requirements,
     conditions: conditionsOf(plan, evaluation, waiting),
   };
 }

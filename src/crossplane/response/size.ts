@@ -15,8 +15,9 @@ export function encodeWithinLimit(request: Request, answer: Answer): { response:
   const encoded = encodeResponse(answer.response);
   if (encoded.length <= MAX_RESPONSE_BYTES) return { response: answer.response, encoded };
   const { desired, requirements, ttlSeconds } = answer.response;
-  // What is live may be larger than what is wanted. From 2.2, a response with an open requirement is never applied.
-  const isDiscarded = answer.decision?.asking.isAnswered === false && request.answersSchemas;
+  // In mid-loop we send back what is live, which may be larger than what is wanted. From 2.2 on, Crossplane never applies
+  // a response that has an open requirement, so there it is safe to leave the resources out.
+  const isDiscarded = answer.decision?.tracker.isAnswered === false && request.answersSchemas;
   const response = isDiscarded
     ? { ...answer.response, desired: { ...desired, resources: new Map() } }
     : { ...fatalResponse(request, explain(encoded.length, answer)), ttlSeconds, requirements };

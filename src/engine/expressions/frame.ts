@@ -1,86 +1,74 @@
-import {
-  Failure,
-  Fault,
-  kindName,
-  MAX_ALTERNATIVES,
-  Missing,
-  Optional,
-  type Budget,
-  type Result,
-  type Value,
-} from "../../cel";
-import {
-  excerpt,
-  MissingInFunction,
-  sentence,
-  type Expression,
-  type Frame,
-  type Place,
-  type VariableRef,
-} from "../../graph";
-import { JsonView } from "../../schema";
-import type { NodeResolver } from "../nodes/resolver";
-import { Failed, Waiting, type Unresolved } from "../unresolved";
-import { readSource } from "./variables";
+import { Failure, Fault, kindName, Optional, type Budget, type Result, type Value } from "../../cel";
+import type { Expression, Frame, Place, VariableRef } from "../../graph";
+import type { JsonObject } from "../../json";
+import type { SecretTracker } from "../secrets/tracker";
+import { Failed, type Unresolved } from "../unresolved";
+import { explainFault } from "./faults";
 
-/** An iterator's value, `self`, and the like. */
+/** All that expressions see of an evaluation. */
+export interface Environment {
+  readonly budget: Budget;
+  readonly secrets: SecretTracker;
+  /** Collects the objects that lost all their fields to `omit()` or an empty optional. */
+  readonly emptied: Set<JsonObject>;
+  /** What ran last. It is blamed when the budget runs out. */
+  place: Place;
+  /** The value of a variable that means the same in every expression. */
+  read(variable: VariableRef): Result;
+}
+
+/** A variable of one part of the graph, such as an iterator or `self`. */
 export interface Local {
   readonly value: Result;
   readonly secret: boolean;
 }
 
-/** Runs expressions with some locals, and notes which of them read a secret. */
+/** Runs expressions with some locals. */
 export class RunFrame implements Frame {
   readonly budget: Budget;
-  /** The expressions that read a secret. */
-  readonly secrets: Expression[] = [];
-  private readonly watched: boolean[] = [];
+  /** The expressions, of those that this frame has run, that read a secret. */
+  readonly secretExpressions: Expression[] = [];
 
   constructor(
-    readonly run: NodeResolver,
+    readonly environment: Environment,
     private readonly locals: readonly Local[] = [],
   ) {
-    this.budget = run.budget;
+    this.budget = environment.budget;
   }
 
   get sawSecret(): boolean {
-    return this.secrets.length > 0;
+    return this.secretExpressions.length > 0;
   }
 
-  read(source: VariableRef): Result {
-    const { run } = this;
-    switch (source.kind) {
+  read(variable: VariableRef): Result {
+    const { environment } = this;
+    switch (variable.kind) {
       case "local": {
-        const { value, secret } = this.locals[source.slot] as Local;
-        run.sawSecret ||= secret;
+        const { value, secret } = this.locals[variable.slot] as Local;
+        environment.secrets.noteRead(secret);
         return value;
       }
-      case "watch-secrets":
-        this.watched.push(run.sawSecret);
+      case "enter-masked-part":
+        environment.secrets.enterMaskedPart();
         return true;
-      case "saw-secret": {
-        const saw = run.sawSecret;
-        run.sawSecret = this.watched.pop() ?? saw;
-        return saw;
-      }
+      case "leave-masked-part":
+        return environment.secrets.leaveMaskedPart();
       default:
-        return readSource(run, source);
+        return environment.read(variable);
     }
   }
 
   evaluate<T>(expression: Expression, finish: (value: Value) => T | Fault): T | Unresolved {
-    const { run } = this;
-    // Reading a node may run that node's expressions in the middle of this one.
-    const outer = run.sawSecret;
-    run.sawSecret = false;
-    run.place = expression.place;
+    const { secrets } = this.environment;
+    const outer = secrets.enterExpression();
+    this.environment.place = expression.place;
     try {
       const value = expression.run(this, this.budget);
       const result = value instanceof Fault ? value : finish(value);
-      if (run.sawSecret) this.secrets.push(expression);
-      return result instanceof Fault ? haltOf(result, expression) : result;
+      if (secrets.hasSeenSecret) this.secretExpressions.push(expression);
+      return result instanceof Fault ? explainFault(result, expression) : result;
     } finally {
-      run.sawSecret = outer;
+      secrets.leaveExpression(outer);
     }
   }
 
@@ -88,7 +76,7 @@ export class RunFrame implements Frame {
     return new Failed({ code: "evaluation-failed", place, message });
   }
 
-  /** A null and an empty optional are false, as in function-kro. */
+  /** Runs a condition. A null and an empty optional are false, as in function-kro. */
   test(expression: Expression): boolean | Unresolved {
     return this.evaluate<boolean>(expression, truthOf);
   }
@@ -98,37 +86,4 @@ function truthOf(value: Value): boolean | Failure {
   const inner = value instanceof Optional ? (value.value ?? null) : value;
   if (inner === null) return false;
   return typeof inner === "boolean" ? inner : new Failure(`a condition must be a bool, and this is ${kindName(inner)}`);
-}
-
-function haltOf(fault: Fault, { place, source, start }: Expression): Unresolved {
-  const { start: from = 0, end: to = source.length } = fault.at ?? {};
-  if (fault instanceof Failure) {
-    const range = { start: start + from, end: start + to };
-    return new Failed({ code: "evaluation-failed", place, expression: source, range, message: sentence(fault.cause) });
-  }
-  if (!(fault instanceof Missing)) return fault as Unresolved;
-  return new Waiting(awaitedIn(source, source.slice(from, to), fault), absenceOf(fault));
-}
-
-function awaitedIn(source: string, part: string, missing: Missing): string {
-  if (missing instanceof MissingInFunction) return `${excerpt(missing.text)} in ${excerpt(part)}`;
-  // When several sides of an `||` are absent, any one of them may be what arrives.
-  if (missing.alternatives || part.trim() === source.trim()) return excerpt(source);
-  // A macro's variable, as in `subnets.map(s, s.status.id)`, means nothing without its expression.
-  return missing.root === undefined ? `${excerpt(part)} in ${excerpt(source)}` : excerpt(part);
-}
-
-function absenceOf(missing: Missing): Waiting["detail"] {
-  const absentFrom = originOf(missing);
-  if (absentFrom !== "schema" && absentFrom !== "self" && absentFrom !== "each") return {};
-  // In `schema.spec.flag || db.status.flag`, an unset flag decides nothing while the other side is unknown too.
-  const all = [missing, ...(missing.alternatives ?? [])];
-  if (!all.every((fault): fault is Missing => fault instanceof Missing && originOf(fault) === absentFrom)) return {};
-  const isDeclared = ({ container, key }: Missing): boolean =>
-    container instanceof JsonView && typeof key === "string" && container.declares(key);
-  return { absentFrom, declared: all.length <= MAX_ALTERNATIVES && all.every(isDeclared) };
-}
-
-function originOf({ container, root }: Missing): string | undefined {
-  return (container instanceof JsonView ? container.origin : undefined) ?? root;
 }

@@ -1,28 +1,27 @@
 import { Fault, writeValue, type Value } from "../../cel";
 import { evaluateText, REPEATED_KEY, type MapField, type TextPart, type ValueTemplate } from "../../graph";
 import { setOwn, type Json, type JsonDraft } from "../../json";
-import type { FieldPattern } from "../outcome";
+import { COST } from "../costs";
 import type { Unresolved } from "../unresolved";
 import type { RunFrame } from "./frame";
 
-/** A form as JSON. Undefined is `omit()` or an empty optional, which leave out the entry or element that holds them. */
-export function renderValue(form: ValueTemplate, frame: RunFrame): Json | undefined | Unresolved {
-  switch (form.kind) {
+/** Renders a value of the graph as JSON. `omit()` and an empty optional give undefined, and leave out their entry. */
+export function renderValue(template: ValueTemplate, frame: RunFrame): Json | undefined | Unresolved {
+  switch (template.kind) {
     case "literal":
-      frame.run.place = form.place;
-      // Whoever encodes it pays more than a reader does.
-      frame.budget.spend(8 * form.cost);
-      return form.value;
+      frame.environment.place = template.place;
+      frame.budget.spend(COST.literalFactor * template.cost);
+      return template.value;
     case "expression":
-      return frame.evaluate<Json | undefined>(form.expression, (value: Value) =>
-        writeValue(value, frame.budget, frame.run.emptied),
+      return frame.evaluate<Json | undefined>(template.expression, (value: Value) =>
+        writeValue(value, frame.budget, frame.environment.emptied),
       );
     case "text":
-      return renderText(form.parts, frame);
+      return renderText(template.parts, frame);
     case "list":
-      return renderList(form.items, frame);
+      return renderList(template.items, frame);
     case "map":
-      return renderMap(form.entries, frame);
+      return renderMap(template.entries, frame);
   }
 }
 
@@ -33,7 +32,7 @@ export function renderText(parts: readonly TextPart[], frame: RunFrame): string 
 }
 
 function renderList(items: readonly ValueTemplate[], frame: RunFrame): Json | Unresolved {
-  frame.budget.spend(8 + 4 * items.length);
+  frame.budget.spend(COST.container + COST.entry * items.length);
   const list: Json[] = [];
   for (const item of items) {
     const value = renderValue(item, frame);
@@ -44,7 +43,7 @@ function renderList(items: readonly ValueTemplate[], frame: RunFrame): Json | Un
 }
 
 function renderMap(entries: readonly MapField[], frame: RunFrame): Json | Unresolved {
-  frame.budget.spend(8 + 4 * entries.length);
+  frame.budget.spend(COST.container + COST.entry * entries.length);
   const object: JsonDraft = {};
   let isEmptied = entries.length > 0;
   for (const entry of entries) {
@@ -58,16 +57,6 @@ function renderMap(entries: readonly MapField[], frame: RunFrame): Json | Unreso
     setOwn(object, key, value);
     isEmptied = false;
   }
-  if (isEmptied) frame.run.emptied.add(object);
+  if (isEmptied) frame.environment.emptied.add(object);
   return object;
-}
-
-/** Where, in what `form` rendered to, the values that were read from secrets are. */
-export function secretFields(form: ValueTemplate, frame: RunFrame): FieldPattern[] {
-  return frame.secrets.map(({ place }) =>
-    // A secret key can only be hidden with the map that holds it.
-    place.path
-      .slice(form.place.path.length, place.inKey ? -1 : undefined)
-      .map((step) => (typeof step === "string" && !step.includes("${") ? step : undefined)),
-  );
 }

@@ -1,38 +1,45 @@
 import { BuiltMap, type Value } from "../../cel";
 import { evaluateValue, type DefListNode, type DefNode, type ValueTemplate } from "../../graph";
+import { COST } from "../costs";
 import { RunFrame, type Local } from "../expressions/frame";
 import { isUnresolved, Waiting, type Unresolved } from "../unresolved";
+import { checkDependencies } from "./dependencies";
 import { combinationsOf } from "./for-each";
-import { inclusionOf } from "./inclusion";
-import { checkDependencies } from "./readiness";
-import { fact, type NodeResolver } from "./resolver";
+import type { NodeResolver } from "./resolver";
 
-interface Known {
+export interface DefValue {
   readonly value: Value;
   readonly secret: boolean;
 }
 
-export const valueOfDef = fact((run, node: DefNode | DefListNode): Known | Unresolved => {
-  const inclusion = inclusionOf(run, node);
-  const result = inclusion !== true ? inclusion : (checkDependencies(run, node.needs) ?? compute(run, node));
+export function findDefValue(resolver: NodeResolver, node: DefNode | DefListNode): DefValue | Unresolved {
+  const result = compute(resolver, node);
   if (!(result instanceof Waiting)) return result;
-  // To a reader, a def that cannot be computed is unknown, never an unset field of the XR.
+  // A reader sees a def that cannot be computed as unknown, and never as an unset field of the XR.
   const { on, unfetched, through } = result.detail;
   const awaited = through ? result.awaited : `${result.awaited} (through ${node.label})`;
   return new Waiting(awaited, { on, unfetched, through: through ?? result });
-});
+}
 
-function compute(run: NodeResolver, node: DefNode | DefListNode): Known | Unresolved {
-  if (node.kind === "def") return evaluate(run, node.value, []);
-  const combinations = combinationsOf(run, node);
+function compute(resolver: NodeResolver, node: DefNode | DefListNode): DefValue | Unresolved {
+  const inclusion = resolver.inclusion.of(node);
+  if (inclusion !== true) return inclusion;
+  const unavailable = checkDependencies(resolver, node.needs);
+  if (unavailable) return unavailable;
+  return node.kind === "def" ? computeField(resolver, node.value, []) : computeList(resolver, node);
+}
+
+function computeList(resolver: NodeResolver, node: DefListNode): DefValue | Unresolved {
+  const combinations = combinationsOf(resolver, node);
   if (isUnresolved(combinations)) return combinations;
   const items: Value[] = [];
   let secret = false;
   for (const locals of combinations) {
     const item = new BuiltMap();
     for (const { name, value } of node.fields) {
-      const field = evaluate(run, value, locals);
+      const field = computeField(resolver, value, locals);
       if (isUnresolved(field)) return field;
+      // The item's later fields read this one as a local.
       locals.push(field);
       item.set(name, field.value);
       secret ||= field.secret;
@@ -42,9 +49,13 @@ function compute(run: NodeResolver, node: DefNode | DefListNode): Known | Unreso
   return { value: items, secret };
 }
 
-function evaluate(run: NodeResolver, form: ValueTemplate, locals: readonly Local[]): Known | Unresolved {
-  run.budget.spend(16);
-  const frame = new RunFrame(run, locals);
-  const value = evaluateValue(form, frame);
+function computeField(
+  resolver: NodeResolver,
+  template: ValueTemplate,
+  locals: readonly Local[],
+): DefValue | Unresolved {
+  resolver.budget.spend(COST.defField);
+  const frame = new RunFrame(resolver, locals);
+  const value = evaluateValue(template, frame);
   return isUnresolved(value) ? value : { value: value as Value, secret: frame.sawSecret };
 }

@@ -1,36 +1,34 @@
-import { excerpt, type Dependencies, type Node } from "../../graph";
+import { reachable } from "../../basics";
+import { excerpt, type Node, type TemplateNode } from "../../graph";
+import { COST } from "../costs";
 import { RunFrame } from "../expressions/frame";
 import { Excluded, Failed, Waiting, type Unresolved } from "../unresolved";
-import { checkDependencies } from "./readiness";
-import { fact, type NodeResolver } from "./resolver";
+import { checkDependencies, exclusionAmong } from "./dependencies";
+import type { NodeResolver } from "./resolver";
 
-/** True when the node is included; `Waiting` while that cannot be told. */
-export const inclusionOf = fact((run, node: Node): true | Unresolved => {
-  const spread = exclusionAmong(run, node.needs);
-  if (spread) return spread;
-  let undecided: Waiting | undefined;
+/** Evaluates `includeWhen`. One false entry excludes the node, even while other entries wait. */
+export function findInclusion(resolver: NodeResolver, node: Node): true | Unresolved {
+  const inherited = exclusionAmong(resolver, node.needs);
+  if (inherited) return inherited;
+  let firstWait: Waiting | undefined;
   for (const entry of node.includeWhen) {
-    const blocked = checkDependencies(run, entry.needs);
-    const holds = blocked ?? new RunFrame(run).test(entry);
-    if (holds === false || (!blocked && isUnsetField(holds))) return new Excluded(node.id, excerpt(entry.source));
-    if (holds instanceof Waiting) undecided ??= holds;
-    // An earlier entry that still waits may be the guard against this very error.
-    else if (holds instanceof Failed && undecided === undefined) return holds;
+    const unavailable = checkDependencies(resolver, entry.needs);
+    const result = unavailable ?? new RunFrame(resolver).test(entry);
+    if (result === false || (!unavailable && isUnsetField(result))) return new Excluded(node.id, excerpt(entry.source));
+    if (result instanceof Waiting) firstWait ??= result;
+    // An error counts only if no earlier entry waits, because that entry may be there to guard against this error.
+    if (result instanceof Failed && firstWait === undefined) return result;
   }
-  return undecided?.secondHand() ?? true;
-});
-
-/** Whatever reads an excluded node is excluded too. */
-export function exclusionAmong(run: NodeResolver, needs: Dependencies): Excluded | undefined {
-  run.budget.spend(2 * needs.length);
-  for (const index of needs) {
-    const inclusion = inclusionOf(run, run.node(index));
-    if (inclusion instanceof Excluded) return inclusion;
-  }
-  return undefined;
+  return firstWait?.forReaders() ?? true;
 }
 
 /** Only a field that the XRD declares counts as unset. Any other might be a typo, which must not delete anything. */
 function isUnsetField(result: boolean | Unresolved): boolean {
   return result instanceof Waiting && result.detail.absentFrom === "schema" && result.detail.declared === true;
+}
+
+export function findIsSurelyIncluded(resolver: NodeResolver, node: TemplateNode): boolean {
+  const ancestors = reachable<Node>([node], ({ needs }) => needs.map((index) => resolver.node(index)));
+  resolver.budget.spend(COST.ancestor * ancestors.size);
+  return [...ancestors].every((ancestor) => resolver.inclusion.of(ancestor) === true);
 }

@@ -1,62 +1,68 @@
-import { excerpt, MASK, within, type TemplateNode, type ValueTemplate } from "../../graph";
+import { within, type TemplateNode, type ValueTemplate } from "../../graph";
 import { RunFrame, type Local } from "../expressions/frame";
 import { renderValue } from "../expressions/render-value";
-import { keysForItems, type ItemName } from "../keys";
+import { keysForItems, shownKey, type ItemName } from "../keys";
 import { Failed, isUnresolved, type Unresolved } from "../unresolved";
+import { checkDependencies } from "./dependencies";
 import { combinationsOf } from "./for-each";
-import { checkDependencies } from "./readiness";
-import { fact } from "./resolver";
+import type { NodeResolver } from "./resolver";
 
-/** One resource of a template. */
+/** One resource of a template. A template without `forEach` has a single item. */
 export interface Item {
   readonly key: string;
+  /** The key was computed from a secret. */
   readonly secretKey: boolean;
+  /** The values of the iterators. */
   readonly locals: readonly Local[];
 }
 
-/** Which resources a template stands for. This needs only `forEach` and the names, so it is often known while the rest waits. */
-export const membersOf = fact((run, node: TemplateNode): readonly Item[] | Unresolved => {
+/** This evaluates only `forEach` and what names the items, so they are often known while the rest of the template waits. */
+export function findItems(resolver: NodeResolver, node: TemplateNode): readonly Item[] | Unresolved {
   if (!node.many && !node.key) return [{ key: node.id, secretKey: false, locals: [] }];
-  const combinations = node.many ? combinationsOf(run, node) : [[]];
+  const combinations = node.many ? combinationsOf(resolver, node) : [[]];
   if (isUnresolved(combinations)) return combinations;
   if (combinations.length === 0) return [];
-  const [first, second] = node.key ? [node.key] : [node.name, node.namespace];
-  const blocked = checkDependencies(run, [...(first?.needs ?? []), ...(second?.needs ?? [])]);
-  if (blocked) return blocked;
+  // With `key`, that alone tells the items apart.
+  const nameTemplate = node.key ?? node.name;
+  const namespaceTemplate = node.key ? undefined : node.namespace;
+  const unavailable = checkDependencies(resolver, [
+    ...(nameTemplate?.needs ?? []),
+    ...(namespaceTemplate?.needs ?? []),
+  ]);
+  if (unavailable) return unavailable;
 
-  const items: (ItemName & Omit<Item, "key">)[] = [];
+  const named: (ItemName & Omit<Item, "key">)[] = [];
   for (const locals of combinations) {
-    const frame = new RunFrame(run, locals);
-    const [name, namespace] = [textOf(first, frame), textOf(second, frame)];
+    const frame = new RunFrame(resolver, locals);
+    const name = textOf(nameTemplate, frame);
+    const namespace = textOf(namespaceTemplate, frame);
     if (isUnresolved(name)) return name;
     if (isUnresolved(namespace)) return namespace;
-    items.push({ name, namespace, locals, secretKey: frame.sawSecret });
+    named.push({ name, namespace, locals, secretKey: frame.sawSecret });
   }
-  const keys = node.key ? items.map(({ name }) => name) : keysForItems(node.id, items, run.snapshot);
-  const members = items.map(({ locals, secretKey }, index) => ({ key: keys[index] as string, secretKey, locals }));
-  return clashAmong(node, items, members) ?? members;
-});
+  const keys = node.key ? named.map(({ name }) => name) : keysForItems(node.id, named, resolver.snapshot);
+  const items = named.map(({ locals, secretKey }, index) => ({ key: keys[index] as string, secretKey, locals }));
+  return clashAmong(node, named, items) ?? items;
+}
 
-function textOf(form: ValueTemplate | undefined, frame: RunFrame): string | Unresolved {
-  const value = form && renderValue(form, frame);
+function textOf(template: ValueTemplate | undefined, frame: RunFrame): string | Unresolved {
+  const value = template && renderValue(template, frame);
   return typeof value === "string" || isUnresolved(value) ? value : "";
 }
 
-function clashAmong(node: TemplateNode, items: readonly ItemName[], members: readonly Item[]): Failed | undefined {
+/** No two items may have the same key, or the same name and namespace. */
+function clashAmong(node: TemplateNode, names: readonly ItemName[], items: readonly Item[]): Failed | undefined {
   const place = node.key?.place ?? node.name?.place ?? within(node.place, "template");
   const fail = (message: string): Failed => new Failed({ code: "invalid-key", place, message });
-  const [byKey, byName] = [new Map<string, number>(), new Map<string, number>()];
-  for (const [index, member] of members.entries()) {
-    if (member.key === "") return fail("The key is empty.");
-    const name = `${items[index]?.namespace}/${items[index]?.name}`;
-    const other = byName.get(name) ?? byKey.get(member.key);
-    if (other !== undefined) return fail(`Items ${other} and ${index} would both be the resource ${shownKey(member)}.`);
-    byName.set(name, index);
-    byKey.set(member.key, index);
+  const indexByKey = new Map<string, number>();
+  const indexByName = new Map<string, number>();
+  for (const [index, item] of items.entries()) {
+    if (item.key === "") return fail("The key is empty.");
+    const name = `${names[index]?.namespace}/${names[index]?.name}`;
+    const other = indexByName.get(name) ?? indexByKey.get(item.key);
+    if (other !== undefined) return fail(`Items ${other} and ${index} would both be the resource ${shownKey(item)}.`);
+    indexByName.set(name, index);
+    indexByKey.set(item.key, index);
   }
   return undefined;
-}
-
-export function shownKey({ key, secretKey }: { readonly key: string; readonly secretKey?: boolean }): string {
-  return secretKey ? MASK : `"${excerpt(key)}"`;
 }

@@ -1,87 +1,97 @@
-import { Budget, type Value } from "../../cel";
-import { BUDGET, type Diagnostic, type Node, type Place, type Plan, type VariableRef } from "../../graph";
+import type { Budget, Result, Value } from "../../cel";
+import type { DefListNode, DefNode, Node, Place, Plan, RefNode, TemplateNode, VariableRef } from "../../graph";
 import type { JsonObject } from "../../json";
+import type { Environment } from "../expressions/frame";
+import type { Warning } from "../outcome";
+import { findHasSecretKey, findHasSecretName } from "../secrets/origins";
+import { SecretTracker } from "../secrets/tracker";
 import type { Snapshot } from "../snapshot";
+import type { Unresolved } from "../unresolved";
+import { findDefValue, type DefValue } from "./defs";
+import { findInclusion, findIsSurelyIncluded } from "./inclusion";
+import { findItems, type Item } from "./items";
+import { LiveIndex } from "./live-index";
+import { Memo } from "./memo";
+import { findObserved, type Observed } from "./observed";
+import { findMayBeLive } from "./optional";
+import { findAllHealthy, findAvailability, findReadyWhenResults } from "./readiness";
+import { findRefObjects } from "./refs";
+import { findRendered, type RenderedItem } from "./render-node";
+import { readVariable } from "./variables";
 
-/** Thrown when a fact is needed to work out that very fact. Only `runtime.optional` can bring this about. */
-class Reentered {}
-
-/** Undefined when `work` needs a fact that is still being worked out. */
-export function unlessReentered<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Reentered) return undefined;
-    throw error;
-  }
+/** What nodes mean differently from one kind of host to another. */
+export interface Host {
+  /** What a template's id reads as. */
+  observeTemplate(resolver: NodeResolver, node: TemplateNode): Observed;
+  /** Whether objects become ready over time. If not, `readyWhen` and `dependsOn` make nothing wait. */
+  readonly hasReadiness: boolean;
 }
 
-const THROW_COST = 100;
-
-const IN_PROGRESS = Symbol("in progress");
+type ObjectNode = TemplateNode | RefNode;
 
 /**
- * The state of one evaluation. Facts about nodes are worked out on demand and remembered, since `runtime.optional` may
- * ask about a node that comes later in the plan's order.
+ * The state of one evaluation. Each question about a node is answered when it is first asked, and then remembered. One
+ * answer may need others, about any node, and all of that recursion passes through here. A single pass in the plan's
+ * order would not do, because `runtime.optional` may ask about a node that comes later.
  */
-export class NodeResolver {
+export class NodeResolver implements Environment {
+  /** True when the node is included, and `Waiting` while that cannot be told. */
+  readonly inclusion: Memo<Node, true | Unresolved> = new Memo(this, findInclusion);
+  /** Whether the node, and all that it reads, is known to be included. */
+  readonly isSurelyIncluded: Memo<TemplateNode, boolean> = new Memo(this, findIsSurelyIncluded);
+  readonly defValue: Memo<DefNode | DefListNode, DefValue | Unresolved> = new Memo(this, findDefValue);
+  readonly refObjects: Memo<RefNode, readonly JsonObject[] | Unresolved> = new Memo(this, findRefObjects);
+  /** The resources that a template stands for, with their keys. */
+  readonly items: Memo<TemplateNode, readonly Item[] | Unresolved> = new Memo(this, findItems);
+  readonly rendered: Memo<TemplateNode, readonly RenderedItem[] | Unresolved> = new Memo(this, findRendered);
+  /** What exists of the node, which is what its id reads as. */
+  readonly observed: Memo<ObjectNode, Observed> = new Memo(this, findObserved);
+  /** The result of `readyWhen` for each of the observed objects. */
+  readonly readyWhenResults: Memo<ObjectNode, readonly (true | Unresolved)[]> = new Memo(this, findReadyWhenResults);
+  /** True when other nodes may read this one. */
+  readonly availability: Memo<Node, true | Unresolved> = new Memo(this, findAvailability);
+  readonly allHealthy: Memo<ObjectNode, boolean> = new Memo(this, findAllHealthy);
+  /** Whether a template whose keys are unknown may have live resources. */
+  readonly mayBeLive: Memo<TemplateNode, boolean> = new Memo(this, findMayBeLive);
+  readonly hasSecretName: Memo<TemplateNode, boolean> = new Memo(this, findHasSecretName);
+  readonly hasSecretKey: Memo<TemplateNode, boolean> = new Memo(this, findHasSecretKey);
+
+  readonly secrets = new SecretTracker();
   readonly emptied = new Set<JsonObject>();
-  readonly warnings: Diagnostic[] = [];
+  place: Place = { path: [] };
+  readonly warnings: Warning[] = [];
   /** The values of `schema`, `context` and the like. */
   readonly globals = new Map<VariableRef["kind"], Value>();
-  /** Whether the expression that is running has read a secret. */
-  sawSecret = false;
-  /** What ran last, to blame when the budget runs out. */
-  place: Place = { path: [] };
-  /** For each kind of fact, its value by node. */
-  readonly facts: unknown[][] = [];
-  /** With no cluster, what patches have made of objects. Expressions read those. */
-  readonly patched = new Map<JsonObject, JsonObject>();
+  readonly liveIndex: LiveIndex;
+  private readonly replacements = new Map<JsonObject, JsonObject>();
 
   constructor(
     readonly plan: Plan,
     readonly snapshot: Snapshot,
-    readonly budget = new Budget(BUDGET),
-  ) {}
-
-  current(object: JsonObject): JsonObject {
-    return this.patched.get(object) ?? object;
+    readonly host: Host,
+    readonly budget: Budget,
+  ) {
+    this.liveIndex = new LiveIndex(snapshot.live);
   }
 
   node(index: number): Node {
     return this.plan.nodes[index] as Node;
   }
-}
 
-interface Fact<Subject extends Node, T> {
-  (run: NodeResolver, node: Subject): T;
-  /** Makes the next request for it work it out afresh. */
-  forget(run: NodeResolver): void;
-}
+  read(variable: VariableRef): Result {
+    return readVariable(this, variable);
+  }
 
-let factCount = 0;
+  /** From now on, expressions read the second object of each pair in place of the first. */
+  replaceObjects(pairs: Iterable<readonly [original: JsonObject, replacement: JsonObject]>): void {
+    for (const [original, replacement] of pairs) this.replacements.set(original, replacement);
+    this.refObjects.forget();
+    this.observed.forget();
+    this.defValue.forget();
+  }
 
-/** Remembers what `find` gives for each node of a run. */
-export function fact<Subject extends Node, T extends NonNullable<unknown>>(
-  find: (run: NodeResolver, node: Subject) => T,
-): Fact<Subject, T> {
-  const slot = factCount++;
-  const get = (run: NodeResolver, node: Subject): T => {
-    const known = (run.facts[slot] ??= []);
-    const value = known[node.index];
-    if (value === IN_PROGRESS) {
-      run.budget.spend(THROW_COST);
-      throw new Reentered();
-    }
-    if (value !== undefined) return value as T;
-    run.budget.spend(8);
-    known[node.index] = IN_PROGRESS;
-    let found: T | undefined;
-    try {
-      return (found = find(run, node));
-    } finally {
-      known[node.index] = found;
-    }
-  };
-  return Object.assign(get, { forget: (run: NodeResolver): void => void (run.facts[slot] = []) });
+  /** An object as expressions read it now. */
+  current(object: JsonObject): JsonObject {
+    return this.replacements.get(object) ?? object;
+  }
 }

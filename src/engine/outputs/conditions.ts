@@ -6,12 +6,12 @@ import type { NodeResolver } from "../nodes/resolver";
 import type { AuthoredCondition } from "../outcome";
 import { Failed, isUnresolved } from "../unresolved";
 
-/** The conditions of `status.conditions`. One that is pending is left out, so Crossplane keeps it as it was. */
-export function conditionsOf(run: NodeResolver): AuthoredCondition[] | Failed {
+/** The conditions of `status.conditions`. One that waits is left out, so Crossplane keeps it as it was. */
+export function conditionsOf(resolver: NodeResolver): AuthoredCondition[] | Failed {
   const conditions = new Map<string, AuthoredCondition>();
-  for (const expression of run.plan.conditions) {
-    const frame = new RunFrame(run);
-    const written = frame.evaluate<Json | undefined>(expression, (value) => writeValue(value, run.budget));
+  for (const expression of resolver.plan.conditions) {
+    const frame = new RunFrame(resolver);
+    const written = frame.evaluate<Json | undefined>(expression, (value) => writeValue(value, resolver.budget));
     if (written instanceof Failed) return written;
     if (isUnresolved(written) || written === undefined) continue;
     if (frame.sawSecret && !givesConditions(expression.type)) {

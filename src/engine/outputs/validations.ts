@@ -1,70 +1,88 @@
 import { embedText } from "../../cel";
 import { excerpt, MASK, pathText, type Diagnostic, type TextPart, type Validation } from "../../graph";
+import { COST } from "../costs";
 import { RunFrame, type Local } from "../expressions/frame";
-import { exclusionAmong } from "../nodes/inclusion";
-import { checkDependencies } from "../nodes/readiness";
+import { checkDependencies, exclusionAmong } from "../nodes/dependencies";
 import type { NodeResolver } from "../nodes/resolver";
-import type { ValidationResult } from "../outcome";
+import type { EvaluationFailed, ValidationResult } from "../outcome";
 import type { Outcomes } from "../resources/outcomes";
 import { concerning, matcherOf, selfOf } from "../resources/targets";
 import { Excluded, Failed, isUnresolved, Waiting } from "../unresolved";
 
 const MAX_MESSAGE = 1000;
 
-/** The verdicts of the rules that have no target. A rule that passes or is skipped has none. */
-export function checkInputs(run: NodeResolver): ValidationResult[] {
-  return run.plan.rules.flatMap((rule) => (rule.target ? [] : (check(run, rule, []) ?? [])));
+/** Runs the validations that have no target. One that passes or is skipped gives no result. */
+export function validateInputs(resolver: NodeResolver): ValidationResult[] {
+  return resolver.plan.validations.flatMap((validation) =>
+    validation.target ? [] : (validate(resolver, validation, []) ?? []),
+  );
 }
 
-/** The verdicts of the rules with a target, on everything that is rendered. */
-export function checkOutputs(run: NodeResolver, ledger: Outcomes): ValidationResult[] {
-  return run.plan.rules.flatMap((rule): ValidationResult[] => {
-    if (!rule.target || exclusionAmong(run, [...rule.target.needs, ...rule.test.needs])) return [];
-    const matcher = matcherOf(run, rule.target);
-    if (matcher instanceof Failed) return [verdictOn(rule, matcher)];
-    run.budget.spend(4 * ledger.outcomes.size);
-    return ledger.rendered().flatMap(([key, output]) => {
-      const matches = matcher.matches(key, output);
-      if (matches === false || matches instanceof Excluded) return [];
-      const verdict = matches === true ? check(run, rule, [selfOf(output)]) : verdictOn(rule, matches);
-      return verdict?.kind === "failed"
-        ? { ...verdict, diagnostic: concerning(verdict.diagnostic, key, output) }
-        : (verdict ?? []);
+/** Runs each validation that has a target on the rendered resources that it matches. */
+export function validateResources(resolver: NodeResolver, outcomes: Outcomes): ValidationResult[] {
+  return resolver.plan.validations.flatMap((validation): ValidationResult[] => {
+    const { target, test } = validation;
+    if (!target || exclusionAmong(resolver, [...target.needs, ...test.needs])) return [];
+    const matcher = matcherOf(resolver, target);
+    if (matcher instanceof Failed) return [resultOf(validation, matcher)];
+    resolver.budget.spend(COST.scannedResource * outcomes.byKey.size);
+    return outcomes.rendered().flatMap(([key, rendered]) => {
+      const match = matcher.matches(key, rendered);
+      if (match === false || match instanceof Excluded) return [];
+      const result = match === true ? validate(resolver, validation, [selfOf(rendered)]) : resultOf(validation, match);
+      if (result?.kind !== "failed") return result ?? [];
+      return { ...result, diagnostic: concerning(result.diagnostic, key, rendered) };
     });
   });
 }
 
-function check(run: NodeResolver, rule: Validation, locals: readonly Local[]): ValidationResult | undefined {
-  const holds = checkDependencies(run, rule.test.needs) ?? new RunFrame(run, locals).test(rule.test);
-  if (holds === true || holds instanceof Excluded) return undefined;
-  run.budget.spend(64 + 8 * rule.message.length);
-  const absent = holds instanceof Waiting ? unsetField(holds) : undefined;
-  if (holds !== false && absent === undefined) return verdictOn(rule, holds);
-  const text = rule.message.map((part) => messagePart(part, new RunFrame(run, locals))).join("");
-  run.budget.spendOnOutput(text.length);
-  const message = text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE).toWellFormed()}...` : text;
-  const diagnostic: Diagnostic = {
-    code: "rule-failed",
-    place: rule.place,
-    message,
-    hint: absent && `(${absent} is not set.)`,
-  };
-  return { kind: "failed", fatal: rule.fatal, diagnostic };
+/** If a Fatal validation has failed, the evaluation fails with every validation that did. */
+export function fatalFailureIn(results: readonly ValidationResult[]): EvaluationFailed | undefined {
+  const failed = results.filter((result) => result.kind === "failed");
+  if (!failed.some(({ fatal }) => fatal)) return undefined;
+  return { kind: "failed", diagnostics: failed.map(({ diagnostic }) => diagnostic) };
 }
 
-/** Leaving a field out must neither pass a rule nor stall the graph, even when the rule reads it through a def. */
+/** What the first Fatal validation that cannot be decided waits for. While there is one, nothing may change. */
+export function undecidedIn(results: readonly ValidationResult[]): Waiting | undefined {
+  const result = results.find(({ kind, fatal }) => kind === "waiting" && fatal);
+  return result?.kind === "waiting" ? new Waiting(`${result.wait.awaited} (for ${result.name})`) : undefined;
+}
+
+function validate(
+  resolver: NodeResolver,
+  validation: Validation,
+  locals: readonly Local[],
+): ValidationResult | undefined {
+  const { test, place, fatal } = validation;
+  const passes = checkDependencies(resolver, test.needs) ?? new RunFrame(resolver, locals).test(test);
+  if (passes === true || passes instanceof Excluded) return undefined;
+  resolver.budget.spend(COST.failedValidation + COST.messagePart * validation.message.length);
+  const unset = passes instanceof Waiting ? unsetField(passes) : undefined;
+  if (passes !== false && unset === undefined) return resultOf(validation, passes);
+  const text = validation.message.map((part) => messagePart(part, new RunFrame(resolver, locals))).join("");
+  resolver.budget.spendOnOutput(text.length);
+  const message = text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE).toWellFormed()}...` : text;
+  const diagnostic: Diagnostic = { code: "rule-failed", place, message, hint: unset && `(${unset} is not set.)` };
+  return { kind: "failed", fatal, diagnostic };
+}
+
+/**
+ * The field of the XR, or of `self`, that a validation read and found unset, even through a def. The validation then
+ * fails: passing would let anyone evade it by leaving the field out, and waiting would never end.
+ */
 function unsetField(wait: Waiting): string | undefined {
   const { awaited, detail } = wait.detail.through ?? wait;
   return detail.absentFrom === undefined ? undefined : awaited;
 }
 
-function verdictOn({ fatal, place }: Validation, halt: Waiting | Failed): ValidationResult {
-  // An error in a rule is a mistake in the graph, whatever the rule's severity.
-  if (halt instanceof Failed) return { kind: "failed", fatal: true, diagnostic: halt.diagnostic };
-  return { kind: "waiting", fatal, rule: pathText(place.path), wait: halt };
+function resultOf({ fatal, place }: Validation, unresolved: Waiting | Failed): ValidationResult {
+  // An error in a validation is a mistake in the graph, whatever the validation's severity.
+  if (unresolved instanceof Failed) return { kind: "failed", fatal: true, diagnostic: unresolved.diagnostic };
+  return { kind: "waiting", fatal, name: pathText(place.path), wait: unresolved };
 }
 
-/** A part that cannot be evaluated is shown as written: the rule has failed all the same. */
+/** A part of the message that cannot be evaluated is shown as it was written, since the validation has failed anyway. */
 function messagePart(part: TextPart, frame: RunFrame): string {
   if (typeof part === "string") return part;
   const text = frame.evaluate<string>(part, embedText);

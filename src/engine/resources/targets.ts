@@ -1,12 +1,13 @@
 import type { Diagnostic, Target, ValueTemplate } from "../../graph";
 import type { JsonObject } from "../../json";
-import { isSecret, nameOf, namespaceOf } from "../../kube";
+import { isSecret, matchesSelector, nameOf, namespaceOf } from "../../kube";
 import { readValue, UNTYPED } from "../../schema";
+import { COST } from "../costs";
 import { RunFrame, type Local } from "../expressions/frame";
 import { renderValue } from "../expressions/render-value";
-import { matchesLabels, matchingCost, selectionOf, type Selection } from "../expressions/selection";
-import { shownKey } from "../nodes/items";
-import { checkDependencies } from "../nodes/readiness";
+import { matchingCost, selectionOf, type Selection } from "../expressions/selection";
+import { shownKey } from "../keys";
+import { checkDependencies } from "../nodes/dependencies";
 import type { NodeResolver } from "../nodes/resolver";
 import type { Rendered } from "../outcome";
 import { Failed, isUnresolved, Waiting, type Unresolved } from "../unresolved";
@@ -16,15 +17,15 @@ const IDENTIFYING = [["apiVersion"], ["kind"], ["metadata", "name"], ["metadata"
 interface Matcher {
   /** Whether the target gives a name. */
   readonly named: boolean;
-  /** `Waiting` for a resource that only the parts which cannot be evaluated yet could rule out. */
-  matches(key: string, output: Rendered): boolean | Unresolved;
+  /** While part of the target cannot be evaluated, a resource that the other parts match gives `Waiting`. */
+  matches(key: string, rendered: Rendered): boolean | Unresolved;
 }
 
 export function selfOf({ resource, secrets }: Rendered): Local {
   return { value: readValue(resource, UNTYPED, "self"), secret: isSecret(resource) || secrets.length > 0 };
 }
 
-/** Says which resource a patch or a rule was running on. */
+/** Adds to a diagnostic the resource that a patch or a validation was running on. */
 export function concerning(
   diagnostic: Diagnostic,
   key: string,
@@ -39,42 +40,43 @@ export function concerning(
   return { ...diagnostic, resource: { key, shown: shownKey({ key, secretKey }), object } };
 }
 
-export function matcherOf(run: NodeResolver, target: Target): Matcher | Failed {
-  const evaluate = (form: ValueTemplate | undefined): unknown =>
-    form && (checkDependencies(run, form.needs) ?? renderValue(form, new RunFrame(run)));
-  const [apiVersion, kind] = [evaluate(target.apiVersion), evaluate(target.kind)];
+export function matcherOf(resolver: NodeResolver, target: Target): Matcher | Failed {
+  const evaluate = (template: ValueTemplate | undefined): unknown =>
+    template && (checkDependencies(resolver, template.needs) ?? renderValue(template, new RunFrame(resolver)));
+  const apiVersion = evaluate(target.apiVersion);
+  const kind = evaluate(target.kind);
   const selection =
-    target.metadata && (checkDependencies(run, target.metadata.needs) ?? selectionOf(run, target.metadata));
-  const halts = [apiVersion, kind, selection].filter(isUnresolved);
-  const failure = halts.find((halt) => halt instanceof Failed);
+    target.metadata && (checkDependencies(resolver, target.metadata.needs) ?? selectionOf(resolver, target.metadata));
+  const unresolvedParts = [apiVersion, kind, selection].filter(isUnresolved);
+  const failure = unresolvedParts.find((part) => part instanceof Failed);
   if (failure) return failure;
   const known = isUnresolved(selection) ? undefined : selection;
   const named = known?.name !== undefined;
-  const cost = 4 + (known ? matchingCost(known) : 0);
+  const cost = COST.targetMatch + matchingCost(known?.selector);
   const differs = (wanted: unknown, actual: unknown): boolean => typeof wanted === "string" && wanted !== actual;
 
-  const matches = (key: string, output: Rendered): boolean | Unresolved => {
-    const { id, resource, passedOn } = output;
-    run.budget.spend(cost);
-    const targeted = passedOn ? run.snapshot.earlier.resources.get(key)?.targeted : undefined;
+  const matches = (key: string, rendered: Rendered): boolean | Unresolved => {
+    const { id, resource, passedOn } = rendered;
+    resolver.budget.spend(cost);
+    const targeted = passedOn ? resolver.snapshot.earlier.resources.get(key)?.targeted : undefined;
     if (targeted === "never" || (targeted === "by-name" && !named)) return false;
     if (target.ids && !target.ids.has(id ?? "")) return false;
     if (differs(apiVersion, resource.apiVersion) || differs(kind, resource.kind)) return false;
     if (known && !isSelected(known, resource)) return false;
-    const where = passesWhere(run, target, output);
-    return where === true ? (halts[0] ?? true) : where;
+    const where = passesWhere(resolver, target, rendered);
+    return where === true ? (unresolvedParts[0] ?? true) : where;
   };
   return { named, matches };
 }
 
-function isSelected(selection: Selection, resource: JsonObject): boolean {
-  const { name, namespace } = selection;
+function isSelected({ name, namespace, selector }: Selection, resource: JsonObject): boolean {
   if (name !== undefined && name !== nameOf(resource)) return false;
-  return (namespace === undefined || namespace === namespaceOf(resource)) && matchesLabels(selection, resource);
+  if (namespace !== undefined && namespace !== namespaceOf(resource)) return false;
+  return selector === undefined || matchesSelector(selector, resource);
 }
 
-function passesWhere(run: NodeResolver, { where }: Target, output: Rendered): boolean | Unresolved {
+function passesWhere(resolver: NodeResolver, { where }: Target, rendered: Rendered): boolean | Unresolved {
   if (where === undefined) return true;
-  const holds = checkDependencies(run, where.needs) ?? new RunFrame(run, [selfOf(output)]).test(where);
-  return holds instanceof Waiting && holds.detail.absentFrom === "self" ? false : holds;
+  const result = checkDependencies(resolver, where.needs) ?? new RunFrame(resolver, [selfOf(rendered)]).test(where);
+  return result instanceof Waiting && result.detail.absentFrom === "self" ? false : result;
 }

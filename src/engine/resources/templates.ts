@@ -1,124 +1,124 @@
-import { reachable } from "../../basics";
-import type { Node, TemplateNode } from "../../graph";
+// Decides whether each template's resources are rendered or wait. A live resource that waits is held, so a new reason to
+// hold one is a new reason to wait in `addTemplate`.
+import type { TemplateNode } from "../../graph";
 import { isHealthy } from "../../kube";
 import { readValue } from "../../schema";
-import { inclusionOf } from "../nodes/inclusion";
-import { membersOf } from "../nodes/items";
-import { presenceOf } from "../nodes/observed";
-import { checkReadyWhen, readyWhenResults, whyUnhealthy } from "../nodes/readiness";
-import { renderingOf, type RenderedMember } from "../nodes/render-node";
-import { fact, type NodeResolver } from "../nodes/resolver";
+import { checkReadyWhen, whyUnhealthy } from "../nodes/readiness";
+import type { RenderedItem } from "../nodes/render-node";
+import type { NodeResolver } from "../nodes/resolver";
 import type { WaitingResource } from "../outcome";
 import { Excluded, Failed, isUnresolved, Waiting, type Unresolved } from "../unresolved";
 import type { Outcomes } from "./outcomes";
 
 /** What became of a template as a whole. */
-export interface Settled {
+export interface TemplateResult {
   readonly node: TemplateNode;
   /** Undefined when it rendered. */
-  readonly halt: Waiting | Excluded | undefined;
+  readonly whyUnrendered: Waiting | Excluded | undefined;
 }
 
-/** Records the outcomes of the resources whose keys a template can tell. `blocker` makes it wait whatever else holds. */
-export function settleTemplate(
-  run: NodeResolver,
-  ledger: Outcomes,
+/** Records a template's resources if it renders. While a Fatal validation is `undecided`, every template waits for it. */
+export function addTemplate(
+  resolver: NodeResolver,
+  outcomes: Outcomes,
   node: TemplateNode,
-  blocker: Waiting | undefined,
-): Settled | Failed {
-  const inclusion = inclusionOf(run, node);
-  if (inclusion instanceof Excluded) return { node, halt: inclusion };
-  const rendering = blocker ?? renderingOf(run, node);
-  if (rendering instanceof Failed) return rendering;
-  if (!isUnresolved(rendering)) return claimRendered(run, ledger, node, rendering) ?? { node, halt: undefined };
-  if (rendering instanceof Waiting) ledger.stall(node.id, rendering);
-  return { node, halt: rendering };
+  undecided: Waiting | undefined,
+): TemplateResult | Failed {
+  const inclusion = resolver.inclusion.of(node);
+  if (inclusion instanceof Excluded) return { node, whyUnrendered: inclusion };
+  const items = undecided ?? resolver.rendered.of(node);
+  if (items instanceof Failed) return items;
+  if (!isUnresolved(items)) return addRendered(resolver, outcomes, node, items) ?? { node, whyUnrendered: undefined };
+  if (items instanceof Waiting) outcomes.noteWait(node.id, items);
+  return { node, whyUnrendered: items };
 }
 
-function claimRendered(
-  run: NodeResolver,
-  ledger: Outcomes,
+function addRendered(
+  resolver: NodeResolver,
+  outcomes: Outcomes,
   node: TemplateNode,
-  members: readonly RenderedMember[],
+  items: readonly RenderedItem[],
 ): Failed | undefined {
   const { id, place, written: template } = node;
-  const readiness = readinessByKey(run, node);
-  const { live, cluster } = run.snapshot;
-  const wait = cluster && members.some(({ key }) => !live.has(key)) ? creationGate(run, node) : undefined;
+  const readinessAt = readinessByKey(resolver, node);
+  const { live } = resolver.snapshot;
+  // `dependsOn` delays only the creation of a resource. One that is live goes on being updated.
+  const wait = items.some(({ key }) => !live.has(key)) ? checkDependsOn(resolver, node) : undefined;
   if (wait instanceof Failed) return wait;
-  for (const { key, secretKey, resource, secrets } of members) {
-    const ready = readiness(key);
+  for (const { key, secretKey, resource, secrets } of items) {
+    const ready = readinessAt(key);
     const clash =
       wait instanceof Waiting && !live.has(key)
-        ? ledger.claim(key, { kind: "waiting", id, secretKey, wait, template, ready }, place)
-        : ledger.claim(key, { kind: "rendered", id, secretKey, resource, ready, secrets }, node.key?.place ?? place);
+        ? outcomes.add(key, { kind: "waiting", id, secretKey, wait, template, ready }, place)
+        : outcomes.add(key, { kind: "rendered", id, secretKey, resource, ready, secrets }, node.key?.place ?? place);
     if (clash) return clash;
   }
   return undefined;
 }
 
-function creationGate(run: NodeResolver, node: TemplateNode): Unresolved | undefined {
+function checkDependsOn(resolver: NodeResolver, node: TemplateNode): Unresolved | undefined {
+  if (!resolver.host.hasReadiness) return undefined;
   for (const index of node.dependsOn) {
-    const sickness = whyUnhealthy(run, run.node(index));
-    if (sickness) return sickness;
+    const why = whyUnhealthy(resolver, resolver.node(index));
+    if (why) return why;
   }
   return undefined;
 }
 
-/** Records a waiting template's resources under the keys that it can tell. */
-export function claimWaiting(
-  run: NodeResolver,
-  ledger: Outcomes,
-  node: TemplateNode,
-  wait: Waiting,
-  isBlocked: boolean,
+/** If a template waits but knows its keys, records its resources under them. This comes after all that rendered. */
+export function addWaiting(
+  resolver: NodeResolver,
+  outcomes: Outcomes,
+  { node, whyUnrendered: wait }: TemplateResult,
+  undecided: Waiting | undefined,
 ): Failed | undefined {
-  const members = membersOf(run, node);
-  for (const { key, secretKey } of isUnresolved(members) ? [] : members) {
-    const rival = ledger.outcomes.get(key);
-    // A taken key is no error while this template may yet be excluded, or a rule may yet refuse the input.
-    if (rival && (isBlocked || rival.kind !== "rendered" || !isSurelyIncluded(run, node))) continue;
-    const clash = ledger.claim(key, heldOutcome(run, node, key, wait, secretKey), node.key?.place ?? node.place);
+  if (!(wait instanceof Waiting)) return undefined;
+  const items = resolver.items.of(node);
+  for (const { key, secretKey } of isUnresolved(items) ? [] : items) {
+    const other = outcomes.byKey.get(key);
+    // A taken key is no mistake while either template may yet be excluded, or a validation may yet refuse the input.
+    if (other && (undecided || other.kind !== "rendered" || !resolver.isSurelyIncluded.of(node))) continue;
+    const clash = outcomes.add(
+      key,
+      waitingOutcome(resolver, node, key, wait, secretKey),
+      node.key?.place ?? node.place,
+    );
     if (clash) return clash;
   }
   return undefined;
 }
 
-const isSurelyIncluded = fact((run, node: TemplateNode): boolean => {
-  const ancestry = reachable<Node>([node], ({ needs }) => needs.map((index) => run.node(index)));
-  run.budget.spend(16 * ancestry.size);
-  return [...ancestry].every((ancestor) => inclusionOf(run, ancestor) === true);
-});
-
-export function heldOutcome(
-  run: NodeResolver,
+export function waitingOutcome(
+  resolver: NodeResolver,
   node: TemplateNode,
   key: string,
   wait: Waiting,
   secretKey: boolean,
 ): WaitingResource {
-  const object = run.snapshot.live.get(key)?.resource;
-  const ready = readinessOf(run, node, key, object && checkReadyWhen(run, node, readValue(object, node.shape)));
+  const object = resolver.snapshot.live.get(key)?.resource;
+  const readyWhenResult = object && checkReadyWhen(resolver, node, readValue(object, node.shape));
+  const ready = readinessOf(resolver, node, key, readyWhenResult);
   return { kind: "waiting", id: node.id, secretKey, wait, template: node.written, ready };
 }
 
-function readinessByKey(run: NodeResolver, node: TemplateNode): (key: string) => boolean | undefined {
-  if (node.readyWhen.length === 0) return (key) => readinessOf(run, node, key, undefined);
-  const verdicts = readyWhenResults(run, node);
-  const failure = verdicts.find((verdict) => verdict instanceof Failed);
-  if (failure) run.warnings.push(failure.diagnostic);
-  const byKey = new Map(presenceOf(run, node).keys.map((key, index) => [key, verdicts[index]]));
-  return (key) => readinessOf(run, node, key, byKey.get(key));
+function readinessByKey(resolver: NodeResolver, node: TemplateNode): (key: string) => boolean | undefined {
+  if (node.readyWhen.length === 0) return (key) => readinessOf(resolver, node, key, undefined);
+  const results = resolver.readyWhenResults.of(node);
+  const failure = results.find((result) => result instanceof Failed);
+  if (failure) resolver.warnings.push({ reason: "ReadinessFailed", diagnostic: failure.diagnostic });
+  const resultsByKey = new Map(resolver.observed.of(node).keys.map((key, index) => [key, results[index]]));
+  return (key) => readinessOf(resolver, node, key, resultsByKey.get(key));
 }
 
+/** What Crossplane is told of a resource's readiness. Undefined leaves it to another step. */
 function readinessOf(
-  run: NodeResolver,
+  resolver: NodeResolver,
   node: TemplateNode,
   key: string,
-  verdict: true | Unresolved | undefined,
+  readyWhenResult: true | Unresolved | undefined,
 ): boolean | undefined {
-  if (node.readyWhen.length > 0) return verdict === true;
-  if (!run.plan.autoReady) return undefined;
-  const live = run.snapshot.live.get(key);
+  if (node.readyWhen.length > 0) return readyWhenResult === true;
+  if (!resolver.plan.autoReady) return undefined;
+  const live = resolver.snapshot.live.get(key);
   return live !== undefined && isHealthy(live.resource, node.type, node.shape.mayHaveStatus);
 }

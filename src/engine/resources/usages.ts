@@ -1,8 +1,10 @@
-import { reachable } from "../../basics";
+// `options.orderedDeletion`: a Usage makes Crossplane refuse to delete a resource while another one uses it.
+import { groupBy, reachable } from "../../basics";
 import { resourceEdges } from "../../graph";
 import { objectAt, textAt, type JsonObject } from "../../json";
 import { groupKindOf, nameOf, namespaceOf } from "../../kube";
-import { hasSecretName } from "../expressions/secrets";
+import { COST } from "../costs";
+import { isUsageKey, mayBeEndOfUsage, usageKey } from "../keys";
 import type { NodeResolver } from "../nodes/resolver";
 import type { Rendered } from "../outcome";
 import type { Failed } from "../unresolved";
@@ -22,9 +24,11 @@ const NAMING_FIELDS = [
 const TEMPLATE = { metadata: { namespace: "" }, spec: { of: "", by: "", replayDeletion: "" } };
 
 /** Crossplane leaves this on an object whose deletion it refused, and would replay that deletion when the Usage goes. */
-const ATTEMPTED = "usage.crossplane.io/deletion-attempt-with-policy";
+const DELETION_ATTEMPTED = "usage.crossplane.io/deletion-attempt-with-policy";
 
+/** A live resource that may be at either end of a Usage. */
 interface End {
+  readonly id: string;
   readonly key: string;
   readonly secretKey: boolean | undefined;
   readonly secretName: boolean;
@@ -33,68 +37,75 @@ interface End {
   readonly uses: End[];
 }
 
-/** Composes a Usage for each dependency between two live resources that no others imply. */
-export function claimUsages(run: NodeResolver, ledger: Outcomes, guessed: ReadonlySet<string>): Failed | undefined {
-  const ends = endsById(run, ledger, guessed);
-  for (const [by, of] of resourceEdges(run.plan, run.budget)) {
-    if (by.many && of.many) continue;
-    for (const user of ends.get(by.id) ?? []) {
-      run.budget.spend(16 * (ends.get(of.id)?.length ?? 0));
-      user.uses.push(
-        ...(ends.get(of.id) ?? []).filter(({ object }) => namespaceOf(object) === namespaceOf(user.object)),
-      );
-    }
-  }
-  for (const by of [...ends.values()].flat()) {
-    const implied =
-      by.uses.length > 1
-        ? reachable(
-            by.uses.flatMap(({ uses }) => uses),
-            ({ uses }) => {
-              run.budget.spend(uses.length);
-              return uses;
-            },
-          )
-        : new Set();
-    run.budget.spend(implied.size + 64 * by.uses.length);
-    for (const of of by.uses.filter((end) => !implied.has(end))) {
-      const clash = ledger.claim(`${by.key}-${of.key}-usage`, outcomeOf(run, by, of), PLACE);
+/** Composes a Usage for each dependency between two live resources, unless a chain of other Usages implies it. */
+export function addUsages(
+  resolver: NodeResolver,
+  outcomes: Outcomes,
+  guessed: ReadonlySet<string>,
+): Failed | undefined {
+  const endsById = groupBy(endsIn(resolver, outcomes, guessed), ({ id }) => id);
+  linkEnds(resolver, endsById);
+  for (const by of [...endsById.values()].flat()) {
+    for (const of of directlyUsedBy(resolver, by)) {
+      const clash = outcomes.add(usageKey(by.key, of.key), outcomeOf(resolver, by, of), PLACE);
       if (clash) return clash;
     }
   }
-  holdUsagesOf(run, ledger, guessed);
+  holdUsagesOf(resolver, outcomes, guessed);
   return undefined;
 }
 
-function outcomeOf(run: NodeResolver, by: End, of: End): Rendered {
-  const resource = usageOf(run, by.object, of.object);
-  const secrets = by.secretName || of.secretName ? NAMING_FIELDS : [];
-  return { kind: "rendered", id: undefined, resource, secretKey: by.secretKey || of.secretKey, ready: true, secrets };
-}
-
-function endsById(run: NodeResolver, ledger: Outcomes, guessed: ReadonlySet<string>): Map<string, End[]> {
-  const ends = new Map<string, End[]>();
-  const hidden = new Set(
-    run.plan.order.flatMap((node) => (node.kind === "template" && hasSecretName(run, node) ? node.id : [])),
+function endsIn(resolver: NodeResolver, outcomes: Outcomes, guessed: ReadonlySet<string>): End[] {
+  const idsWithSecretNames = new Set(
+    resolver.plan.order.flatMap((node) => (node.kind === "template" && resolver.hasSecretName.of(node) ? node.id : [])),
   );
-  for (const [key, { kind, id, secretKey }] of ledger.outcomes) {
-    const object = run.snapshot.live.get(key)?.resource;
+  const ends: End[] = [];
+  for (const [key, { kind, id, secretKey }] of outcomes.byKey) {
+    const object = resolver.snapshot.live.get(key)?.resource;
     if (object === undefined || id === undefined || kind === "unwanted" || guessed.has(key)) continue;
-    const end = { key, secretKey, secretName: hidden.has(id), object, uses: [] };
-    if (!ends.get(id)?.push(end)) ends.set(id, [end]);
+    ends.push({ id, key, secretKey, secretName: idsWithSecretNames.has(id), object, uses: [] });
   }
   return ends;
 }
 
-/** While it is not known whose a held resource is, its edges are not known either, so its Usages stay as they are. */
-function holdUsagesOf({ snapshot }: NodeResolver, ledger: Outcomes, guessed: ReadonlySet<string>): void {
+/** Fills in `uses`. A Usage cannot cross namespaces, and two collections would need one for every pair of their items. */
+function linkEnds({ plan, budget }: NodeResolver, endsById: ReadonlyMap<string, readonly End[]>): void {
+  for (const [by, of] of resourceEdges(plan, budget)) {
+    if (by.many && of.many) continue;
+    const used = endsById.get(of.id) ?? [];
+    for (const user of endsById.get(by.id) ?? []) {
+      budget.spend(COST.usageCandidate * used.length);
+      user.uses.push(...used.filter(({ object }) => namespaceOf(object) === namespaceOf(user.object)));
+    }
+  }
+}
+
+/** What a resource uses, less what it also uses through another. */
+function directlyUsedBy({ budget }: NodeResolver, user: End): End[] {
+  const usedInTurn = user.uses.length > 1 ? user.uses.flatMap(({ uses }) => uses) : [];
+  const implied = reachable(usedInTurn, ({ uses }) => {
+    budget.spend(uses.length);
+    return uses;
+  });
+  budget.spend(implied.size + COST.usage * user.uses.length);
+  return user.uses.filter((end) => !implied.has(end));
+}
+
+function outcomeOf(resolver: NodeResolver, by: End, of: End): Rendered {
+  const resource = usageOf(resolver, by.object, of.object);
+  const secrets = by.secretName || of.secretName ? NAMING_FIELDS : [];
+  return { kind: "rendered", id: undefined, resource, secretKey: by.secretKey || of.secretKey, ready: true, secrets };
+}
+
+/** It is not known what a resource that is held on a guess depends on, so its Usages are held with it. */
+function holdUsagesOf({ snapshot }: NodeResolver, outcomes: Outcomes, guessed: ReadonlySet<string>): void {
   if (guessed.size === 0) return;
   for (const key of [...snapshot.live.keys()].sort()) {
-    const isUsage = key.endsWith("-usage") && KINDS.includes(groupKindOf(snapshot.live.get(key)?.resource ?? {}));
-    if (!isUsage || ledger.outcomes.has(key) || snapshot.earlier.resources.has(key)) continue;
-    const end = [...guessed].find((held) => key.startsWith(`${held}-`) || key.endsWith(`-${held}-usage`));
-    const outcome = ledger.outcomes.get(end ?? "");
-    if (outcome?.kind === "waiting") ledger.set(key, { ...outcome, template: TEMPLATE, ready: true });
+    const isUsage = isUsageKey(key) && KINDS.includes(groupKindOf(snapshot.live.get(key)?.resource ?? {}));
+    if (!isUsage || outcomes.byKey.has(key) || snapshot.earlier.resources.has(key)) continue;
+    const end = [...guessed].find((held) => mayBeEndOfUsage(held, key));
+    const outcome = outcomes.byKey.get(end ?? "");
+    if (outcome?.kind === "waiting") outcomes.set(key, { ...outcome, template: TEMPLATE, ready: true });
   }
 }
 
@@ -104,10 +115,11 @@ function usageOf({ snapshot }: NodeResolver, by: JsonObject, of: JsonObject): Js
     kind: object.kind ?? "",
     resourceRef: { name: nameOf(object) },
   });
-  const replayDeletion = textAt(of, "metadata", "annotations", ATTEMPTED) === undefined;
+  const replayDeletion = textAt(of, "metadata", "annotations", DELETION_ATTEMPTED) === undefined;
   const spec = { of: reference(of), by: reference(by), replayDeletion };
   const namespace = namespaceOf(of);
   if (namespace !== "") return { apiVersion: PROTECTION, kind: "Usage", metadata: { namespace }, spec };
+  // Only the XRs of Crossplane 2 have `spec.crossplane`. For any other, use the kind that every release serves.
   return objectAt(snapshot.composite, "spec", "crossplane")
     ? { apiVersion: PROTECTION, kind: "ClusterUsage", spec }
     : { apiVersion: "apiextensions.crossplane.io/v1alpha1", kind: "Usage", spec };

@@ -14,20 +14,23 @@ import {
   type Type,
   type Value,
 } from "../../cel";
+import { RUN_COST } from "../costs";
 import { didYouMean, MASK } from "../diagnostic";
+import { MASK_CONDITION, MASK_TEXT, textOf, withMaskedText } from "./masking";
 import type { Interception } from "./scope";
 
 const FIELDS = ["type", "status", "reason", "message"];
 const STATUSES = ["True", "False", "Unknown"];
 
-/** Crossplane drops the first five without a word, and the others are ours. */
+/** Crossplane silently ignores the first five when a function sets them, and this function sets the others. */
 const RESERVED_TYPES = ["Ready", "Synced", "Healthy", "Responsive", "UpToDate", "ResourcesRendered", "Validated"];
 
 const CONDITION = objectOf("condition", new Map(FIELDS.map((field) => [field, STRING])));
 
 /** The type of each condition that an entry of `status.conditions` gives. */
 export function elementOf(type: Type): Type {
-  return type.kind === "list" ? type.element : type.kind === "optional" ? type.value : type;
+  if (type.kind === "list") return type.element;
+  return type.kind === "optional" ? type.value : type;
 }
 
 export function givesConditions(type: Type): boolean {
@@ -53,13 +56,13 @@ export const CONDITION_FUNCTIONS: ReadonlyMap<string, Overload> = new Map(
       if (!(object instanceof CelMap)) return new Failure("runtime.condition takes an object");
       const conditions = entry(entry(object, "status"), "conditions");
       const all = isList(conditions) ? conditions : [];
-      budget.spend(all.length * 4);
+      budget.spend(all.length * RUN_COST.searchedCondition);
       const found = all.find((condition) => entry(condition, "type") === type) ?? null;
       return conditionOf(FIELDS.map((field) => entry(found, field)));
     }),
-    fn("a condition's field", [BOOL, STRING, BOOL], STRING, (_, _watching, text, secret) => (secret ? MASK : text)),
-    fn("a copied condition", [CONDITION, BOOL, BOOL], CONDITION, (_, condition, _watching, secret) =>
-      secret ? conditionOf([entry(condition, "type"), entry(condition, "status"), MASK, MASK]) : condition,
+    fn(MASK_TEXT, [BOOL, STRING, BOOL], STRING, (_, _entered, text, isSecret) => (isSecret ? MASK : text)),
+    fn(MASK_CONDITION, [CONDITION, BOOL, BOOL], CONDITION, (_, condition, _entered, isSecret) =>
+      isSecret ? conditionOf([entry(condition, "type"), entry(condition, "status"), MASK, MASK]) : condition,
     ),
   ].map((overload) => [overload.name, overload]),
 );
@@ -97,46 +100,7 @@ export function rewriteNewCondition(call: Extract<Expr, { kind: "call" }>): Inte
   if (!given.has("type") || !given.has("status")) return refuse(map, "A condition needs a type and a status.");
   const args = FIELDS.map((field): Expr => {
     const value = given.get(field) ?? { kind: "literal", value: "", range: map.range };
-    return field === "status" ? value : masked(value);
+    return field === "status" ? value : withMaskedText(value);
   });
   return { rewritten: { ...call, name: "runtime.newCondition", target: undefined, args } };
-}
-
-function textOf(expr: Expr): string | undefined {
-  return expr.kind === "literal" && typeof expr.value === "string" ? expr.value : undefined;
-}
-
-/** Each part of a sum is masked on its own, so that the author's words stay. */
-function masked(expr: Expr): Expr {
-  if (expr.kind === "literal") return expr;
-  if (expr.kind === "binary" && isSumOfText(expr)) {
-    return { ...expr, left: masked(expr.left), right: masked(expr.right) };
-  }
-  return hiddenCall(
-    "a condition's field",
-    expr,
-    hiddenCall("@watch-secrets", expr),
-    expr,
-    hiddenCall("@saw-secret", expr),
-  );
-}
-
-/** Masks a condition that is read out of a secret. Its type and status cannot be, so the expression stays secret. */
-export function maskedCopy(expr: Expr): Expr {
-  return hiddenCall(
-    "a copied condition",
-    expr,
-    expr,
-    hiddenCall("@watch-secrets", expr),
-    hiddenCall("@saw-secret", expr),
-  );
-}
-
-function hiddenCall(name: string, { range }: Expr, ...args: Expr[]): Expr {
-  return { kind: "call", name, target: undefined, args, range };
-}
-
-function isSumOfText(expr: Expr): boolean {
-  if (expr.kind !== "binary") return textOf(expr) !== undefined;
-  return expr.operator === "+" && (isSumOfText(expr.right) || isSumOfText(expr.left));
 }

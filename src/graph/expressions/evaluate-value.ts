@@ -1,25 +1,26 @@
 import { BuiltMap, embedText, Fault, type Result, type Value } from "../../cel";
 import { readValue, UNTYPED } from "../../schema";
+import { RUN_COST } from "../costs";
 import type { Frame, MapField, TextPart, ValueTemplate } from "../plan";
 
 export const REPEATED_KEY = "Two keys of this map come out the same.";
 
 const unchanged = (value: Value): Value => value;
 
-/** A form as a CEL value, so that a def or a function passes on timestamps, bytes and optionals as they are. */
-export function evaluateValue(form: ValueTemplate, frame: Frame): Result {
-  switch (form.kind) {
+/** Evaluates to a CEL value and not to JSON, so that a def or a function passes on timestamps, bytes and optionals as they are. */
+export function evaluateValue(template: ValueTemplate, frame: Frame): Result {
+  switch (template.kind) {
     case "literal":
-      frame.budget.spend(form.cost);
-      return readValue(form.value, UNTYPED);
+      frame.budget.spend(template.cost);
+      return readValue(template.value, UNTYPED);
     case "expression":
-      return frame.evaluate(form.expression, unchanged);
+      return frame.evaluate(template.expression, unchanged);
     case "text":
-      return evaluateText(form.parts, frame);
+      return evaluateText(template.parts, frame);
     case "list":
-      return listOf(form.items, frame);
+      return listOf(template.items, frame);
     case "map":
-      return mapOf(form.entries, frame);
+      return mapOf(template.entries, frame);
   }
 }
 
@@ -28,14 +29,14 @@ export function evaluateText(parts: readonly TextPart[], frame: Frame): string |
   for (const part of parts) {
     const piece = typeof part === "string" ? part : frame.evaluate(part, embedText);
     if (piece instanceof Fault) return piece;
-    frame.budget.spendOnText(2 * piece.length);
+    frame.budget.spendOnText(RUN_COST.copiesOfText * piece.length);
     text += piece;
   }
   return text;
 }
 
 function listOf(items: readonly ValueTemplate[], frame: Frame): Result {
-  frame.budget.spend(8 + items.length);
+  frame.budget.spend(RUN_COST.list + items.length);
   const values: Value[] = [];
   for (const item of items) {
     const value = evaluateValue(item, frame);
@@ -46,7 +47,7 @@ function listOf(items: readonly ValueTemplate[], frame: Frame): Result {
 }
 
 function mapOf(entries: readonly MapField[], frame: Frame): Result {
-  frame.budget.spend(16 + 4 * entries.length);
+  frame.budget.spend(RUN_COST.map + RUN_COST.entry * entries.length);
   const map = new BuiltMap();
   for (const entry of entries) {
     const key = typeof entry.key === "string" ? entry.key : evaluateText(entry.key, frame);

@@ -1,5 +1,6 @@
 import { compileExpression, DYN, typeName, type Problem, type Type } from "../../cel";
 import { NO_DEPENDENCIES, type CompiledExpression } from "../compilation";
+import { COMPILE_COST } from "../costs";
 import { within, type Code, type Place } from "../diagnostic";
 import { scan, type Piece } from "../input/scan";
 import type { Expression, TextPart, VariableRef } from "../plan";
@@ -72,9 +73,9 @@ export function reportAt(scope: Scope, expression: Expression, code: Code, messa
 }
 
 function compilePiece(scope: Scope, { source, start }: Exclude<Piece, string>, place: Place): Expression {
-  scope.compilation.budget.spend(costOf(source));
+  scope.compilation.budget.spend(costOfCompiling(source));
   const compiled = compileOnce(scope, source);
-  const reads = compiled.reads.map(({ variable }) => variable.source);
+  const reads = compiled.reads.map(({ variable }) => variable.ref);
   const needs = neededBy(reads);
   if (compiled.kind === "invalid") {
     for (const problem of compiled.problems) reportProblem(scope, problem, source, start, place);
@@ -92,21 +93,21 @@ function compilePiece(scope: Scope, { source, start }: Exclude<Piece, string>, p
 
 /** Templates repeat the same few expressions, and one that sees only the graph's names means the same in all of them. */
 function compileOnce(scope: Scope, source: string): CompiledExpression {
-  const isShared = !scope.locals?.size && !scope.siblings && !scope.sealed && !scope.makesConditions;
+  const isShared = !scope.locals?.size && !scope.siblings && !scope.localsOnlyReason && !scope.makesConditions;
   const { shared } = scope.compilation;
   const compiled = (isShared && shared.get(source)) || compileExpression(source, celScope(scope));
   if (isShared && compiled.kind === "compiled") shared.set(source, compiled);
   return compiled;
 }
 
-/** Nearly every node of a syntax tree takes a sign of its own, so the signs tell the size before it is built. */
-function costOf(source: string): number {
-  return 64 + 2 * source.length + 40 * source.replace(/[\w\s]+/g, "").length;
+export function costOfCompiling(source: string): number {
+  const punctuation = source.replace(/[\w\s]+/g, "").length;
+  return COMPILE_COST.expression + COMPILE_COST.character * source.length + COMPILE_COST.punctuation * punctuation;
 }
 
 function reportProblem(scope: Scope, problem: Problem, source: string, start: number, place: Place): void {
   const range = { start: start + problem.range.start, end: start + problem.range.end };
-  // Scripts in ConfigMaps and user data are full of these.
+  // Scripts in ConfigMaps and user data are full of shell variables, which look like our expressions.
   const looksLikeShell = /^[A-Z_][A-Z0-9_]*(:?[-=?+].*)?$/s.test(source);
   const hint = looksLikeShell ? 'For a shell variable, write ${"${NAME}"}.' : problem.hint;
   scope.compilation.report({ code: problem.code, place, expression: source, range, message: problem.message, hint });
@@ -116,7 +117,8 @@ function reportProblem(scope: Scope, problem: Problem, source: string, start: nu
 function neededBy(reads: readonly VariableRef[]): Expression["needs"] {
   const needs: number[] = [];
   for (const read of reads) if (read.kind === "node" || read.kind === "connection-details") needs.push(read.index);
-  return needs.length > 1 ? [...new Set(needs)] : needs.length === 1 ? needs : NO_DEPENDENCIES;
+  if (needs.length === 0) return NO_DEPENDENCIES;
+  return needs.length > 1 ? [...new Set(needs)] : needs;
 }
 
 /** Stands in for an expression with a reported mistake. A graph with one gives no plan, so it never runs. */

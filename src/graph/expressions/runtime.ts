@@ -1,7 +1,8 @@
 import { BOOL, DYN, mapOf, objectOf, optionalOf, STRING, type Expr, type ProblemCode } from "../../cel";
 import { bind, type Binding } from "../compilation";
 import { didYouMean } from "../diagnostic";
-import { maskedCopy, rewriteNewCondition } from "./conditions";
+import { rewriteNewCondition } from "./conditions";
+import { ENTER_MASKED_PART, LEAVE_MASKED_PART, withMaskedCondition } from "./masking";
 import type { Interception, Scope } from "./scope";
 
 const ANY_MAP = mapOf(STRING, DYN);
@@ -22,8 +23,8 @@ const FIELDS = new Map([
 /** Members that only a rewritten expression can name. */
 const HIDDEN = new Map<string, Binding>([
   ["@composite", bind({ kind: "composite" }, DYN)],
-  ["@watch-secrets", bind({ kind: "watch-secrets" }, BOOL)],
-  ["@saw-secret", bind({ kind: "saw-secret" }, BOOL)],
+  [ENTER_MASKED_PART, bind({ kind: "enter-masked-part" }, BOOL)],
+  [LEAVE_MASKED_PART, bind({ kind: "leave-masked-part" }, BOOL)],
 ]);
 
 const MEMBERS = [...FIELDS.keys(), "optional", "connectionDetails", "condition", "newCondition"];
@@ -34,14 +35,22 @@ type Call = Extract<Expr, { kind: "call" }>;
 export function interceptRuntime(scope: Scope, expr: Expr, isFree: (name: string) => boolean): Interception {
   const hidden = expr.kind === "call" ? HIDDEN.get(expr.name) : undefined;
   if (hidden) return { variable: hidden };
-  const receiver = expr.kind === "select" ? expr.operand : expr.kind === "call" ? expr.target : undefined;
+  const receiver = receiverOf(expr);
   if (receiver?.kind !== "ident" || receiver.name !== "runtime" || !isFree("runtime")) return undefined;
   if (expr.kind === "call" && expr.name === "condition") return rewriteCondition(scope, expr, isFree);
-  if (scope.sealed) return refuse(expr, "unknown-name", `"runtime" cannot be read here: ${scope.sealed}.`);
+  if (scope.localsOnlyReason) {
+    return refuse(expr, "unknown-name", `"runtime" cannot be read here: ${scope.localsOnlyReason}.`);
+  }
   if (expr.kind === "call") return interceptCall(scope, expr, isFree);
   const name = expr.kind === "select" ? expr.field : "";
   const variable = FIELDS.get(name);
   return variable ? { variable } : refuse(expr, "unknown-field", `runtime has no field "${name}".`, memberHint(name));
+}
+
+/** What stands before the dot. */
+function receiverOf(expr: Expr): Expr | undefined {
+  if (expr.kind === "select") return expr.operand;
+  return expr.kind === "call" ? expr.target : undefined;
 }
 
 function interceptCall(scope: Scope, call: Call, isFree: (name: string) => boolean): Interception {
@@ -86,10 +95,10 @@ function rewriteCondition(scope: Scope, call: Call, isFree: (name: string) => bo
       'runtime.condition takes an object and a type, as in runtime.condition(db, "Ready").',
     );
   }
-  const isSchema = object.kind === "ident" && object.name === "schema" && isFree("schema") && !scope.sealed;
+  const isSchema = object.kind === "ident" && object.name === "schema" && isFree("schema") && !scope.localsOnlyReason;
   const subject: Expr = isSchema ? { ...call, name: "@composite", target: undefined, args: [] } : object;
   const reading: Expr = { ...call, name: "runtime.condition", target: undefined, args: [subject, type] };
-  return { rewritten: scope.makesConditions ? maskedCopy(reading) : reading };
+  return { rewritten: scope.makesConditions ? withMaskedCondition(reading) : reading };
 }
 
 function memberHint(name: string): string {

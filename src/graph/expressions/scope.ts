@@ -13,8 +13,8 @@ export interface Scope {
   readonly locals?: ReadonlyMap<string, Binding | string>;
   /** Within a def that has `forEach`: its id, and the other fields of the same item. */
   readonly siblings?: { readonly id: string; readonly fields: ReadonlyMap<string, () => Binding> };
-  /** Says why only the locals are in sight, when that is so. */
-  readonly sealed?: string;
+  /** If expressions here may read nothing but the locals, the reason. */
+  readonly localsOnlyReason?: string;
   /** Names this part of the graph, when `omit()` makes no sense in it. */
   readonly withoutOmit?: string;
   readonly makesConditions?: boolean;
@@ -24,6 +24,7 @@ export type Interception = { variable: Binding } | { rewritten: Expr } | { probl
 
 const CONTEXT = bind({ kind: "context" }, mapOf(STRING, DYN));
 
+/** What to say of a name that has a meaning in other parts of a graph. */
 const ELSEWHERE = new Map([
   ["each", `"each" exists only in a collection's readyWhen and in the value of a patch's set.`],
   ["self", `"self" exists only in a patch and in a validation that has a target.`],
@@ -35,10 +36,13 @@ export function withLocals(scope: Scope, locals: readonly (readonly [string, Typ
 }
 
 export function celScope(scope: Scope): CelScope<Frame, Binding> {
-  const { compilation, locals, sealed } = scope;
+  const { compilation, locals, localsOnlyReason } = scope;
   return {
     variable: (name) => locals?.get(name) ?? lookUp(scope, name),
-    names: () => [...(locals?.keys() ?? []), ...(sealed ? [] : ["schema", "context", ...compilation.declared.keys()])],
+    names: () => [
+      ...(locals?.keys() ?? []),
+      ...(localsOnlyReason ? [] : ["schema", "context", ...compilation.declared.keys()]),
+    ],
     functions: (name) => {
       const overload = compilation.functions.get(name)?.() ?? CONDITION_FUNCTIONS.get(name);
       return overload && [overload];
@@ -54,10 +58,10 @@ export function celScope(scope: Scope): CelScope<Frame, Binding> {
   };
 }
 
-function lookUp({ compilation, composite, sealed }: Scope, name: string): Binding | string | undefined {
+function lookUp({ compilation, composite, localsOnlyReason }: Scope, name: string): Binding | string | undefined {
   const node = compilation.declared.get(name);
   if (node === undefined && name !== "schema" && name !== "context") return ELSEWHERE.get(name);
-  if (sealed !== undefined) return `"${name}" cannot be read here: ${sealed}.`;
+  if (localsOnlyReason !== undefined) return `"${name}" cannot be read here: ${localsOnlyReason}.`;
   if (node !== undefined) return bindNode(node);
   return name === "schema" ? bind({ kind: "schema" }, composite) : CONTEXT;
 }
@@ -66,8 +70,8 @@ function bindNode(node: Declared): Binding {
   return bind({ kind: "node", index: node.index }, node.type());
 }
 
-function interceptStatus({ sealed }: Scope, expr: Expr, isFree: (name: string) => boolean): Interception {
-  if (expr.kind !== "select" || expr.field !== "status" || sealed) return undefined;
+function interceptStatus({ localsOnlyReason }: Scope, expr: Expr, isFree: (name: string) => boolean): Interception {
+  if (expr.kind !== "select" || expr.field !== "status" || localsOnlyReason) return undefined;
   if (expr.operand.kind !== "ident" || expr.operand.name !== "schema" || !isFree("schema")) return undefined;
   const message = "schema is the composite resource without its status.";
   const hint = "Read the resource that the value comes from, or runtime.observed.composite.status.";
@@ -76,7 +80,7 @@ function interceptStatus({ sealed }: Scope, expr: Expr, isFree: (name: string) =
 
 /** Each field of a def is a node of its own, so that reading one neither waits for nor depends on the others. */
 function interceptDefField(scope: Scope, expr: Expr, isFree: (name: string) => boolean): Interception {
-  if (expr.kind !== "select" || expr.operand.kind !== "ident" || scope.sealed) return undefined;
+  if (expr.kind !== "select" || expr.operand.kind !== "ident" || scope.localsOnlyReason) return undefined;
   const id = expr.operand.name;
   const fields = id === scope.siblings?.id ? scope.siblings.fields : scope.compilation.declared.get(id)?.fields;
   if (fields === undefined || !isFree(id)) return undefined;

@@ -1,11 +1,10 @@
 import { listAt, textAt, type JsonObject } from "../../json";
+import { LABEL_OPERATORS } from "../../kube";
 import { Shape } from "../../schema";
 import { didYouMean, within, type Place } from "../diagnostic";
 import type { ValueTemplate } from "../plan";
 import type { Scope } from "./scope";
 import { compileValue } from "./value-templates";
-
-export const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist"];
 
 const TEXT = { type: "string" };
 const objectWith = (properties: JsonObject): JsonObject => ({ type: "object", properties });
@@ -29,12 +28,12 @@ const SELECTOR = new Shape(
 export function compileSelector(scope: Scope, metadata: JsonObject, place: Place): ValueTemplate {
   listAt(metadata, "selector", "matchExpressions").forEach((requirement, index) => {
     const operator = textAt(requirement, "operator") ?? "";
-    if (OPERATORS.includes(operator) || operator.includes("${")) return;
+    if (LABEL_OPERATORS.includes(operator) || operator.includes("${")) return;
     scope.compilation.report({
       code: "wrong-shape",
       place: within(place, "selector", "matchExpressions", index, "operator"),
-      message: `This must be one of: ${OPERATORS.join(", ")}.`,
-      hint: didYouMean(operator, OPERATORS),
+      message: `This must be one of: ${LABEL_OPERATORS.join(", ")}.`,
+      hint: didYouMean(operator, LABEL_OPERATORS),
     });
   });
   return compileValue(scope, metadata, place, SELECTOR);

@@ -1,6 +1,7 @@
 import { getOwn, isJsonList, isJsonObject, type Json, type JsonObject } from "../../json";
 import { literalMismatch, textMismatch, typeMismatch, UNTYPED, type Shape } from "../../schema";
 import { dependenciesOfAll, NO_DEPENDENCIES } from "../compilation";
+import { COMPILE_COST, RUN_COST } from "../costs";
 import { didYouMean, excerpt, sentence, within, type Place } from "../diagnostic";
 import type { Expression, MapField, TextPart, ValueTemplate } from "../plan";
 import { checkEmbedded, compileParts, compileText, reportAt } from "./expressions";
@@ -8,12 +9,11 @@ import type { Scope } from "./scope";
 
 /** Compiles every expression in a value, and checks the whole against the schema of the field that it fills. */
 export function compileValue(scope: Scope, value: Json, place: Place, shape: Shape = UNTYPED): ValueTemplate {
-  // Each value has its own copy of its path.
-  scope.compilation.budget.spend(16 + 3 * place.path.length);
+  scope.compilation.budget.spend(COMPILE_COST.value + COMPILE_COST.stepOfPath * place.path.length);
   if (typeof value === "string" && value.includes("${")) return compileString(scope, value, place, shape);
-  const misfit = literalMismatch(value, shape);
-  reportMismatch(scope, place, misfit);
-  const inner = misfit === undefined ? shape : UNTYPED;
+  const mismatch = literalMismatch(value, shape);
+  reportMismatch(scope, place, mismatch);
+  const inner = mismatch === undefined ? shape : UNTYPED;
   if (isJsonList(value)) return compileList(scope, value, place, inner);
   return isJsonObject(value) ? compileMap(scope, value, place, inner) : literal(value, place, []);
 }
@@ -24,24 +24,24 @@ export function compileTextValue(scope: Scope, text: string, place: Place): Valu
   return { kind: "text", parts, place, needs: dependenciesOfAll(parts) };
 }
 
-export function fieldOf(form: ValueTemplate | undefined, key: string): ValueTemplate | undefined {
-  if (form?.kind === "map") return form.entries.find((entry) => entry.key === key)?.value;
-  const value = form?.kind === "literal" && isJsonObject(form.value) ? getOwn(form.value, key) : undefined;
-  return form && value !== undefined ? literal(value, within(form.place, key), []) : undefined;
+export function fieldOf(template: ValueTemplate | undefined, key: string): ValueTemplate | undefined {
+  if (template?.kind === "map") return template.entries.find((entry) => entry.key === key)?.value;
+  const value = template?.kind === "literal" && isJsonObject(template.value) ? getOwn(template.value, key) : undefined;
+  return template && value !== undefined ? literal(value, within(template.place, key), []) : undefined;
 }
 
-export function expressionsIn(form: ValueTemplate | undefined): Expression[] {
+export function expressionsIn(template: ValueTemplate | undefined): Expression[] {
   const inText = (parts: string | readonly TextPart[]): Expression[] =>
     typeof parts === "string" ? [] : parts.filter((part) => typeof part !== "string");
-  switch (form?.kind) {
+  switch (template?.kind) {
     case "expression":
-      return [form.expression];
+      return [template.expression];
     case "text":
-      return inText(form.parts);
+      return inText(template.parts);
     case "list":
-      return form.items.flatMap(expressionsIn);
+      return template.items.flatMap(expressionsIn);
     case "map":
-      return form.entries.flatMap(({ key, value }) => [...inText(key), ...expressionsIn(value)]);
+      return template.entries.flatMap(({ key, value }) => [...inText(key), ...expressionsIn(value)]);
     default:
       return [];
   }
@@ -58,8 +58,8 @@ function compileString(scope: Scope, text: string, place: Place, shape: Shape): 
     reportMismatch(scope, place, literalMismatch(text, shape));
     return literal(text, place, []);
   }
-  const misfit = typeMismatch(first.type, shape, scope.compilation.budget);
-  if (misfit !== undefined) reportAt(scope, first, "type-mismatch", sentence(misfit));
+  const mismatch = typeMismatch(first.type, shape, scope.compilation.budget);
+  if (mismatch !== undefined) reportAt(scope, first, "type-mismatch", sentence(mismatch));
   return { kind: "expression", expression: first, place, needs: first.needs };
 }
 
@@ -94,13 +94,14 @@ function compileEntry(scope: Scope, key: string, value: Json, place: Place, pare
   return { key, value: compileValue(scope, value, place, shape) };
 }
 
-/** A part with no expression in it is shared by every resource that is rendered from it, at the cost of its size. */
+/** A part with no expression in it. Every resource that is rendered from it shares the value, and is charged for its size. */
 function literal(value: Json, place: Place, inner: readonly ValueTemplate[]): ValueTemplate {
-  const ownText = typeof value === "string" ? value : isJsonObject(value) ? Object.keys(value).join("") : "";
-  const cost = inner.reduce((sum, form) => sum + (form.kind === "literal" ? form.cost : 0), 2 + ownText.length / 16);
+  const ownText = isJsonObject(value) ? Object.keys(value).join("") : value;
+  const ownCost = RUN_COST.literal + (typeof ownText === "string" ? ownText.length / RUN_COST.charactersPerUnit : 0);
+  const cost = inner.reduce((sum, part) => sum + (part.kind === "literal" ? part.cost : 0), ownCost);
   return { kind: "literal", value, cost, place, needs: NO_DEPENDENCIES };
 }
 
-function reportMismatch(scope: Scope, place: Place, misfit: string | undefined): void {
-  if (misfit !== undefined) scope.compilation.report({ code: "type-mismatch", place, message: sentence(misfit) });
+function reportMismatch(scope: Scope, place: Place, mismatch: string | undefined): void {
+  if (mismatch !== undefined) scope.compilation.report({ code: "type-mismatch", place, message: sentence(mismatch) });
 }

@@ -21,7 +21,7 @@ const SET_BY_CROSSPLANE = new Set<FieldStep>([
  */
 export function unguardedFields(plan: Plan, schema: JsonObject): LintWarning[] {
   // A fatal validation stops the step for an XR that lacks a field, so it guards that field everywhere.
-  const validated = plan.rules
+  const validated = plan.validations
     .flatMap(({ fatal, test }) => (fatal ? specReads(test) : []))
     .map(({ path, needed }) => path.slice(0, needed + 1));
 

@@ -35,7 +35,7 @@ function validationExpressions({ test, message, target }: Validation): Expressio
 export function outerExpressions(plan: Plan): Expression[] {
   return [
     ...plan.patches.flatMap(patchExpressions),
-    ...plan.rules.flatMap(validationExpressions),
+    ...plan.validations.flatMap(validationExpressions),
     ...plan.conditions,
     ...inValues(plan.status, plan.connectionSecret, ...plan.context.values(), ...plan.connectionDetails.values()),
   ];

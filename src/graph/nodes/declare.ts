@@ -3,6 +3,7 @@ import { isJsonObject, listAt, textAt, type JsonObject } from "../../json";
 import { isApiVersion, isKindName, type Kind } from "../../kube";
 import { shapeOfKind, type SchemaLookup } from "../../schema";
 import type { Declared } from "../compilation";
+import { COMPILE_COST } from "../costs";
 import { within, type Place } from "../diagnostic";
 import type { Scope } from "../expressions/scope";
 import { checkId, reportDuplicate } from "../input/names";
@@ -14,10 +15,9 @@ import type { ObjectHead } from "./objects";
 import { compileRef } from "./refs";
 import { compileTemplate } from "./templates";
 
-const NODE_COST = 600;
-
 const BODIES = ["template", "externalRef", "def"] as const;
 
+/** The keys that each kind of node may have, besides `id` and `includeWhen`. */
 const KEYS_FOR: Record<(typeof BODIES)[number], readonly (keyof ResourceInput)[]> = {
   template: ["readyWhen", "forEach", "key", "dependsOn", "lifecycle"],
   externalRef: ["readyWhen"],
@@ -57,7 +57,7 @@ function declareNode(
   schemaOf: SchemaLookup,
 ): [Declared, () => unknown] {
   const { compilation } = scope;
-  compilation.budget.spend(NODE_COST);
+  compilation.budget.spend(COMPILE_COST.node);
   const body = bodyOf(scope, input, place);
   if (body === "def") {
     const def = declareDef(scope, input, place);
@@ -74,7 +74,9 @@ function declareNode(
   const compile = input.template ? compileTemplate : compileRef;
   return [
     { kind: input.template ? "template" : "ref", index, many, type: () => (many ? listOf(shape.type) : shape.type) },
-    () => (compilation.nodes[index] = compile(scope, input, head)),
+    () => {
+      compilation.nodes[index] = compile(scope, input, head);
+    },
   ];
 }
 
@@ -105,6 +107,7 @@ function declaredKind({ compilation }: Scope, object: JsonObject, place: Place):
     const message = `This must be plain text with no expression, such as ${example}.`;
     return compilation.report({ code: "wrong-shape", place: within(place, key), message });
   };
-  const [apiVersion, kind] = [read("apiVersion", isApiVersion, "apps/v1"), read("kind", isKindName, "Deployment")];
+  const apiVersion = read("apiVersion", isApiVersion, "apps/v1");
+  const kind = read("kind", isKindName, "Deployment");
   return apiVersion !== undefined && kind !== undefined ? { apiVersion, kind } : undefined;
 }

@@ -1,6 +1,7 @@
 import { BOOL, listOf, type Type } from "../../cel";
 import { getOwn, type JsonObject } from "../../json";
 import { bind, dependenciesOfAll, type Binding, type Declared } from "../compilation";
+import { COMPILE_COST } from "../costs";
 import { within, type Place } from "../diagnostic";
 import { compileConditions } from "../expressions/expressions";
 import { withLocals, type Scope } from "../expressions/scope";
@@ -22,7 +23,8 @@ function writtenFields(scope: Scope, input: ResourceInput, place: Place): [strin
     .map((name) => {
       const fieldPlace = within(place, "def", name);
       if (name.includes("${")) {
-        const [message, hint] = ["The name of a def's field cannot be computed.", "Put the map one level down."];
+        const message = "The name of a def's field cannot be computed.";
+        const hint = "Put the map one level down.";
         scope.compilation.report({ code: "invalid-name", place: { ...fieldPlace, inKey: true }, message, hint });
       }
       return [name, (inner) => compileValue(inner, getOwn(def, name) ?? null, fieldPlace)];
@@ -48,7 +50,11 @@ function declareFields(scope: Scope, input: ResourceInput, place: Place): Declar
       compileIncludeWhen();
       const value = compile();
       const needs = dependenciesOfAll([...includeWhen, value]);
-      compilation.budget.spend(64 + 8 * includeWhen.length + 12 * needs.length);
+      compilation.budget.spend(
+        COMPILE_COST.defField +
+          COMPILE_COST.conditionOfDefField * includeWhen.length +
+          COMPILE_COST.dependencyOfDefField * needs.length,
+      );
       compilation.nodes[index] = { kind: "def", index, id, label, place, needs, includeWhen, value };
       return typeOfValue(value, compilation.budget);
     });
@@ -68,8 +74,8 @@ function declareFields(scope: Scope, input: ResourceInput, place: Place): Declar
 }
 
 function readingOf({ index, type }: Declared, place: Place): ValueTemplate {
-  const { source, read } = bind({ kind: "node", index }, type());
-  const expression = { place, source: "", start: 0, type: type(), needs: [index], reads: [source], run: read };
+  const { ref, read } = bind({ kind: "node", index }, type());
+  const expression = { place, source: "", start: 0, type: type(), needs: [index], reads: [ref], run: read };
   return { kind: "expression", expression, place, needs: expression.needs };
 }
 
@@ -103,6 +109,7 @@ function compileList(scope: Scope, input: ResourceInput, place: Place, index: nu
       (labels) => compilation.reportCycle(labels, place),
     );
     siblings.set(name, () => {
+      // Compiling the field is what gives it its slot.
       const known = type();
       return bind({ kind: "local", slot }, known);
     });

@@ -1,5 +1,6 @@
 import { reachable } from "../../basics";
 import { Budget } from "../../cel";
+import { RUN_COST } from "../costs";
 import type { Dependencies, Plan, TemplateNode } from "../plan";
 
 /** The nodes that these lead to, looking through defs, which stand for no object. */
@@ -7,7 +8,7 @@ export function throughDefs(plan: Plan, needs: Dependencies, budget: Budget): nu
   const isDef = (index: number): boolean => plan.nodes[index]?.kind.startsWith("def") === true;
   const found = reachable(needs, (index) => {
     const next = isDef(index) ? (plan.nodes[index]?.needs ?? []) : [];
-    budget.spend(24 + next.length);
+    budget.spend(RUN_COST.visitedNode + next.length);
     return next;
   });
   return [...found].filter((index) => !isDef(index));

@@ -15,9 +15,9 @@ export function compileReadyWhen(
   { place, many, id }: ObjectHead,
   own: [string, Type][],
 ): Expression[] {
-  const sealed = `readyWhen sees only ${many ? 'one item, as "each"' : `"${id}" itself`}`;
+  const localsOnlyReason = `readyWhen sees only ${many ? 'one item, as "each"' : `"${id}" itself`}`;
   return compileConditions(
-    withLocals({ ...scope, sealed, withoutOmit: "readyWhen" }, own),
+    withLocals({ ...scope, localsOnlyReason, withoutOmit: "readyWhen" }, own),
     input.readyWhen,
     within(place, "readyWhen"),
   );

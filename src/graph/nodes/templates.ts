@@ -19,10 +19,11 @@ export function compileTemplate(scope: Scope, input: ResourceInput, head: Object
     scope,
     dimensions.map(({ name, element }) => [name, element]),
   );
-  // A shape remembers the fields that it was asked about, and the plan has no use for those that the template sets.
+  // A shape caches each field that it is asked about. Checking against a copy keeps those caches out of the stored plan.
   const body = compileValue(inner, written, within(place, "template"), new Shape(shape.node, shape.position));
   const metadata = fieldOf(body, "metadata");
-  const [name, namespace] = [fieldOf(metadata, "name"), fieldOf(metadata, "namespace")];
+  const name = fieldOf(metadata, "name");
+  const namespace = fieldOf(metadata, "namespace");
   const key = typeof input.key === "string" ? compileTextValue(inner, input.key, within(place, "key")) : undefined;
   checkMetadata(scope, metadata);
   checkIdentity(scope, dimensions, key ? { key } : { name, namespace });
@@ -40,7 +41,7 @@ export function compileTemplate(scope: Scope, input: ResourceInput, head: Object
     name,
     namespace,
     dependsOn: resolveIds(scope, input.dependsOn, within(place, "dependsOn")),
-    retain: input.lifecycle?.deletePolicy === "hold",
+    deletePolicy: input.lifecycle?.deletePolicy ?? "delete",
     ...head,
   };
 }
@@ -52,7 +53,7 @@ function checkIdentity(
   identity: Record<string, ValueTemplate | undefined>,
 ): void {
   const expressions = Object.values(identity).flatMap(expressionsIn);
-  // An expression that could not be parsed may well mention them.
+  // An expression with a mistake may well mention the iterators, so say nothing more about it.
   if (expressions.some(isUnusable)) return;
   const slots = new Set(expressions.flatMap(({ reads }) => reads.map((read) => read.kind === "local" && read.slot)));
   dimensions.forEach(({ name, list }, slot) => {

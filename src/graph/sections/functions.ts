@@ -10,6 +10,7 @@ import {
   type Value,
 } from "../../cel";
 import type { Json } from "../../json";
+import { RUN_COST } from "../costs";
 import { excerpt, within, type Place } from "../diagnostic";
 import { evaluateValue } from "../expressions/evaluate-value";
 import { withLocals, type Scope } from "../expressions/scope";
@@ -19,9 +20,7 @@ import { checkName, reportDuplicate } from "../input/names";
 import type { FunctionInput } from "../input/schema";
 import type { Expression, Frame, ValueTemplate, VariableRef } from "../plan";
 
-const CALL_COST = 16;
-
-/** Data that a function's body found absent. The call is all that the calling expression can point at. */
+/** Data that a function's body found absent. A range could only point at the call, so this carries the body's text too. */
 export class MissingInFunction extends Missing {
   constructor(
     missing: Missing,
@@ -55,7 +54,7 @@ function declareFunction(scope: Scope, { name, params, body }: FunctionInput, pl
     seen.add(param);
   });
   const inner = withLocals(
-    { ...scope, sealed: "a function sees only its parameters and other functions" },
+    { ...scope, localsOnlyReason: "a function sees only its parameters and other functions" },
     names.map((param) => [param, DYN]),
   );
   let run: Overload["run"] = () => null;
@@ -63,9 +62,9 @@ function declareFunction(scope: Scope, { name, params, body }: FunctionInput, pl
     `${name}()`,
     place,
     () => {
-      const form = compileValue(inner, body as Json, within(place, "body"));
-      run = runner(name, form);
-      return typeOfValue(form, compilation.budget);
+      const template = compileValue(inner, body as Json, within(place, "body"));
+      run = runner(name, template);
+      return typeOfValue(template, compilation.budget);
     },
     (calls) =>
       compilation.report({ code: "cycle", place, message: `A function cannot call itself: ${calls.join(" -> ")}.` }),
@@ -76,7 +75,7 @@ function declareFunction(scope: Scope, { name, params, body }: FunctionInput, pl
 
 function runner(name: string, body: ValueTemplate): Overload["run"] {
   return (budget, ...args) => {
-    budget.spend(CALL_COST);
+    budget.spend(RUN_COST.functionCall);
     return evaluateValue(body, new FunctionCall(name, args, budget));
   };
 }
@@ -88,8 +87,8 @@ class FunctionCall implements Frame {
     readonly budget: Budget,
   ) {}
 
-  read(source: VariableRef): Result {
-    return source.kind === "local" ? (this.args[source.slot] ?? null) : null;
+  read(variable: VariableRef): Result {
+    return variable.kind === "local" ? (this.args[variable.slot] ?? null) : null;
   }
 
   evaluate<T>(expression: Expression, finish: (value: Value) => T | Fault): T | Fault {

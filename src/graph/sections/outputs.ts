@@ -1,12 +1,14 @@
-import { typeName } from "../../cel";
+import { reachable } from "../../basics";
+import { parse, ParseError, partsOf, typeName, type Expr } from "../../cel";
 import { getOwn, isJsonList, valueAt, type Json, type JsonObject } from "../../json";
 import { within, type Place } from "../diagnostic";
 import { elementOf, givesConditions } from "../expressions/conditions";
-import { compileStandalone, reportAt } from "../expressions/expressions";
+import { compileStandalone, costOfCompiling, reportAt } from "../expressions/expressions";
 import type { Scope } from "../expressions/scope";
 import { compileSelector } from "../expressions/selectors";
 import { compileValue } from "../expressions/value-templates";
 import { sectionOf, type Graph } from "../input/read";
+import { scan } from "../input/scan";
 import type { Expression, Plan, ValueTemplate } from "../plan";
 
 type Outputs = Pick<Plan, "status" | "conditions" | "context" | "connectionDetails" | "connectionSecret">;
@@ -16,7 +18,9 @@ const DETAIL_KINDS = new Set(["string", "bytes", "int", "uint", "double", "bool"
 /** Everything that a graph gives besides its resources. */
 export function compileOutputs(scope: Scope, graph: Graph): Outputs {
   const connectionDetails = compileEach(scope, sectionOf(graph, "connectionDetails"), { path: ["connectionDetails"] });
-  for (const form of connectionDetails.values()) if (form.kind === "expression") checkDetail(scope, form.expression);
+  for (const template of connectionDetails.values()) {
+    if (template.kind === "expression") checkDetail(scope, template.expression);
+  }
   const secret = sectionOf(graph, "writeConnectionSecretToRef");
   return {
     ...compileStatus({ ...scope, withoutOmit: "status" }, sectionOf(graph, "status"), { path: ["status"] }),
@@ -54,7 +58,7 @@ function compileStatus(
   if (status === undefined) return { status: undefined, conditions: [] };
   const conditions = valueAt(status, "conditions") ?? null;
   const entries = isJsonList(conditions) ? conditions : [conditions];
-  if (!entries.some((entry) => typeof entry === "string" && /\bruntime\s*\.\s*newCondition\s*\(/.test(entry))) {
+  if (!entries.some((entry) => makesCondition(scope, entry))) {
     return { status: compileValue(scope, status, place), conditions: [] };
   }
   const fields = Object.fromEntries(Object.entries(status).filter(([key]) => key !== "conditions"));
@@ -63,6 +67,32 @@ function compileStatus(
     status: compileValue(scope, fields, place),
     conditions: entries.map((entry, index) => compileConditionEntry(scope, entry, placeOf(index))),
   };
+}
+
+/** Whether an entry calls `runtime.newCondition`. If none does, `status.conditions` is a field like any other. */
+function makesCondition({ compilation }: Scope, entry: Json): boolean {
+  const scanned = typeof entry === "string" && entry.includes("newCondition") ? scan(entry) : undefined;
+  if (scanned?.kind !== "scanned") return scanned !== undefined;
+  return scanned.pieces.some((piece) => {
+    if (typeof piece === "string") return false;
+    compilation.budget.spend(costOfCompiling(piece.source));
+    try {
+      return [...reachable([parse(piece.source)], partsOf)].some(isNewCondition);
+    } catch (error) {
+      if (!(error instanceof ParseError)) throw error;
+      // The syntax error is reported when the entry is compiled, and the other entries should draw no false alarm.
+      return true;
+    }
+  });
+}
+
+function isNewCondition(expr: Expr): boolean {
+  return (
+    expr.kind === "call" &&
+    expr.name === "newCondition" &&
+    expr.target?.kind === "ident" &&
+    expr.target.name === "runtime"
+  );
 }
 
 function compileConditionEntry(scope: Scope, entry: Json, place: Place): Expression {

@@ -6,7 +6,7 @@ import { within, type Place } from "../diagnostic";
 import { withLocals, type Scope } from "../expressions/scope";
 import { compileValue } from "../expressions/value-templates";
 import type { PatchInput } from "../input/schema";
-import type { Patch } from "../plan";
+import type { FieldToSet, Patch } from "../plan";
 import { compileTarget, withSelf } from "./targets";
 
 export function compilePatch(scope: Scope, input: PatchInput, place: Place): Patch {
@@ -18,27 +18,24 @@ export function compilePatch(scope: Scope, input: PatchInput, place: Place): Pat
   const body = input.body ? compileValue(withSelf(scope), input.body as JsonObject, within(place, "body")) : undefined;
   const set = (input.set ?? []).map((entry, index) => compileSet(scope, entry, within(place, "set", index)));
   const needs = dependenciesOfAll([target, body, ...set.map(({ value }) => value)]);
-  const spares = new Set(compilation.ancestry(needs).flatMap((node) => (node.kind === "template" ? node.id : [])));
+  const exemptIds = new Set(compilation.ancestry(needs).flatMap((node) => (node.kind === "template" ? node.id : [])));
   input.target?.ids?.forEach((id, position) => {
-    if (!spares.has(id)) return;
+    if (!exemptIds.has(id)) return;
     const message = `This patch reads "${id}", directly or not, so "${id}" would wait for itself.`;
     const hint = `Take it out of ids, or read it with runtime.optional(${id}).`;
     compilation.report({ code: "invalid-target", place: within(target.place, "ids", position), message, hint });
   });
-  return { place, target, body, set, needs, spares };
+  return { place, target, body, set, needs, exemptIds };
 }
 
-function compileSet(
-  scope: Scope,
-  { path, value }: { path: string; value: unknown },
-  place: Place,
-): Patch["set"][number] {
+function compileSet(scope: Scope, { path, value }: { path: string; value: unknown }, place: Place): FieldToSet {
+  const pathPlace = within(place, "path");
   const steps = path.includes("${") ? undefined : parseFieldPath(path);
   if (steps === undefined) {
     const hint = "Write it as in spec.containers.[name=app].image, with no expression.";
     scope.compilation.report({
       code: "invalid-path",
-      place: within(place, "path"),
+      place: pathPlace,
       message: "This is not a field path.",
       hint,
     });
@@ -47,5 +44,5 @@ function compileSet(
     ["self", DYN],
     ["each", DYN],
   ]);
-  return { path: steps ?? [], value: compileValue(inner, value as Json, within(place, "value")) };
+  return { path: steps ?? [], pathPlace, value: compileValue(inner, value as Json, within(place, "value")) };
 }

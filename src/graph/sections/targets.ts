@@ -26,7 +26,8 @@ export function compileTarget(scope: Scope, input: TargetInput, place: Place): T
   });
   const text = (key: "apiVersion" | "kind"): ValueTemplate | undefined =>
     typeof input[key] === "string" ? compileTextValue(scope, input[key], within(place, key)) : undefined;
-  const [apiVersion, kind] = [text("apiVersion"), text("kind")];
+  const apiVersion = text("apiVersion");
+  const kind = text("kind");
   const metadata = input.metadata
     ? compileSelector(scope, input.metadata as JsonObject, within(place, "metadata"))
     : undefined;

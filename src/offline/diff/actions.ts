@@ -1,10 +1,10 @@
 import { dispositionOf } from "../../crossplane";
-import type { Outcome, UnwantedReason } from "../../engine";
+import { isHidden, masked, type Outcome, type UnwantedReason } from "../../engine";
 import { MASK } from "../../graph";
 import { listAt, patched, textAt, type Json, type JsonObject, type Path } from "../../json";
 import { composedManagers, kindOf, nameOf, namespaceOf, ownershipOf } from "../../kube";
 import type { Reconciled } from "../pipeline/reconcile";
-import { isHidden, masked, secretsOf, type Secrets } from "../pipeline/secrets";
+import { secretsOf, type Secrets } from "../pipeline/secrets";
 import { fieldChanges, type FieldChange } from "./field-changes";
 
 /** What a reconcile does to one resource. But for `key`, it holds no secret. */
@@ -99,7 +99,7 @@ function whyDeleted(outcomes: readonly Outcome[], skipped: readonly string[]): s
 }
 
 function whyHeld(outcome: Outcome | undefined): string {
-  if (outcome?.kind === "retained") {
+  if (outcome?.kind === "held-by-policy") {
     return `${reasonText(outcome.id, outcome.reason)}, but its lifecycle.deletePolicy is hold`;
   }
   return `it waits for ${outcome?.kind === "waiting" ? outcome.wait.awaited : "data"}`;

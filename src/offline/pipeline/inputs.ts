@@ -2,7 +2,7 @@ import { InputError } from "../../basics";
 import type { LiveResource } from "../../engine";
 import { listAt, merged, objectAt, textAt, type JsonObject } from "../../json";
 import { groupKindOf, groupOf, isSecret, kindKey, nameOf, namespaceOf, type Kind } from "../../kube";
-import { schemasOf, withDefaults, type SchemaLookup } from "../../schema";
+import { chooseSchemas, isXrd, kindsDefinedBy, withDefaults, type SchemaLookup } from "../../schema";
 import { compositionOf, type Composition } from "../files/composition";
 import type { Contents, Located } from "../files/documents";
 import { controllerOf, keyOf } from "./objects";
@@ -39,8 +39,6 @@ export interface InputFiles {
 
 export type Warn = (message: string) => void;
 
-export const isXrd = ({ kind }: JsonObject): boolean => kind === "CompositeResourceDefinition";
-
 export function compositionIn({ name, objects }: Contents): Composition {
   const found = objects.flatMap((object) => compositionOf(object) ?? []);
   const [only, second] = found.filter(({ steps }) => steps.length > 0);
@@ -64,9 +62,10 @@ export function reconcileInputsOf(files: InputFiles, warn: Warn): ReconcileInput
   const beside = files.xr.objects.filter(
     (object) => object !== given && !isXrd(object.value) && !compositionOf(object),
   );
-  const documents = [...files.xr.objects.map(({ value }) => value), ...files.schemaDocuments];
+  const found = files.xr.objects.map(({ value }) => value);
+  const documents = [...found, ...files.schemaDocuments];
   const xrd = files.xrd ? xrdIn(files.xrd, kind) : documents.findLast((document) => defines(document, kind));
-  const schemas = schemasOf([...documents, ...(xrd ? [xrd] : [])]);
+  const schemas = chooseSchemas({ xrKind: kind, found, given: files.schemaDocuments, xrd: xrd && [xrd] }).schemaOf;
   const observed = [...beside, ...files.observed];
   const defaulted = (xr: JsonObject): JsonObject => (xrd ? withDefaults(xr, schemas(kind) ?? {}) : xr);
   const givenXr = defaulted(given.value);
@@ -106,22 +105,6 @@ function couldBeXr(object: JsonObject): boolean {
 
 function defines(document: JsonObject, kind: Kind): boolean {
   return isXrd(document) && kindsDefinedBy(document).some((defined) => kindKey(defined) === kindKey(kind));
-}
-
-/** The version that Compositions refer to comes first. */
-function kindsDefinedBy(xrd: JsonObject): Kind[] {
-  const group = textAt(xrd, "spec", "group");
-  const kind = textAt(xrd, "spec", "names", "kind") ?? "";
-  const isReferenceable = (version: unknown): number => Number((version as JsonObject | null)?.referenceable === true);
-  return listAt(xrd, "spec", "versions")
-    .toSorted((a, b) => isReferenceable(b) - isReferenceable(a))
-    .map((version) => ({ apiVersion: `${group}/${textAt(version, "name")}`, kind }));
-}
-
-/** A bare ResourceGraph does not name its XR, but one XRD leaves no doubt. */
-export function onlyKindIn(documents: readonly JsonObject[]): Kind | undefined {
-  const kinds = documents.filter(isXrd).flatMap((xrd) => kindsDefinedBy(xrd)[0] ?? []);
-  return new Set(kinds.map(({ kind }) => kind)).size === 1 ? kinds.at(-1) : undefined;
 }
 
 function xrdIn({ name, objects }: Contents, kind: Kind): JsonObject {

@@ -136,5 +136,5 @@ export function displaced({ inputs: { xr, live }, run, composed }: Reconciled): 
 }
 
 export function waitingIn({ run }: Reconciled): string[] {
-  return run.steps.flatMap(({ evaluation }) => waitingSentences(evaluation.stalled));
+  return run.steps.flatMap(({ evaluation }) => waitingSentences(evaluation.waiting));
 }

@@ -1,6 +1,4 @@
-import type { FieldPattern } from "../../engine";
-import { MASK } from "../../graph";
-import { isJsonList, isJsonObject, type Json, type Path } from "../../json";
+import { isHidden, type FieldPattern } from "../../engine";
 import { isSecret } from "../../kube";
 import type { Finished } from "./runner";
 
@@ -11,6 +9,7 @@ export interface Secrets {
   readonly hidesName: boolean;
 }
 
+/** Gathers what each step found out about one resource. */
 export function secretsOf({ steps, desired }: Finished, key: string): Secrets {
   const outcomes = steps.flatMap(({ evaluation }) => evaluation.outcomes.get(key) ?? []);
   const fields = outcomes.flatMap((outcome) => (outcome.kind === "rendered" ? outcome.secrets : []));
@@ -25,18 +24,4 @@ export function secretsOf({ steps, desired }: Finished, key: string): Secrets {
     return node?.kind === "template" && evaluation.hasSecretName(node);
   });
   return { fields, hidesKey, hidesName: hidesKey || isNameHidden || mayBeSecret };
-}
-
-export function isHidden(fields: readonly FieldPattern[], path: Path): boolean {
-  return fields.some(
-    (field) => field.length <= path.length && field.every((step, at) => (step ?? path[at]) === path[at]),
-  );
-}
-
-/** The value at `path`, with every secret in it replaced. */
-export function masked(value: Json, fields: readonly FieldPattern[], path: Path): Json {
-  if (isHidden(fields, path)) return MASK;
-  if (isJsonList(value)) return value.map((item, index) => masked(item, fields, [...path, index]));
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, masked(entry, fields, [...path, key])]));
 }

@@ -54,7 +54,7 @@ export function factsOf(reconciled: Reconciled): JsonObject {
       listAt(xr, "status", "conditions").map((entry) => [textAt(entry, "type"), entry]),
     ) as JsonObject,
     ready: Object.fromEntries([...run.desired.resources].map(([key, { ready }]) => [key, ready === true])),
-    waiting: run.steps.flatMap(({ evaluation }) => evaluation.stalled.map(({ name }) => name)).sort(),
+    waiting: run.steps.flatMap(({ evaluation }) => evaluation.waiting.map(({ name }) => name)).sort(),
     held: keysTo("hold"),
     deleted: keysTo("delete"),
     context: run.context,

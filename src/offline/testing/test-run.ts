@@ -2,7 +2,6 @@ import { InputError } from "../../basics";
 import { describe } from "../../graph";
 import { isJsonObject, patched, type Json, type JsonObject } from "../../json";
 import { nameOf, namespaceOf } from "../../kube";
-import { schemasOf, type SchemaLookup } from "../../schema";
 import { yamlText } from "../../yaml";
 import { asObject, documentsOf, readContents, unlisted, type Contents, type Located } from "../files/documents";
 import { readSchemaDocuments } from "../files/schemas";
@@ -36,7 +35,7 @@ export interface TestRun extends Snapshots {
   readonly coverage: Coverage;
   warn(message: string): void;
   /** The KRM function: a ResourceList in, and one out. */
-  transform(list: string, schemas: SchemaLookup): { output: string; report: string; failed: boolean };
+  transform(list: string, schemaDocuments: readonly JsonObject[]): { output: string; report: string; failed: boolean };
 }
 
 type Shared = Pick<InputFiles, "composition" | "xrd" | "schemaDocuments">;
@@ -126,7 +125,7 @@ function changed(inputs: ReconcileInputs, step: Located<Json>): ReconcileInputs 
 
 /** As kustomize and kpt run a graph. */
 function transforming(test: Located<Json>, { composition, xrd, schemaDocuments }: Shared, run: TestRun): Player {
-  const schemaOf = schemasOf([...schemaDocuments, ...(xrd?.objects ?? []).map(({ value }) => value)]);
+  const given = [...schemaDocuments, ...(xrd?.objects ?? []).map(({ value }) => value)];
   const graph = composition.written.value;
   const config = (test.value as Test).functionConfig
     ? contentsOf(test.at("functionConfig")).objects[0]?.value
@@ -139,7 +138,7 @@ function transforming(test: Located<Json>, { composition, xrd, schemaDocuments }
   return (step) => {
     const content = config ? { functionConfig: config, items: [graph, ...items] } : { functionConfig: graph, items };
     const list = yamlText({ apiVersion: "config.kubernetes.io/v1", kind: "ResourceList", ...content });
-    const { output, report, failed } = run.transform(list, schemaOf);
+    const { output, report, failed } = run.transform(list, given);
     if (failed) {
       const cause = failureAt(step, "function-failed", report.replace(/^error: /, "").trim());
       return { kind: "fatal", message: report, causes: [cause] };

@@ -1,0 +1,48 @@
+/**
+ * What the engine's own work takes from the budget, in the units that CEL's steps are charged in. Each figure is in
+ * proportion to the time or memory that the work takes, so that a runaway graph stops about as soon whatever it does.
+ */
+export const COST = {
+  // Nodes.
+  memoEntry: 8,
+  /** Unwinding the stack when a question about a node needs its own answer. */
+  reentry: 100,
+  dependency: 2,
+  ancestor: 16,
+  defField: 16,
+  /** One item, whatever it holds. A resource also has to be named, recorded and sent. */
+  item: { template: 450, "def-list": 100 },
+  iteratorOfItem: 4,
+  fetchedObject: 8,
+  /** Looking at one resource or node during a search of them all. */
+  scannedResource: 4,
+  connectionDetail: 8,
+  bytesPerUnit: 16,
+
+  // Values.
+  /** A literal is shared and not copied, but whoever encodes it pays this many times what a reader does. */
+  literalFactor: 8,
+  container: 8,
+  entry: 4,
+  copiedElement: 2,
+  copiedMap: 20,
+  copiedEntry: 8,
+  bytesPerCharacter: 4,
+
+  // Selectors, patches and validations.
+  labelMatch: 4,
+  targetMatch: 4,
+  patchCandidate: 2,
+  patch: 24,
+  pathStep: 4,
+  failedValidation: 64,
+  messagePart: 8,
+
+  // Usages.
+  usageCandidate: 16,
+  usage: 64,
+
+  // Finding out, without running them, whether expressions read a secret.
+  inspectedExpression: 16,
+  inspectedVariable: 4,
+} as const;

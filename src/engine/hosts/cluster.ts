@@ -1,0 +1,81 @@
+// The driver for a step of a Composition. Objects are live, and what is missing now may come later.
+import { Budget } from "../../cel";
+import { BUDGET, pathText, type Patch, type Plan } from "../../graph";
+import { exclusionAmong } from "../nodes/dependencies";
+import { observeLive } from "../nodes/observed";
+import { NodeResolver, type Host } from "../nodes/resolver";
+import type { Evaluation, ValidationResult } from "../outcome";
+import { conditionsOf } from "../outputs/conditions";
+import { contextOf } from "../outputs/context";
+import { statusOf } from "../outputs/status";
+import { fatalFailureIn, undecidedIn, validateInputs, validateResources } from "../outputs/validations";
+import { passOnEarlier } from "../resources/earlier";
+import type { Outcomes } from "../resources/outcomes";
+import { applyPatch, type PatchPolicy } from "../resources/patches";
+import type { Snapshot } from "../snapshot";
+import { Failed, Waiting } from "../unresolved";
+import { composeOwnResources, evaluatedOf, failureOf, resolveInputs, withinBudget, type Composed } from "./phases";
+
+export const CLUSTER: Host = { observeTemplate: observeLive, hasReadiness: true };
+
+/** Prefetching only saves a round, so a runaway graph gets little time for it. */
+const PREFETCH_BUDGET = BUDGET / 10;
+
+/** Gives the outcome of every resource, or the reasons why there can be none. */
+export function evaluateInCluster(plan: Plan, snapshot: Snapshot, budget = BUDGET): Evaluation {
+  return withinBudget(new NodeResolver(plan, snapshot, CLUSTER, new Budget(budget)), runPhases);
+}
+
+/** Looks up the refs and renders nothing, so that the host learns early what it has to fetch. */
+export function prefetchRefs(plan: Plan, snapshot: Snapshot): void {
+  withinBudget(new NodeResolver(plan, snapshot, CLUSTER, new Budget(PREFETCH_BUDGET)), (resolver) => {
+    for (const node of plan.order) if (node.kind === "ref") resolver.refObjects.of(node);
+  });
+}
+
+function runPhases(resolver: NodeResolver): Evaluation {
+  const mistake = resolveInputs(resolver);
+  const results = validateInputs(resolver);
+  const undecided = undecidedIn(results);
+  // A validation may be there to guard against the mistake, so one that is undecided or has failed is reported first.
+  let composed = mistake && !undecided ? mistake : compose(resolver, undecided);
+  if (!(composed instanceof Failed)) results.push(...validateResources(resolver, composed.outcomes));
+  const failure = fatalFailureIn(results);
+  if (failure) return failure;
+  // A validation with a target is found to be undecided only once its resources have rendered. They must wait after all.
+  if (!undecided && undecidedIn(results)) composed = compose(resolver, undecidedIn(results));
+  return composed instanceof Failed ? failureOf(composed) : withOutputs(resolver, composed, results);
+}
+
+function compose(resolver: NodeResolver, undecided: Waiting | undefined): Composed | Failed {
+  const composed = composeOwnResources(resolver, undecided);
+  if (composed instanceof Failed) return composed;
+  passOnEarlier(resolver.snapshot, composed.outcomes);
+  for (const patch of resolver.plan.patches) {
+    if (exclusionAmong(resolver, patch.needs)) continue;
+    const failure = applyPatch(resolver, composed.outcomes, patch, policyFor(patch, composed.outcomes));
+    if (failure) return failure;
+  }
+  return composed;
+}
+
+/** A target's resource may simply not be there yet. A resource whose patch waits must not be applied without it. */
+function policyFor(patch: Patch, outcomes: Outcomes): PatchPolicy {
+  return {
+    namesMustMatch: false,
+    onWait: (key, resource, { awaited, detail }) => {
+      outcomes.makeWait(key, resource, new Waiting(`${awaited} (for ${pathText(patch.place.path)})`, detail));
+      return undefined;
+    },
+  };
+}
+
+function withOutputs(resolver: NodeResolver, composed: Composed, results: readonly ValidationResult[]): Evaluation {
+  const status = statusOf(resolver);
+  if (status instanceof Failed) return failureOf(status);
+  const conditions = conditionsOf(resolver);
+  if (conditions instanceof Failed) return failureOf(conditions);
+  const context = contextOf(resolver);
+  if (context instanceof Failed) return failureOf(context);
+  return evaluatedOf(resolver, composed, results, { status, conditions, context });
+}

@@ -1,0 +1,117 @@
+// Whose is a live resource that no template rendered? Its key is all there is to go by, and the answer decides whether it
+// is held or deleted. Each claim below names some keys for a template, and the first claim to name a key wins it.
+import type { TemplateNode } from "../../graph";
+import type { JsonObject } from "../../json";
+import { groupKindOf } from "../../kube";
+import { COST } from "../costs";
+import { indexLabelOf, isItemKey } from "../keys";
+import type { NodeResolver } from "../nodes/resolver";
+import { Excluded, isUnresolved, Waiting } from "../unresolved";
+import type { TemplateResult } from "./templates";
+
+/** A template, as the claims see it. */
+export interface Claimant extends TemplateResult {
+  readonly resolver: NodeResolver;
+  /** A Fatal validation cannot be decided yet. */
+  readonly isUndecided: boolean;
+  /** Whether a resource that this template wins is held. If not, it is deleted. */
+  readonly holds: boolean;
+  /** The live keys of the template's kind that neither an earlier claim nor an earlier step has. */
+  unclaimedOfKind(): readonly string[];
+}
+
+interface Claim {
+  readonly name: string;
+  /** The resources may well be somebody else's. They are held, and nothing else is concluded from the claim. */
+  readonly isGuess?: boolean;
+  appliesTo(template: Claimant): boolean;
+  keys(template: Claimant): readonly string[];
+}
+
+/** The surer claim comes first. Of two that are equally unsure, the one that holds the resource comes first. */
+export const CLAIMS: readonly Claim[] = [
+  {
+    name: "an excluded template that holds, for what its `key` gives",
+    appliesTo: ({ node, holds }) => node.key !== undefined && holds,
+    keys: (template) => keysIfIncluded(template) ?? [],
+  },
+  {
+    // A template that would delete must match the object too, because a node with `key` may use any text as its key.
+    name: "a template, for the keys that point to its id",
+    appliesTo: () => true,
+    keys: (template) => (template.holds ? keysById(template) : withOwnSpelling(template, keysById(template))),
+  },
+  {
+    // A patch or a later step may have taken the index label off.
+    name: "a collection that holds, for its items that have no index label",
+    appliesTo: ({ node, holds }) => node.many && !node.key && holds,
+    keys: (template) => {
+      const candidates = template.unclaimedOfKind();
+      template.resolver.budget.spend(COST.scannedResource * candidates.length);
+      return withOwnSpelling(template, candidates);
+    },
+  },
+  {
+    // The input that an undecided validation has yet to judge may be what changed a key.
+    name: "a template with `key` that cannot tell all its keys, for everything of its kind",
+    isGuess: true,
+    appliesTo: (template) => template.node.key !== undefined && (template.isUndecided || waitsForKeys(template)),
+    keys: (template) => template.unclaimedOfKind(),
+  },
+  {
+    name: "a template with `key` whose policy is to hold, for its former keys",
+    appliesTo: ({ node }) => node.key !== undefined && node.deletePolicy === "hold",
+    keys: formerKeys,
+  },
+  {
+    name: "a template, for the keys that point to its id but hold another kind or name",
+    appliesTo: () => true,
+    keys: keysById,
+  },
+  {
+    name: "a template with `key`, for its former keys",
+    appliesTo: ({ node }) => node.key !== undefined,
+    keys: formerKeys,
+  },
+];
+
+function keysById({ resolver, node }: Claimant): string[] {
+  return resolver.liveIndex.byId(node).map(([key]) => key);
+}
+
+/** The keys whose live object is of the template's kind, and has the name that the key spells. */
+function withOwnSpelling({ resolver, node }: Claimant, keys: readonly string[]): string[] {
+  return keys.filter((key) => wouldHaveKey(node, liveObject(resolver, key), key));
+}
+
+function wouldHaveKey({ id, type, many }: TemplateNode, object: JsonObject, key: string): boolean {
+  return (many ? isItemKey(key, id, object) : key === id) && groupKindOf(object) === groupKindOf(type);
+}
+
+/** Whether a template waits, and may own live resources under keys that it cannot compute now. */
+function waitsForKeys({ resolver, node, whyUnrendered }: Claimant): boolean {
+  return whyUnrendered instanceof Waiting && (node.many || isUnresolved(resolver.items.of(node)));
+}
+
+/** The keys that an excluded template would have. Undefined if they cannot be computed. */
+function keysIfIncluded({ resolver, node, whyUnrendered }: Claimant): string[] | undefined {
+  const items = whyUnrendered instanceof Excluded ? resolver.items.of(node) : [];
+  return isUnresolved(items) ? undefined : items.map(({ key }) => key);
+}
+
+/** The live keys that a template with `key` seems to have had, and no longer wants. */
+function formerKeys(template: Claimant): readonly string[] {
+  const { resolver, node } = template;
+  const unclaimed = template.unclaimedOfKind();
+  const computed = keysIfIncluded(template);
+  if (!node.many) return computed ?? unclaimed;
+  if (node.deletePolicy === "hold") return unclaimed;
+  resolver.budget.spend(unclaimed.length);
+  // An object without the index label is more likely a later step's resource than an item.
+  const labelled = unclaimed.filter((key) => indexLabelOf(liveObject(resolver, key)) !== undefined);
+  return [...labelled, ...(computed ?? [])];
+}
+
+function liveObject(resolver: NodeResolver, key: string): JsonObject {
+  return resolver.snapshot.live.get(key)?.resource ?? {};
+}

@@ -1,0 +1,31 @@
+// Which fields of a resource hold secrets, and how they are masked.
+import { MASK, type Expression, type ValueTemplate } from "../../graph";
+import { isJsonList, isJsonObject, type Json, type Path } from "../../json";
+
+/** The path of a field. Undefined stands for any key or index. */
+export type FieldPattern = readonly (string | undefined)[];
+
+/** The fields that `expressions` fill in what `template` renders to. */
+export function fieldsFilledBy(expressions: readonly Expression[], template: ValueTemplate): FieldPattern[] {
+  return expressions.map(({ place }) =>
+    // A secret key can only be hidden by hiding the whole map that holds it.
+    place.path
+      .slice(template.place.path.length, place.inKey ? -1 : undefined)
+      .map((step) => (typeof step === "string" && !step.includes("${") ? step : undefined)),
+  );
+}
+
+/** Whether `path` is one of the secret `fields`, or lies inside one. */
+export function isHidden(fields: readonly FieldPattern[], path: Path): boolean {
+  return fields.some(
+    (field) => field.length <= path.length && field.every((step, at) => (step ?? path[at]) === path[at]),
+  );
+}
+
+/** The value at `path`, with every secret in it replaced. */
+export function masked(value: Json, fields: readonly FieldPattern[], path: Path): Json {
+  if (isHidden(fields, path)) return MASK;
+  if (isJsonList(value)) return value.map((item, index) => masked(item, fields, [...path, index]));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, masked(entry, fields, [...path, key])]));
+}

@@ -1,0 +1,60 @@
+// Where secrets come from. A new source of secrets is added to `isSecretVariable`, and nowhere else.
+import { reachable } from "../../basics";
+import { expressionsIn, type Expression, type Node, type TemplateNode, type VariableRef } from "../../graph";
+import { isSecret } from "../../kube";
+import { COST } from "../costs";
+import type { NodeResolver } from "../nodes/resolver";
+
+/** Whether all that a variable holds is secret. */
+export function isSecretVariable(resolver: NodeResolver, variable: VariableRef): boolean {
+  switch (variable.kind) {
+    case "connection-details":
+      return true;
+    case "node":
+    case "optional": {
+      const node = resolver.node(variable.index);
+      return (node.kind === "template" || node.kind === "ref") && isSecret(node.type);
+    }
+    case "schema":
+    case "composite":
+    case "observed":
+      // A KRM function may be configured by a Secret, which then stands in for the XR.
+      return resolver.snapshot.composite !== undefined && isSecret(resolver.snapshot.composite);
+    default:
+      return false;
+  }
+}
+
+// A resource that is held or deleted has run no expression, so the tracker knows nothing of it. For those, the functions
+// below read the graph, and count every branch.
+
+export function findHasSecretName(resolver: NodeResolver, { forEach, name, namespace }: TemplateNode): boolean {
+  return mayReadSecret(resolver, [...forEach, ...expressionsIn(name), ...expressionsIn(namespace)]);
+}
+
+export function findHasSecretKey(resolver: NodeResolver, node: TemplateNode): boolean {
+  if (node.key) return mayReadSecret(resolver, [...node.forEach, ...expressionsIn(node.key)]);
+  return node.many && resolver.hasSecretName.of(node);
+}
+
+function mayReadSecret(resolver: NodeResolver, expressions: readonly Expression[]): boolean {
+  const throughDefs = reachable(expressions, ({ needs, reads }) => {
+    resolver.budget.spend(COST.inspectedExpression + COST.inspectedVariable * reads.length);
+    return needs.flatMap((index) => expressionsOfDef(resolver.node(index)));
+  });
+  return [...throughDefs].some(({ reads }) => reads.some((variable) => mayHoldSecret(resolver, variable)));
+}
+
+function expressionsOfDef(node: Node): Expression[] {
+  if (node.kind === "def") return expressionsIn(node.value);
+  return node.kind === "def-list" ? [...node.forEach, ...node.fields.flatMap(({ value }) => expressionsIn(value))] : [];
+}
+
+function mayHoldSecret(resolver: NodeResolver, variable: VariableRef): boolean {
+  if (isSecretVariable(resolver, variable)) return true;
+  if (variable.kind !== "observed" && variable.kind !== "desired") return false;
+  const { live, earlier } = resolver.snapshot;
+  const resources = variable.kind === "observed" ? live : earlier.resources;
+  resolver.budget.spend(resources.size);
+  return [...resources.values()].some(({ resource }) => isSecret(resource));
+}
