@@ -13,5 +13,5 @@ export type {
   WaitingNode,
 } from "./outcome";
 export { isHidden, masked, type FieldPattern } from "./secrets/fields";
-export type { Found, LiveResource, PreviousStepResource, Query, Snapshot } from "./snapshot";
+export type { Found, LiveResource, EarlierResource, Query, Snapshot } from "./snapshot";
 export { Excluded, Failed, neverComes, Waiting, type Unresolved } from "./unresolved";

@@ -14,7 +14,7 @@ export interface Snapshot {
     readonly connectionDetails: ReadonlyMap<string, Uint8Array>;
     /** What one of their connection details waits for. A Secret written now would lack that detail. */
     readonly awaitedDetail?: string;
-    readonly resources: ReadonlyMap<string, PreviousStepResource>;
+    readonly resources: ReadonlyMap<string, EarlierResource>;
   };
   /** Finds objects that the graph does not manage. It may return too many: the engine applies labels again. */
   find(query: Query): Found;
@@ -25,7 +25,7 @@ export interface LiveResource {
   readonly connectionDetails?: ReadonlyMap<string, Uint8Array>;
 }
 
-export interface PreviousStepResource {
+export interface EarlierResource {
   readonly resource: JsonObject;
   /** Whether patches and rules may select it. By default they may. */
   readonly targeted?: "never" | "by-name";

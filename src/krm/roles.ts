@@ -1,4 +1,4 @@
-import type { Found, PreviousStepResource, Query, Snapshot } from "../engine";
+import type { Found, EarlierResource, Query, Snapshot } from "../engine";
 import type { JsonObject } from "../json";
 import { groupKindOf, identityOf, nameOf, namespaceOf } from "../kube";
 import { fileOf, isLocal, labelOf, ownerOf, type Item } from "./items";
@@ -61,7 +61,7 @@ function onlyGraphAmong(items: readonly Item[]): Item {
 
 export function snapshotOf({ graph, foreign }: Roles, composite: JsonObject | undefined): Snapshot {
   const graphIdentity = identityOf(graph.seen);
-  const targeted = (item: Item): PreviousStepResource["targeted"] => {
+  const targeted = (item: Item): EarlierResource["targeted"] => {
     if (nameOf(item.seen) === "") return "never";
     return isLocal(item) || (isGraph(item) && identityOf(item.seen) === graphIdentity) ? "by-name" : undefined;
   };

@@ -3,7 +3,7 @@ import {
   prefetchRefs,
   type Evaluated,
   type Evaluation,
-  type PreviousStepResource,
+  type EarlierResource,
   type Snapshot,
 } from "../../engine";
 import type { Diagnostic, Limits, Plan } from "../../graph";
@@ -67,7 +67,7 @@ function decideAfresh(call: Call, cache: PlanCache, limits: Limits, budget: numb
 export function snapshotOf({ request, composite, live, context }: Call, tracker: RequirementTracker): Snapshot {
   const held = new Set(context.held);
   const masked = new Set(context.masked);
-  const resources = new Map<string, PreviousStepResource>();
+  const resources = new Map<string, EarlierResource>();
   // Sorted, since the order in which resources wait or fail must not depend on the order in which they arrive.
   for (const key of [...request.desired.resources.keys()].sort()) {
     resources.set(key, {
