@@ -2,10 +2,11 @@ import { Command, CommanderError } from "commander";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../basics";
-import { addOfflineCommands, schemasOption } from "./flags/offline";
+import { schemasOption } from "./flags/offline";
 import { addServeFlags, serveFlagValues } from "./flags/serve";
 import { asksToServe, limitsOf } from "./flags/serve-options";
 import type { Io } from "./io";
+import { addOfflineCommands } from "./offline-commands";
 import { UsageError } from "./usage-error";
 
 const USAGE_EXIT_CODE = 2;

@@ -78,12 +78,12 @@ export class Compilation {
   /** What must come before a node: all that it reads, and its `dependsOn`. */
   predecessors(index: number): Dependencies {
     const node = this.nodes[index];
-    return node?.kind === "template" ? [...node.needs, ...node.dependsOn] : (node?.needs ?? []);
+    return node?.kind === "template" ? [...node.dependencies, ...node.dependsOn] : (node?.dependencies ?? []);
   }
 
   /** These nodes, and all that must come before them. */
-  ancestry(needs: Dependencies): Node[] {
-    const indexes = reachable(needs, (index) => {
+  ancestry(dependencies: Dependencies): Node[] {
+    const indexes = reachable(dependencies, (index) => {
       const predecessors = this.predecessors(index);
       this.budget.spend(COMPILE_COST.ancestor + COMPILE_COST.edge * predecessors.length);
       return predecessors;
@@ -126,9 +126,9 @@ export class Compilation {
 export const NO_DEPENDENCIES: Dependencies = [];
 
 export function dependenciesOfAll(
-  parts: readonly ({ readonly needs: Dependencies } | string | undefined)[],
+  parts: readonly ({ readonly dependencies: Dependencies } | string | undefined)[],
 ): Dependencies {
   const some: Dependencies[] = [];
-  for (const part of parts) if (typeof part === "object" && part.needs.length > 0) some.push(part.needs);
+  for (const part of parts) if (typeof part === "object" && part.dependencies.length > 0) some.push(part.dependencies);
   return some.length > 1 ? [...new Set(some.flat())] : (some[0] ?? NO_DEPENDENCIES);
 }

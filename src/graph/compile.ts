@@ -104,7 +104,7 @@ function refDepthOf(order: readonly Node[]): number {
   const depths: number[] = [];
   let deepest = 0;
   for (const node of order) {
-    const below = node.needs.reduce((most, index) => Math.max(most, depths[index] ?? 0), 0);
+    const below = node.dependencies.reduce((most, index) => Math.max(most, depths[index] ?? 0), 0);
     depths[node.index] = below + (node.kind === "ref" ? 1 : 0);
     deepest = Math.max(deepest, depths[node.index] ?? 0);
   }

@@ -42,7 +42,7 @@ interface NodeBase {
   /** The id, or `id.field` for one field of a def. */
   readonly label: string;
   readonly place: Place;
-  readonly needs: Dependencies;
+  readonly dependencies: Dependencies;
   readonly includeWhen: readonly Expression[];
 }
 
@@ -97,7 +97,7 @@ export interface Target {
   readonly kind: ValueTemplate | undefined;
   readonly metadata: ValueTemplate | undefined;
   readonly where: Expression | undefined;
-  readonly needs: Dependencies;
+  readonly dependencies: Dependencies;
 }
 
 export interface Patch {
@@ -105,7 +105,7 @@ export interface Patch {
   readonly target: Target;
   readonly body: ValueTemplate | undefined;
   readonly set: readonly FieldToSet[];
-  readonly needs: Dependencies;
+  readonly dependencies: Dependencies;
   /** The ids of the templates that it reads, directly or not. Patching one would make it wait for itself. */
   readonly exemptIds: ReadonlySet<string>;
 }
@@ -126,7 +126,7 @@ export interface Validation {
 }
 
 /** A value as written in a graph, with its expressions compiled. */
-export type ValueTemplate = { readonly place: Place; readonly needs: Dependencies } & (
+export type ValueTemplate = { readonly place: Place; readonly dependencies: Dependencies } & (
   | { readonly kind: "literal"; readonly value: Json; readonly cost: number }
   | { readonly kind: "expression"; readonly expression: Expression }
   | { readonly kind: "text"; readonly parts: readonly TextPart[] }
@@ -148,7 +148,7 @@ export interface Expression {
   /** Where `source` starts in the text at `place`. */
   readonly start: number;
   readonly type: Type;
-  readonly needs: Dependencies;
+  readonly dependencies: Dependencies;
   readonly reads: readonly VariableRef[];
   /** Whether it calls `omit()`. */
   readonly omits?: boolean;

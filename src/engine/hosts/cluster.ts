@@ -52,7 +52,7 @@ function compose(resolver: NodeResolver, undecided: Waiting | undefined): Compos
   if (composed instanceof Failed) return composed;
   passOnEarlier(resolver.snapshot, composed.outcomes);
   for (const patch of resolver.plan.patches) {
-    if (exclusionAmong(resolver, patch.needs)) continue;
+    if (exclusionAmong(resolver, patch.dependencies)) continue;
     const failure = applyPatch(resolver, composed.outcomes, patch, policyFor(patch, composed.outcomes));
     if (failure) return failure;
   }

@@ -61,7 +61,7 @@ function replaceSameObjects({ earlier }: Snapshot, outcomes: Outcomes): Set<stri
 function applyPatches(resolver: NodeResolver, outcomes: Outcomes): Failed | undefined {
   const originals = outcomes.rendered();
   for (const patch of resolver.plan.patches) {
-    if (!exclusionAmong(resolver, patch.needs)) {
+    if (!exclusionAmong(resolver, patch.dependencies)) {
       const failure = applyPatch(resolver, outcomes, patch, {
         // All the objects are here, so a name that matches none is a typo.
         namesMustMatch: true,

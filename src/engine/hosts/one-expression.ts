@@ -30,10 +30,10 @@ export function evaluateExpression(
       return written instanceof Failure ? written : { kind: "value", value: written, actualType: kindName(value) };
     };
     const value =
-      exclusionAmong(resolver, expression.needs) ??
+      exclusionAmong(resolver, expression.dependencies) ??
       new RunFrame(resolver).evaluate<ExpressionValue>(expression, finish);
     // A node that is not ready can still be looked at. Its readiness only serves to explain a value that is not there.
-    return value instanceof Waiting ? (checkDependencies(resolver, expression.needs) ?? value) : value;
+    return value instanceof Waiting ? (checkDependencies(resolver, expression.dependencies) ?? value) : value;
   });
   return result instanceof Failed ? failureOf(result) : result;
 }

@@ -24,7 +24,7 @@ export function findDefValue(resolver: NodeResolver, node: DefNode | DefListNode
 function compute(resolver: NodeResolver, node: DefNode | DefListNode): DefValue | Unresolved {
   const inclusion = resolver.inclusion.of(node);
   if (inclusion !== true) return inclusion;
-  const unavailable = checkDependencies(resolver, node.needs);
+  const unavailable = checkDependencies(resolver, node.dependencies);
   if (unavailable) return unavailable;
   return node.kind === "def" ? computeField(resolver, node.value, []) : computeList(resolver, node);
 }

@@ -30,7 +30,7 @@ export function combinationsOf(resolver: NodeResolver, node: TemplateNode | DefL
       if (list instanceof Failure || node.kind !== "template" || size * list.length > limit) return list;
       return list.map((element) => verbatim(element, resolver.budget));
     };
-    const values = checkDependencies(resolver, expression.needs) ?? frame.evaluate<List>(expression, finish);
+    const values = checkDependencies(resolver, expression.dependencies) ?? frame.evaluate<List>(expression, finish);
     if (isUnresolved(values)) return values;
     if (values.length === 0) return [];
     size *= values.length;

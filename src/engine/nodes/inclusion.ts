@@ -8,11 +8,11 @@ import type { NodeResolver } from "./resolver";
 
 /** Evaluates `includeWhen`. One false entry excludes the node, even while other entries wait. */
 export function findInclusion(resolver: NodeResolver, node: Node): true | Unresolved {
-  const inherited = exclusionAmong(resolver, node.needs);
+  const inherited = exclusionAmong(resolver, node.dependencies);
   if (inherited) return inherited;
   let firstWait: Waiting | undefined;
   for (const entry of node.includeWhen) {
-    const unavailable = checkDependencies(resolver, entry.needs);
+    const unavailable = checkDependencies(resolver, entry.dependencies);
     const result = unavailable ?? new RunFrame(resolver).test(entry);
     if (result === false || (!unavailable && isUnsetField(result))) return new Excluded(node.id, excerpt(entry.source));
     if (result instanceof Waiting) firstWait ??= result;
@@ -28,7 +28,7 @@ function isUnsetField(result: boolean | Unresolved): boolean {
 }
 
 export function findIsSurelyIncluded(resolver: NodeResolver, node: TemplateNode): boolean {
-  const ancestors = reachable<Node>([node], ({ needs }) => needs.map((index) => resolver.node(index)));
+  const ancestors = reachable<Node>([node], ({ dependencies }) => dependencies.map((index) => resolver.node(index)));
   resolver.budget.spend(COST.ancestor * ancestors.size);
   return [...ancestors].every((ancestor) => resolver.inclusion.of(ancestor) === true);
 }

@@ -26,8 +26,8 @@ export function findItems(resolver: NodeResolver, node: TemplateNode): readonly 
   const nameTemplate = node.key ?? node.name;
   const namespaceTemplate = node.key ? undefined : node.namespace;
   const unavailable = checkDependencies(resolver, [
-    ...(nameTemplate?.needs ?? []),
-    ...(namespaceTemplate?.needs ?? []),
+    ...(nameTemplate?.dependencies ?? []),
+    ...(namespaceTemplate?.dependencies ?? []),
   ]);
   if (unavailable) return unavailable;
 

@@ -18,7 +18,9 @@ export function findRefObjects(resolver: NodeResolver, node: RefNode): readonly 
 
 function lookUp(resolver: NodeResolver, node: RefNode): readonly JsonObject[] | Unresolved {
   // As in function-kro, a ref by name may read its name from another ref before that one is ready.
-  const awaited = node.many ? node.needs : node.metadata.needs.filter((index) => resolver.node(index).kind !== "ref");
+  const awaited = node.many
+    ? node.dependencies
+    : node.metadata.dependencies.filter((index) => resolver.node(index).kind !== "ref");
   const selection =
     checkDependencies(resolver, awaited) ?? selectionOf(resolver, node.metadata, { lenient: !node.many });
   if (isUnresolved(selection)) return selection;

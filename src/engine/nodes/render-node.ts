@@ -18,7 +18,7 @@ export interface RenderedItem extends Item {
 export function findRendered(resolver: NodeResolver, node: TemplateNode): readonly RenderedItem[] | Unresolved {
   const inclusion = resolver.inclusion.of(node);
   if (inclusion !== true) return inclusion;
-  const items = checkDependencies(resolver, node.needs) ?? resolver.items.of(node);
+  const items = checkDependencies(resolver, node.dependencies) ?? resolver.items.of(node);
   if (isUnresolved(items)) return items;
   const rendered: RenderedItem[] = [];
   for (const [index, { key, secretKey, locals }] of items.entries()) {

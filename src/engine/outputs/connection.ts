@@ -27,7 +27,7 @@ export function addConnection(
   const earlier = resolver.snapshot.earlier.awaitedDetail;
   let wait = earlier === undefined ? undefined : new Waiting(earlier);
   for (const [name, template] of resolver.plan.connectionDetails) {
-    const detail = checkDependencies(resolver, template.needs) ?? detailOf(template, new RunFrame(resolver));
+    const detail = checkDependencies(resolver, template.dependencies) ?? detailOf(template, new RunFrame(resolver));
     if (detail instanceof Failed) return detail;
     if (detail instanceof Waiting) wait ??= detail;
     if (detail instanceof Uint8Array) details.set(name, detail);
@@ -60,7 +60,7 @@ function addSecret(
   awaitedDetail: Waiting | undefined,
 ): Failed | undefined {
   const { place } = template;
-  const selection = checkDependencies(resolver, template.needs) ?? selectionOf(resolver, template);
+  const selection = checkDependencies(resolver, template.dependencies) ?? selectionOf(resolver, template);
   if (selection instanceof Failed) return selection;
   const addWaiting = (wait: Waiting): Failed | undefined =>
     outcomes.add(

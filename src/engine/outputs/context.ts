@@ -9,7 +9,7 @@ import { Failed, isUnresolved } from "../unresolved";
 export function contextOf(resolver: NodeResolver): JsonObject | Failed {
   const context: JsonDraft = {};
   for (const [key, template] of resolver.plan.context) {
-    const value = checkDependencies(resolver, template.needs) ?? renderValue(template, new RunFrame(resolver));
+    const value = checkDependencies(resolver, template.dependencies) ?? renderValue(template, new RunFrame(resolver));
     if (value instanceof Failed) return value;
     if (value !== undefined && !isUnresolved(value)) setOwn(context, key, value);
   }

@@ -39,7 +39,7 @@ function draftOf(resolver: NodeResolver, template: ValueTemplate, frame: RunFram
   }
   const value = renderValue(template, frame);
   if (value instanceof Failed) return value;
-  if (isUnresolved(value)) return { kind: isTemporary(resolver, value, template.needs) ? "keep" : "drop" };
+  if (isUnresolved(value)) return { kind: isTemporary(resolver, value, template.dependencies) ? "keep" : "drop" };
   return value === undefined ? { kind: "omit" } : { kind: "value", value };
 }
 

@@ -22,7 +22,7 @@ export function validateInputs(resolver: NodeResolver): ValidationResult[] {
 export function validateResources(resolver: NodeResolver, outcomes: Outcomes): ValidationResult[] {
   return resolver.plan.validations.flatMap((validation): ValidationResult[] => {
     const { target, test } = validation;
-    if (!target || exclusionAmong(resolver, [...target.needs, ...test.needs])) return [];
+    if (!target || exclusionAmong(resolver, [...target.dependencies, ...test.dependencies])) return [];
     const matcher = matcherOf(resolver, target);
     if (matcher instanceof Failed) return [resultOf(validation, matcher)];
     resolver.budget.spend(COST.scannedResource * outcomes.byKey.size);
@@ -55,7 +55,7 @@ function validate(
   locals: readonly Local[],
 ): ValidationResult | undefined {
   const { test, place, fatal } = validation;
-  const passes = checkDependencies(resolver, test.needs) ?? new RunFrame(resolver, locals).test(test);
+  const passes = checkDependencies(resolver, test.dependencies) ?? new RunFrame(resolver, locals).test(test);
   if (passes === true || passes instanceof Excluded) return undefined;
   resolver.budget.spend(COST.failedValidation + COST.messagePart * validation.message.length);
   const unset = passes instanceof Waiting ? unsetField(passes) : undefined;

@@ -39,7 +39,7 @@ export function applyPatch(
     const match = matcher.matches(key, rendered);
     if (match === false) continue;
     hasMatched = true;
-    const unresolved = match === true ? checkDependencies(resolver, patch.needs) : match;
+    const unresolved = match === true ? checkDependencies(resolver, patch.dependencies) : match;
     const patched = unresolved ?? applyTo(resolver, patch, rendered, mustMatch);
     if (!isUnresolved(patched)) outcomes.set(key, patched);
     const failure = patched instanceof Waiting ? policy.onWait(key, rendered, patched) : patched;

@@ -42,11 +42,12 @@ export function concerning(
 
 export function matcherOf(resolver: NodeResolver, target: Target): Matcher | Failed {
   const evaluate = (template: ValueTemplate | undefined): unknown =>
-    template && (checkDependencies(resolver, template.needs) ?? renderValue(template, new RunFrame(resolver)));
+    template && (checkDependencies(resolver, template.dependencies) ?? renderValue(template, new RunFrame(resolver)));
   const apiVersion = evaluate(target.apiVersion);
   const kind = evaluate(target.kind);
   const selection =
-    target.metadata && (checkDependencies(resolver, target.metadata.needs) ?? selectionOf(resolver, target.metadata));
+    target.metadata &&
+    (checkDependencies(resolver, target.metadata.dependencies) ?? selectionOf(resolver, target.metadata));
   const unresolvedParts = [apiVersion, kind, selection].filter(isUnresolved);
   const failure = unresolvedParts.find((part) => part instanceof Failed);
   if (failure) return failure;
@@ -77,6 +78,7 @@ function isSelected({ name, namespace, selector }: Selection, resource: JsonObje
 
 function passesWhere(resolver: NodeResolver, { where }: Target, rendered: Rendered): boolean | Unresolved {
   if (where === undefined) return true;
-  const result = checkDependencies(resolver, where.needs) ?? new RunFrame(resolver, [selfOf(rendered)]).test(where);
+  const result =
+    checkDependencies(resolver, where.dependencies) ?? new RunFrame(resolver, [selfOf(rendered)]).test(where);
   return result instanceof Waiting && result.detail.absentFrom === "self" ? false : result;
 }

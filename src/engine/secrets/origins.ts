@@ -38,9 +38,9 @@ export function findHasSecretKey(resolver: NodeResolver, node: TemplateNode): bo
 }
 
 function mayReadSecret(resolver: NodeResolver, expressions: readonly Expression[]): boolean {
-  const throughDefs = reachable(expressions, ({ needs, reads }) => {
+  const throughDefs = reachable(expressions, ({ dependencies, reads }) => {
     resolver.budget.spend(COST.inspectedExpression + COST.inspectedVariable * reads.length);
-    return needs.flatMap((index) => expressionsOfDef(resolver.node(index)));
+    return dependencies.flatMap((index) => expressionsOfDef(resolver.node(index)));
   });
   return [...throughDefs].some(({ reads }) => reads.some((variable) => mayHoldSecret(resolver, variable)));
 }

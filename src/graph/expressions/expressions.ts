@@ -76,13 +76,13 @@ function compilePiece(scope: Scope, { source, start }: Exclude<Piece, string>, p
   scope.compilation.budget.spend(costOfCompiling(source));
   const compiled = compileOnce(scope, source);
   const reads = compiled.reads.map(({ variable }) => variable.ref);
-  const needs = neededBy(reads);
+  const dependencies = neededBy(reads);
   if (compiled.kind === "invalid") {
     for (const problem of compiled.problems) reportProblem(scope, problem, source, start, place);
-    return { ...unusable(source, place), start, reads, needs };
+    return { ...unusable(source, place), start, reads, dependencies };
   }
   const omits = compiled.functions.has("omit");
-  const expression = { place, source, start, type: compiled.type, needs, reads, omits, run: compiled.run };
+  const expression = { place, source, start, type: compiled.type, dependencies, reads, omits, run: compiled.run };
   if (omits && scope.withoutOmit !== undefined) {
     const hint =
       scope.withoutOmit === "status" ? "An empty optional, such as x.?field, leaves a field out." : undefined;
@@ -114,16 +114,18 @@ function reportProblem(scope: Scope, problem: Problem, source: string, start: nu
 }
 
 /** `runtime.optional` reads a node without needing it. */
-function neededBy(reads: readonly VariableRef[]): Expression["needs"] {
-  const needs: number[] = [];
-  for (const read of reads) if (read.kind === "node" || read.kind === "connection-details") needs.push(read.index);
-  if (needs.length === 0) return NO_DEPENDENCIES;
-  return needs.length > 1 ? [...new Set(needs)] : needs;
+function neededBy(reads: readonly VariableRef[]): Expression["dependencies"] {
+  const dependencies: number[] = [];
+  for (const read of reads) {
+    if (read.kind === "node" || read.kind === "connection-details") dependencies.push(read.index);
+  }
+  if (dependencies.length === 0) return NO_DEPENDENCIES;
+  return dependencies.length > 1 ? [...new Set(dependencies)] : dependencies;
 }
 
 /** Stands in for an expression with a reported mistake. A graph with one gives no plan, so it never runs. */
 function unusable(source: string, place: Place): Expression {
-  return { place, source, start: 0, type: DYN, needs: NO_DEPENDENCIES, reads: [], run: neverRun };
+  return { place, source, start: 0, type: DYN, dependencies: NO_DEPENDENCIES, reads: [], run: neverRun };
 }
 
 const neverRun = (): null => null;

@@ -21,7 +21,7 @@ export function compileValue(scope: Scope, value: Json, place: Place, shape: Sha
 /** A string whose result is text, whatever its expressions give. */
 export function compileTextValue(scope: Scope, text: string, place: Place): ValueTemplate {
   const parts = compileText(scope, text, place);
-  return { kind: "text", parts, place, needs: dependenciesOfAll(parts) };
+  return { kind: "text", parts, place, dependencies: dependenciesOfAll(parts) };
 }
 
 export function fieldOf(template: ValueTemplate | undefined, key: string): ValueTemplate | undefined {
@@ -52,7 +52,7 @@ function compileString(scope: Scope, text: string, place: Place, shape: Shape): 
   const [first] = parts;
   if (parts.length > 1) {
     reportMismatch(scope, place, textMismatch(shape));
-    return { kind: "text", parts: checkEmbedded(scope, parts), place, needs: dependenciesOfAll(parts) };
+    return { kind: "text", parts: checkEmbedded(scope, parts), place, dependencies: dependenciesOfAll(parts) };
   }
   if (typeof first !== "object") {
     reportMismatch(scope, place, literalMismatch(text, shape));
@@ -60,13 +60,13 @@ function compileString(scope: Scope, text: string, place: Place, shape: Shape): 
   }
   const mismatch = typeMismatch(first.type, shape, scope.compilation.budget);
   if (mismatch !== undefined) reportAt(scope, first, "type-mismatch", sentence(mismatch));
-  return { kind: "expression", expression: first, place, needs: first.needs };
+  return { kind: "expression", expression: first, place, dependencies: first.dependencies };
 }
 
 function compileList(scope: Scope, list: readonly Json[], place: Place, shape: Shape): ValueTemplate {
   const items = list.map((item, index) => compileValue(scope, item, within(place, index), shape.element));
   if (items.every(({ kind }) => kind === "literal")) return literal(list, place, items);
-  return { kind: "list", items, place, needs: dependenciesOfAll(items) };
+  return { kind: "list", items, place, dependencies: dependenciesOfAll(items) };
 }
 
 function compileMap(scope: Scope, map: JsonObject, place: Place, shape: Shape): ValueTemplate {
@@ -77,7 +77,7 @@ function compileMap(scope: Scope, map: JsonObject, place: Place, shape: Shape): 
   const values = entries.map(({ value }) => value);
   const computed = entries.flatMap(({ key }) => (typeof key === "string" ? [] : key));
   if (computed.length === 0 && values.every(({ kind }) => kind === "literal")) return literal(map, place, values);
-  return { kind: "map", entries, place, needs: dependenciesOfAll([...values, ...computed]) };
+  return { kind: "map", entries, place, dependencies: dependenciesOfAll([...values, ...computed]) };
 }
 
 function compileEntry(scope: Scope, key: string, value: Json, place: Place, parent: Shape): MapField {
@@ -99,7 +99,7 @@ function literal(value: Json, place: Place, inner: readonly ValueTemplate[]): Va
   const ownText = isJsonObject(value) ? Object.keys(value).join("") : value;
   const ownCost = RUN_COST.literal + (typeof ownText === "string" ? ownText.length / RUN_COST.charactersPerUnit : 0);
   const cost = inner.reduce((sum, part) => sum + (part.kind === "literal" ? part.cost : 0), ownCost);
-  return { kind: "literal", value, cost, place, needs: NO_DEPENDENCIES };
+  return { kind: "literal", value, cost, place, dependencies: NO_DEPENDENCIES };
 }
 
 function reportMismatch(scope: Scope, place: Place, mismatch: string | undefined): void {

@@ -27,10 +27,10 @@ function unusedDefs(plan: Plan): LintWarning[] {
   const isDef = ({ kind }: Node): boolean => kind === "def" || kind === "def-list";
   const readers = plan.nodes.filter((node) => !isDef(node));
   const roots = [
-    ...[...readers, ...outerExpressions(plan)].flatMap(({ needs }) => needs),
+    ...[...readers, ...outerExpressions(plan)].flatMap(({ dependencies }) => dependencies),
     ...readers.flatMap((node) => (node.kind === "template" ? node.dependsOn : [])),
   ];
-  const used = reachable(roots, (index) => plan.nodes[index]?.needs ?? []);
+  const used = reachable(roots, (index) => plan.nodes[index]?.dependencies ?? []);
   const usedIds = new Set([...used].map((index) => plan.nodes[index]?.id));
   return plan.nodes.flatMap((node): LintWarning[] => {
     const isWhole = node.label === node.id;

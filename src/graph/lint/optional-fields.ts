@@ -52,7 +52,7 @@ function specReads({ source }: Expression): FieldRead[] {
 function conditionsOver(plan: Plan, node: Node): Expression[] {
   // A def that waits does no harm if its readers are guarded, so for a def the condition of any node counts.
   if (node.kind === "def" || node.kind === "def-list") return plan.nodes.flatMap(({ includeWhen }) => includeWhen);
-  const upstream = reachable([node.index], (index) => plan.nodes[index]?.needs ?? []);
+  const upstream = reachable([node.index], (index) => plan.nodes[index]?.dependencies ?? []);
   return [...upstream].flatMap((index) => plan.nodes[index]?.includeWhen ?? []);
 }
 

@@ -49,13 +49,13 @@ function declareFields(scope: Scope, input: ResourceInput, place: Place): Declar
     const type = compilation.inferred(label, place, () => {
       compileIncludeWhen();
       const value = compile();
-      const needs = dependenciesOfAll([...includeWhen, value]);
+      const dependencies = dependenciesOfAll([...includeWhen, value]);
       compilation.budget.spend(
         COMPILE_COST.defField +
           COMPILE_COST.conditionOfDefField * includeWhen.length +
-          COMPILE_COST.dependencyOfDefField * needs.length,
+          COMPILE_COST.dependencyOfDefField * dependencies.length,
       );
-      compilation.nodes[index] = { kind: "def", index, id, label, place, needs, includeWhen, value };
+      compilation.nodes[index] = { kind: "def", index, id, label, place, dependencies, includeWhen, value };
       return typeOfValue(value, compilation.budget);
     });
     return { kind: "def", index, many: false, type };
@@ -68,15 +68,15 @@ function declareFields(scope: Scope, input: ResourceInput, place: Place): Declar
       key,
       value: readingOf(field, within(place, "def", key)),
     }));
-    return { kind: "map", entries, place, needs: [...fields.values()].map(({ index }) => index) };
+    return { kind: "map", entries, place, dependencies: [...fields.values()].map(({ index }) => index) };
   });
   return { ...whole, fields };
 }
 
 function readingOf({ index, type }: Declared, place: Place): ValueTemplate {
   const { ref, read } = bind({ kind: "node", index }, type());
-  const expression = { place, source: "", start: 0, type: type(), needs: [index], reads: [ref], run: read };
-  return { kind: "expression", expression, place, needs: expression.needs };
+  const expression = { place, source: "", start: 0, type: type(), dependencies: [index], reads: [ref], run: read };
+  return { kind: "expression", expression, place, dependencies: expression.dependencies };
 }
 
 function declareList(scope: Scope, input: ResourceInput, place: Place): Declared {
@@ -119,7 +119,17 @@ function compileList(scope: Scope, input: ResourceInput, place: Place, index: nu
     compilation.budget,
   );
   const forEach = dimensions.map(({ list }) => list);
-  const needs = dependenciesOfAll([...includeWhen, ...forEach, ...fields.map(({ value }) => value)]);
-  compilation.nodes[index] = { kind: "def-list", index, id, label: id, place, needs, includeWhen, forEach, fields };
+  const dependencies = dependenciesOfAll([...includeWhen, ...forEach, ...fields.map(({ value }) => value)]);
+  compilation.nodes[index] = {
+    kind: "def-list",
+    index,
+    id,
+    label: id,
+    place,
+    dependencies,
+    includeWhen,
+    forEach,
+    fields,
+  };
   return listOf(type);
 }

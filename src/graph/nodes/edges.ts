@@ -4,10 +4,10 @@ import { RUN_COST } from "../costs";
 import type { Dependencies, Plan, TemplateNode } from "../plan";
 
 /** The nodes that these lead to, looking through defs, which stand for no object. */
-export function throughDefs(plan: Plan, needs: Dependencies, budget: Budget): number[] {
+export function throughDefs(plan: Plan, dependencies: Dependencies, budget: Budget): number[] {
   const isDef = (index: number): boolean => plan.nodes[index]?.kind.startsWith("def") === true;
-  const found = reachable(needs, (index) => {
-    const next = isDef(index) ? (plan.nodes[index]?.needs ?? []) : [];
+  const found = reachable(dependencies, (index) => {
+    const next = isDef(index) ? (plan.nodes[index]?.dependencies ?? []) : [];
     budget.spend(RUN_COST.visitedNode + next.length);
     return next;
   });
@@ -19,9 +19,11 @@ export function resourceEdges(plan: Plan, budget = new Budget(Infinity)): [by: T
   return plan.order.flatMap((by) =>
     by.kind !== "template"
       ? []
-      : throughDefs(plan, [...by.needs, ...by.dependsOn], budget).flatMap((index): [TemplateNode, TemplateNode][] => {
-          const of = plan.nodes[index];
-          return of?.kind === "template" ? [[by, of]] : [];
-        }),
+      : throughDefs(plan, [...by.dependencies, ...by.dependsOn], budget).flatMap(
+          (index): [TemplateNode, TemplateNode][] => {
+            const of = plan.nodes[index];
+            return of?.kind === "template" ? [[by, of]] : [];
+          },
+        ),
   );
 }

@@ -11,17 +11,17 @@ const OPEN = 1;
 const DONE = 2;
 
 /** Puts each node after those that it needs, and otherwise keeps their order. It does not recurse, so no chain is too long. */
-export function orderNodes(needs: readonly (readonly number[])[]): Ordering {
-  const states = new Uint8Array(needs.length);
+export function orderNodes(dependencies: readonly (readonly number[])[]): Ordering {
+  const states = new Uint8Array(dependencies.length);
   const order: number[] = [];
   const cycles: number[][] = [];
   const reported = new Set<number>();
-  for (const root of needs.keys()) {
+  for (const root of dependencies.keys()) {
     if (states[root] !== UNSEEN) continue;
     states[root] = OPEN;
     const trail = [{ node: root, next: 0 }];
     for (let top = trail.at(-1); top !== undefined; top = trail.at(-1)) {
-      const needed = needs[top.node]?.[top.next++];
+      const needed = dependencies[top.node]?.[top.next++];
       if (needed === undefined) {
         states[top.node] = DONE;
         order.push(top.node);

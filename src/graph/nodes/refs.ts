@@ -25,7 +25,7 @@ export function compileRef(scope: Scope, input: ResourceInput, head: ObjectHead)
   return {
     kind: "ref",
     ...head,
-    needs: dependenciesOfAll([...includeWhen, metadata]),
+    dependencies: dependenciesOfAll([...includeWhen, metadata]),
     includeWhen,
     readyWhen,
     metadata,

@@ -31,7 +31,7 @@ export function compileTemplate(scope: Scope, input: ResourceInput, head: Object
   const includeWhen = compileInclusion(scope, input, place);
   return {
     kind: "template",
-    needs: dependenciesOfAll([...includeWhen, ...forEach, key, body]),
+    dependencies: dependenciesOfAll([...includeWhen, ...forEach, key, body]),
     includeWhen,
     readyWhen: compileReadyWhen(scope, input, head, [[head.many ? "each" : head.id, shape.type]]),
     written,

@@ -17,15 +17,17 @@ export function compilePatch(scope: Scope, input: PatchInput, place: Place): Pat
   const target = compileTarget(scope, input.target ?? {}, within(place, "target"));
   const body = input.body ? compileValue(withSelf(scope), input.body as JsonObject, within(place, "body")) : undefined;
   const set = (input.set ?? []).map((entry, index) => compileSet(scope, entry, within(place, "set", index)));
-  const needs = dependenciesOfAll([target, body, ...set.map(({ value }) => value)]);
-  const exemptIds = new Set(compilation.ancestry(needs).flatMap((node) => (node.kind === "template" ? node.id : [])));
+  const dependencies = dependenciesOfAll([target, body, ...set.map(({ value }) => value)]);
+  const exemptIds = new Set(
+    compilation.ancestry(dependencies).flatMap((node) => (node.kind === "template" ? node.id : [])),
+  );
   input.target?.ids?.forEach((id, position) => {
     if (!exemptIds.has(id)) return;
     const message = `This patch reads "${id}", directly or not, so "${id}" would wait for itself.`;
     const hint = `Take it out of ids, or read it with runtime.optional(${id}).`;
     compilation.report({ code: "invalid-target", place: within(target.place, "ids", position), message, hint });
   });
-  return { place, target, body, set, needs, exemptIds };
+  return { place, target, body, set, dependencies, exemptIds };
 }
 
 function compileSet(scope: Scope, { path, value }: { path: string; value: unknown }, place: Place): FieldToSet {

@@ -43,6 +43,6 @@ export function compileTarget(scope: Scope, input: TargetInput, place: Place): T
     kind,
     metadata,
     where,
-    needs: dependenciesOfAll([apiVersion, kind, metadata, where]),
+    dependencies: dependenciesOfAll([apiVersion, kind, metadata, where]),
   };
 }

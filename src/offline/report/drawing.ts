@@ -35,10 +35,10 @@ function groupsOf(steps: readonly Drawn[]): Group[] {
       const what = ("type" in node ? node.type.kind : "def") + (isList ? "[]" : "");
       const kind = node.kind === "def-list" ? "def" : node.kind;
       boxes.set(node.id, { id: boxId(node), lines: [node.id, what, ...(state ? [state] : [])], kind, state });
-      for (const index of [...(node.kind === "template" ? node.dependsOn : []), ...node.needs]) {
+      for (const index of [...(node.kind === "template" ? node.dependsOn : []), ...node.dependencies]) {
         const from = boxId(plan.nodes[index] as Node);
         const to = boxId(node);
-        if (from !== to) arrows.set(`${from} ${to}`, { from, to, isOrder: !node.needs.includes(index) });
+        if (from !== to) arrows.set(`${from} ${to}`, { from, to, isOrder: !node.dependencies.includes(index) });
       }
     }
     return { name, boxes: [...boxes.values()], arrows: [...arrows.values()] };

@@ -30,11 +30,11 @@ const MAX_DEPTH = 6;
 export function withFakeStatus(
   object: JsonObject,
   schema: JsonObject | undefined,
-  needs: readonly FieldNeed[],
+  dependencies: readonly FieldNeed[],
 ): JsonObject {
-  let result = withHealthyStatus(object, needs);
+  let result = withHealthyStatus(object, dependencies);
   // Longer paths go first. With no schema, a shorter one would put text where a longer one needs a map.
-  for (const need of needs.toSorted((a, b) => b.path.length - a.path.length)) {
+  for (const need of dependencies.toSorted((a, b) => b.path.length - a.path.length)) {
     if (readsConditions(need)) continue;
     const path = need.path.length === 0 ? ["status"] : need.path;
     if (shouldFill(path, need, schema)) result = filled(result, schema, path, { ...need, object }) as JsonObject;
@@ -54,16 +54,16 @@ function shouldFill(path: readonly FieldStep[], need: FieldNeed, schema: JsonObj
 }
 
 /** Adds the status that makes the object's kind healthy, and the conditions that its `readyWhen` looks for. */
-function withHealthyStatus(object: JsonObject, needs: readonly FieldNeed[]): JsonObject {
+function withHealthyStatus(object: JsonObject, dependencies: readonly FieldNeed[]): JsonObject {
   const { types = [], ...status } = healthyStatus(object);
-  const awaitedTypes = needs
+  const awaitedTypes = dependencies
     .filter((need) => need.decides && readsConditions(need) && need.path[3] === "type")
     .flatMap(({ satisfyingValue }) => satisfyingValue ?? []);
   const added = [...(types as string[]), ...awaitedTypes].map((type) =>
     condition(String(type), "True", "Available", "Simulated"),
   );
   const conditions = withConditions(listAt(object, "status", "conditions"), added);
-  const healthy = added.length > 0 || needs.some(readsConditions) ? { ...status, conditions } : status;
+  const healthy = added.length > 0 || dependencies.some(readsConditions) ? { ...status, conditions } : status;
   return Object.keys(healthy).length > 0 ? merged(object, { status: healthy }) : object;
 }
 

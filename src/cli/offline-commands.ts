@@ -1,0 +1,106 @@
+import { Option, type Command } from "commander";
+import { schemasOption, withReconcileFlags, withSchemaFlags } from "./flags/offline";
+import type { Io } from "./io";
+
+/** What a command's module exports. It gives the exit code. */
+type Action = (args: string[], flags: never, io: Io) => Promise<number>;
+
+const XR = "the composite resource; its live resources may be in the same file";
+const COMPOSITION = "a Composition, or a bare ResourceGraph";
+const FUNCTIONS = "ignored, as are crossplane render's flags about running functions";
+
+const SIMULATE = ["--simulate", "reconcile until nothing changes, with made-up status"] as const;
+const format = (...choices: string[]): Option =>
+  new Option("--format <format>", "how to write the result").choices(choices).default(choices[0]);
+
+/** Declares the commands that need no cluster. */
+export function addOfflineCommands(program: Command, io: Io, exitWith: (code: number) => void): void {
+  const declare = (name: string, about: string, example: string, load: () => Promise<Action>): Command => {
+    const command = program.command(name).description(about).showHelpAfterError(`See resourcegraph ${name} --help.`);
+    return command
+      .addHelpText(
+        "after",
+        `\nA file named - is standard input. Flags that take a <path> may be repeated.\n\nExample:\n  resourcegraph ${name} ${example}`,
+      )
+      .action(async () => exitWith(await (await load())(command.args, command.opts() as never, io)));
+  };
+
+  withReconcileFlags(
+    declare(
+      "render",
+      "print the XR and its composed resources, as crossplane render does",
+      "xr.yaml composition.yaml --xrd xrd.yaml --simulate",
+      async () => (await import("./commands/render")).render,
+    ),
+  )
+    .argument("<xr>", XR)
+    .argument("<composition>", COMPOSITION)
+    .argument("[functions]", FUNCTIONS)
+    .option(...SIMULATE)
+    .option("-x, --include-full-xr", "print the XR's own spec and metadata too")
+    .option("-r, --include-function-results", "print results as documents of kind Result")
+    .option("-c, --include-context", "print the context as a document of kind Context");
+
+  withSchemaFlags(
+    declare(
+      "check",
+      "find the mistakes and traps in graphs",
+      "apis/ --required-schemas crds/",
+      async () => (await import("./commands/check")).check,
+    ),
+  )
+    .argument("<paths...>", "files or folders; the XRDs, CRDs and OpenAPI documents among them give the types")
+    .addOption(format("text", "json", "github"))
+    .option("--strict", "exit with 1 on a warning too");
+
+  withReconcileFlags(
+    declare(
+      "plan",
+      "show what the next reconcile would create, change, hold and delete",
+      "xr.yaml composition.yaml --observed-resources live.yaml --fail-on-delete",
+      async () => (await import("./commands/plan")).plan,
+    ),
+  )
+    .argument("<xr>", XR)
+    .argument("<composition>", COMPOSITION)
+    .argument("[functions]", FUNCTIONS)
+    .option("--fail-on-delete", "exit with 1 if anything would be deleted");
+
+  declare(
+    "test",
+    "run the files of kind ResourceGraphTest",
+    "apis/ --junit report.xml",
+    async () => (await import("./commands/test")).test,
+  )
+    .argument("[paths...]", "files or folders; the current folder by default")
+    .addOption(schemasOption())
+    .option("-u, --update", "write the snapshots")
+    .option("--junit <file>", "also write a JUnit report");
+
+  withReconcileFlags(
+    declare(
+      "eval",
+      "print the value and the type of one expression in a graph's scope",
+      "'vpc.status.atProvider.id' xr.yaml composition.yaml -o observed.yaml",
+      async () => (await import("./commands/eval")).evaluate,
+    ),
+  )
+    .argument("<expression>", "CEL, with or without ${}")
+    .argument("[xr]", XR)
+    .argument("[composition]", COMPOSITION)
+    .argument("[functions]", FUNCTIONS)
+    .option(...SIMULATE)
+    .option("--step <name>", "the pipeline step whose scope it is; the last by default");
+
+  withReconcileFlags(
+    declare(
+      "graph",
+      "draw the dependencies, coloured by state when there is an XR",
+      "composition.yaml --format dot | dot -Tsvg > graph.svg",
+      async () => (await import("./commands/graph")).graph,
+    ),
+  )
+    .usage("[options] [xr] <composition>")
+    .argument("<files...>", `${COMPOSITION}, after the XR if there is one`)
+    .addOption(format("mermaid", "dot"));
+}
