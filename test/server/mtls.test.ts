@@ -135,11 +135,6 @@ describe("with certificates", () => {
     expect(await call(server.address, presenting(crossplane))).toBe("hello");
   });
 
-  test("a stalled handshake is dropped", async () => {
-    await once(dial().resume(), "close");
-    expect((await server.logged({ msg: "Refused a connection" })).reason).toContain("handshake took over");
-  });
-
   test("a TCP probe is not logged", async () => {
     await once(dial().end().resume(), "close");
     await call(server.address, presenting(crossplane));
