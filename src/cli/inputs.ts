@@ -26,7 +26,7 @@ export async function stdinFor(args: readonly string[], flags: object, io: Io): 
   return words.some((word) => word === STDIN || word.endsWith(`=${STDIN}`)) ? readStdin(io, MAX_FILE_BYTES) : undefined;
 }
 
-/** All but the XR and the Composition. */
+/** Reads the inputs that flags name, which are all of them except the XR and the Composition. */
 export function flagInputs(
   flags: ReconcileFlags,
   stdin: Uint8Array | undefined,
@@ -43,7 +43,7 @@ export function flagInputs(
   };
 }
 
-/** For trying an expression with no files. */
+/** These stand in for the XR and the Composition when `eval` is given no files. */
 const NO_XR = "{apiVersion: example.org/v1, kind: Example, metadata: {name: example}}";
 const NO_GRAPH = "{apiVersion: kro.fn.crossplane.io/v1alpha1, kind: ResourceGraph, resources: []}";
 

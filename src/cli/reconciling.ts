@@ -1,6 +1,6 @@
 import { isBuiltInGroup, kindOf } from "../kube";
 import {
-  displaced,
+  namespaceWarnings,
   findingOf,
   findingText,
   reconcile,
@@ -15,7 +15,7 @@ import type { ReconcileFlags } from "./flags/offline";
 import type { Io } from "./io";
 import { counted, paintFor, say } from "./terminal";
 
-/** Reconciles, or simulates, and tells of all that is amiss. Undefined means that the pipeline failed. */
+/** Reconciles, or simulates, and reports every error and warning. Gives undefined if the pipeline failed. */
 export function reconcileAndReport(inputs: ReconcileInputs, flags: ReconcileFlags, io: Io): Reconciled | undefined {
   const result = flags.simulate ? simulateAndReport(inputs, io) : reconcile(inputs);
   if (result.kind === "fatal") {
@@ -33,12 +33,12 @@ export function reconcileAndReport(inputs: ReconcileInputs, flags: ReconcileFlag
       io,
     );
     for (const { reason, message } of response.results) if (reason === "ResourcesHeld") say(io, "warning", message);
-    // Who gives no schemas knows that there are none, and few have those of Kubernetes' own kinds at hand.
+    // A user who gave no schemas at all needs no warning. Nor do Kubernetes' own kinds, whose schemas few users have.
     const untyped = flags.requiredSchemas ? plan.untyped.filter(({ apiVersion }) => !isBuiltInGroup(apiVersion)) : [];
     const kinds = untyped.map(({ apiVersion, kind }) => `${kind} (${apiVersion})`).join(", ");
     if (kinds) say(io, "warning", `No schema was given for ${kinds}, so their fields are not checked.`);
   }
-  for (const message of displaced(result)) say(io, "warning", `Crossplane ${message}.`);
+  for (const message of namespaceWarnings(result)) say(io, "warning", `Crossplane ${message}.`);
   return result;
 }
 

@@ -11,7 +11,7 @@ export function paintFor(stream: NodeJS.WritableStream, env: Io["env"]): Paint {
 
 const LABELS = { error: "red", warning: "yellow", waiting: "cyan", note: "dim" } as const;
 
-/** Writes a line to standard error, which carries all but a command's result. */
+/** Writes a line to standard error, where everything goes except a command's result. */
 export function say(io: Io, label: keyof typeof LABELS, message: string): void {
   io.stderr.write(`${paintFor(io.stderr, io.env)(LABELS[label], `${label}:`)} ${printable(message)}\n`);
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../basics";
 import { shownKey, type Outcome, type Rendered } from "../engine";
 import { textAt, type JsonObject } from "../json";
 import { identityOf, nameOf } from "../kube";
@@ -6,17 +7,12 @@ import type { Changes } from "./resource-list";
 import { krmFailure } from "./results";
 import type { Roles } from "./roles";
 
-/** Works out which items are patched, replaced and pruned, and which are new. Throws `Refusal`. */
+/** Works out which items are patched, replaced and pruned, and which are new. Throws `KrmFailure`. */
 export function changesOf(items: readonly Item[], roles: Roles, outcomes: ReadonlyMap<string, Outcome>): Changes {
-  // An item of the graph's own has no entry until it is made again.
+  // An item that the graph made earlier gets a successor only if the graph makes it again. Otherwise it is pruned.
   const successors = new Map<Item, JsonObject>();
-  for (const [key, item] of roles.foreign) successors.set(item, patched(key, item, outcomes.get(key)));
-
-  const holders = new Map<string, Item[]>();
-  for (const item of items) {
-    const identity = identityOf(successors.get(item) ?? item.seen);
-    if (!holders.get(identity)?.push(item)) holders.set(identity, [item]);
-  }
+  for (const [key, item] of roles.foreign) successors.set(item, afterPatches(key, item, outcomes.get(key)));
+  const itemsByIdentity = groupBy(items, (item) => identityOf(successors.get(item) ?? item.seen));
 
   const added: JsonObject[] = [];
   for (const [identity, [key, { resource, replaces, secretKey }]] of madeIn(outcomes, roles)) {
@@ -25,8 +21,8 @@ export function changesOf(items: readonly Item[], roles: Roles, outcomes: Readon
     }
     const object = annotated(resource, { [OWNER]: roles.owner });
     const replaced = replaces === undefined ? undefined : roles.foreign.get(replaces);
-    const [item, rival] = new Set([...(holders.get(identity) ?? []), ...(replaced ? [replaced] : [])]);
-    if (rival) {
+    const [item, second] = new Set([...(itemsByIdentity.get(identity) ?? []), ...(replaced ? [replaced] : [])]);
+    if (second) {
       throw krmFailure(
         `${shownKey({ key, secretKey })} would replace more than one item. Remove all but one.`,
         roles.graph,
@@ -38,10 +34,10 @@ export function changesOf(items: readonly Item[], roles: Roles, outcomes: Readon
   return { kept: items.map((item) => successors.get(item)), added };
 }
 
-function patched(key: string, item: Item, outcome: Outcome | undefined): JsonObject {
+function afterPatches(key: string, item: Item, outcome: Outcome | undefined): JsonObject {
   if (outcome?.kind !== "rendered" || !outcome.passedOn || outcome.resource === item.seen) return item.written;
-  const lost = lackOf(outcome.resource);
-  if (lost && !lackOf(item.seen)) throw krmFailure(`A patch leaves ${shownKey({ key })} with no ${lost}.`, item);
+  const lost = missingField(outcome.resource);
+  if (lost && !missingField(item.seen)) throw krmFailure(`A patch leaves ${shownKey({ key })} with no ${lost}.`, item);
   return inPlaceOf(item, outcome.resource);
 }
 
@@ -51,14 +47,15 @@ function madeIn(outcomes: ReadonlyMap<string, Outcome>, { graph }: Roles): Map<s
   for (const [key, outcome] of outcomes) {
     if (outcome.kind !== "rendered" || outcome.passedOn) continue;
     const shown = shownKey({ key, secretKey: outcome.secretKey });
-    const lack = lackOf(outcome.resource);
-    if (lack) {
-      throw krmFailure(`${shown} has no ${lack}. With no cluster to name it, a rendered object needs one.`, graph);
+    const missing = missingField(outcome.resource);
+    if (missing) {
+      throw krmFailure(`${shown} has no ${missing}. With no cluster to name it, a rendered object needs one.`, graph);
     }
     const identity = identityOf(outcome.resource);
-    const rival = made.get(identity);
-    if (rival) {
-      const other = shownKey({ key: rival[0], secretKey: rival[1].secretKey });
+    const duplicate = made.get(identity);
+    if (duplicate) {
+      const [otherKey, { secretKey }] = duplicate;
+      const other = shownKey({ key: otherKey, secretKey });
       throw krmFailure(`${other} and ${shown} are the same object: their kind, namespace and name are equal.`, graph);
     }
     made.set(identity, [key, outcome]);
@@ -66,7 +63,7 @@ function madeIn(outcomes: ReadonlyMap<string, Outcome>, { graph }: Roles): Map<s
   return made;
 }
 
-/** Which of the fields that the tools demand of a resource it lacks. */
-function lackOf(object: JsonObject): string | undefined {
+/** The first field that kustomize and kpt require of every resource, and that this object lacks. */
+function missingField(object: JsonObject): string | undefined {
   return nameOf(object) === "" ? "metadata.name" : ["apiVersion", "kind"].find((key) => !textAt(object, key));
 }

@@ -5,7 +5,10 @@ import { itemOf, type Item } from "./items";
 import type { KrmResult } from "./results";
 import type { Roles } from "./roles";
 
-/** Whatever waits, since with no cluster it would wait for ever. What waits only for another of them is left out. */
+/**
+ * An error for everything that waits, since with no cluster it would wait for ever. A node that waits only for another
+ * waiting node is left out, so that the report shows the causes.
+ */
 export function waitsIn(plan: Plan, { waiting, validationResults }: Evaluated): Diagnostic[] {
   const names = new Set(waiting.map(({ name }) => name));
   const places = new Map(plan.nodes.map(({ id, place }) => [id, place]));
@@ -19,7 +22,7 @@ export function waitsIn(plan: Plan, { waiting, validationResults }: Evaluated): 
   ];
   const causes = waits.filter(({ wait }) => !names.has(wait.detail.on ?? ""));
   const diagnostics = (causes.length > 0 ? causes : waits).map(({ wait, place }) => neverComes(wait, place));
-  // A rule with a target waits once for each item.
+  // A validation with a target waits once for each item.
   return [...new Map(diagnostics.map((diagnostic) => [describe(diagnostic), diagnostic])).values()];
 }
 
@@ -30,8 +33,8 @@ export function warningsIn({ validationResults, warnings }: Evaluated): Diagnost
   ];
 }
 
-/** Ties each diagnostic to the item that a patch or a rule was running on, or else to its place in the graph. */
-export function findingsOf(
+/** Ties each diagnostic to the item that a patch or a validation was running on, or else to its place in the graph. */
+export function krmResultsOf(
   severity: KrmResult["severity"],
   diagnostics: readonly Diagnostic[],
   { graph, foreign }: Roles,

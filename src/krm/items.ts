@@ -1,12 +1,12 @@
-import { isJsonList, jsonEquals, objectAt, textAt, valueAt, type Json, type JsonObject } from "../json";
+import { isJsonList, jsonEquals, merged, objectAt, textAt, valueAt, type Json, type JsonObject } from "../json";
 import { groupKindOf, nameOf, namespaceOf } from "../kube";
 
-/** On what a graph made: which graph, and for which `schema`. */
+/** The annotation on each object that a graph made. It names the graph, and the `schema` object that it ran for. */
 export const OWNER = "kro.fn.crossplane.io/owner";
 
 const LOCAL_CONFIG = "config.kubernetes.io/local-config";
-const INTERNAL = "internal.config.kubernetes.io/";
-const LEGACY: ReadonlySet<string> = new Set([
+const INTERNAL_PREFIX = "internal.config.kubernetes.io/";
+const LEGACY_TRACKING_KEYS: ReadonlySet<string> = new Set([
   "config.kubernetes.io/path",
   "config.kubernetes.io/index",
   "config.k8s.io/id",
@@ -17,42 +17,42 @@ type Entries = readonly (readonly [string, Json])[];
 
 /** An entry of `items`, or the `functionConfig`. */
 export interface Item {
-  /** As it arrived. */
+  /** The object as it arrived. */
   readonly written: JsonObject;
-  /** As the graph sees it: without the annotations by which the tools track it. */
+  /** The object as the graph sees it, without the annotations by which kustomize and kpt track it. */
   readonly seen: JsonObject;
 }
 
 export function itemOf(written: JsonObject): Item {
-  const tools = toolsOf(written);
-  const seen = { ...((tools.length === 0 ? written : without(tools, written)) as JsonObject) };
+  const tracking = trackingOf(written);
+  const seen = { ...((tracking.length === 0 ? written : withoutTracking(tracking, written)) as JsonObject) };
   const { annotations, ...rest } = objectAt(seen, "metadata") ?? {};
-  return { written, seen: tools.length > 0 && jsonEquals(annotations, {}) ? { ...seen, metadata: rest } : seen };
+  return { written, seen: tracking.length > 0 && jsonEquals(annotations, {}) ? { ...seen, metadata: rest } : seen };
 }
 
-/** What to send back for an item that is to become `object`. The tools' annotations keep it in its file. */
+/** What to send back for an item that is to become `object`. Its tracking annotations keep it in its file. */
 export function inPlaceOf({ written, seen }: Item, object: JsonObject): JsonObject {
-  const tools = toolsOf(written);
-  if (tools.length === 0) return object;
+  const tracking = trackingOf(written);
+  if (tracking.length === 0) return object;
   const isKept = (...path: string[]): boolean => jsonEquals(valueAt(seen, ...path), valueAt(object, ...path));
-  const changed = isKept("metadata") ? undefined : written.metadata;
-  // An alias of the annotations can stay an alias only if it reads as they do, the tools' included.
+  const changedMetadata = isKept("metadata") ? undefined : written.metadata;
+  // An alias of the annotations can stay an alias only if it equals them, so it gets the tracking annotations back too.
   const restore = (before: Json | undefined, shown: Json | undefined, after: Json): Json => {
-    if (before === shown || before === changed) return after;
-    if (holds(before, tools)) return jsonEquals(shown, after) ? (before as Json) : after;
+    if (before === shown || before === changedMetadata) return after;
+    if (hasAll(before, tracking)) return jsonEquals(shown, after) ? (before as Json) : after;
     return mapChildren(after, (child, key) => restore(childOf(before, key), childOf(shown, key), child));
   };
   const restored = isKept("metadata", "annotations") ? (restore(written, seen, object) as JsonObject) : object;
-  return annotated(restored, Object.fromEntries(tools));
+  return annotated(restored, Object.fromEntries(tracking));
 }
 
 /** kpt adds its annotations to the anchor too, so they also show wherever the item has an alias of its annotations. */
-function without(tools: Entries, value: Json): Json {
-  if (!holds(value, tools)) return mapChildren(value, (child) => without(tools, child));
-  return Object.fromEntries(Object.entries(value as JsonObject).filter(([key]) => !isTools(key)));
+function withoutTracking(tracking: Entries, value: Json): Json {
+  if (!hasAll(value, tracking)) return mapChildren(value, (child) => withoutTracking(tracking, child));
+  return Object.fromEntries(Object.entries(value as JsonObject).filter(([key]) => !isTrackingKey(key)));
 }
 
-function holds(value: Json | undefined, entries: Entries): boolean {
+function hasAll(value: Json | undefined, entries: Entries): boolean {
   return entries.every(([key, wanted]) => valueAt(value, key) === wanted);
 }
 
@@ -68,16 +68,15 @@ function childOf(value: Json | undefined, key: string): Json | undefined {
   return isJsonList(value) ? value[Number(key)] : valueAt(value, key);
 }
 
-export function annotated(object: JsonObject, added: JsonObject): JsonObject {
-  const metadata = objectAt(object, "metadata");
-  return { ...object, metadata: { ...metadata, annotations: { ...objectAt(metadata, "annotations"), ...added } } };
+export function annotated(object: JsonObject, annotations: JsonObject): JsonObject {
+  return merged(object, { metadata: { annotations } });
 }
 
 export function ownerOf({ seen }: Item): string | undefined {
   return textAt(seen, "metadata", "annotations", OWNER);
 }
 
-/** Whether it configures the tools, and is not meant for a cluster. As in kustomize, only "false" says no. */
+/** Whether it configures kustomize or kpt, and is not meant for a cluster. Any value but "false" marks it so. */
 export function isLocal({ seen }: Item): boolean {
   const flag = valueAt(seen, "metadata", "annotations", LOCAL_CONFIG);
   return (flag !== undefined && String(flag) !== "false") || groupKindOf(seen) === "kpt.dev/Kptfile";
@@ -85,22 +84,23 @@ export function isLocal({ seen }: Item): boolean {
 
 export function fileOf({ written }: Item): { path: string; index?: number } | undefined {
   const annotations = objectAt(written, "metadata", "annotations");
-  const [path, index = ""] = ["path", "index"].map(
-    (key) => textAt(annotations, INTERNAL + key) ?? textAt(annotations, `config.kubernetes.io/${key}`),
-  );
+  const annotation = (name: string): string | undefined =>
+    textAt(annotations, INTERNAL_PREFIX + name) ?? textAt(annotations, `config.kubernetes.io/${name}`);
+  const path = annotation("path");
+  const index = annotation("index") ?? "";
   return path ? { path, ...(/^\d+$/.test(index) && { index: Number(index) }) } : undefined;
 }
 
-/** Such as `Deployment shop/orders`. */
+/** How messages name an object, such as `Deployment shop/orders`. */
 export function labelOf(object: JsonObject): string {
   const path = [namespaceOf(object), nameOf(object)].filter(Boolean).join("/");
   return `${textAt(object, "kind") ?? "item"} ${path}`.trim();
 }
 
-function toolsOf(object: JsonObject): Entries {
-  return Object.entries(objectAt(object, "metadata", "annotations") ?? {}).filter(([key]) => isTools(key));
+function trackingOf(object: JsonObject): Entries {
+  return Object.entries(objectAt(object, "metadata", "annotations") ?? {}).filter(([key]) => isTrackingKey(key));
 }
 
-function isTools(key: string): boolean {
-  return key.startsWith(INTERNAL) || LEGACY.has(key);
+function isTrackingKey(key: string): boolean {
+  return key.startsWith(INTERNAL_PREFIX) || LEGACY_TRACKING_KEYS.has(key);
 }

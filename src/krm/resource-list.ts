@@ -3,7 +3,7 @@ import { readTree, rewrite, writeDocument, YamlError, type Tree } from "../yaml"
 import { itemOf, type Item } from "./items";
 import { krmFailure, resultOf, type KrmResult } from "./results";
 
-/** In bytes. */
+/** The size in bytes of the largest ResourceList that is read. */
 export const MAX_INPUT_SIZE = 64 * 1024 * 1024;
 
 export interface ResourceList {
@@ -19,7 +19,7 @@ export interface Changes {
   readonly added: readonly JsonObject[];
 }
 
-/** Throws `Refusal` for anything but a ResourceList. */
+/** Throws `KrmFailure` for anything but a ResourceList. */
 export function readResourceList(input: Uint8Array): ResourceList {
   const tree = treeOf(input);
   const { value } = tree.root;
@@ -50,12 +50,12 @@ function treeOf(input: Uint8Array): Tree {
 }
 
 /** The list's own text, edited where it has to be. The results of earlier functions stay. */
-export function writeResourceList({ tree }: ResourceList, findings: readonly KrmResult[], changes?: Changes): string {
+export function writeResourceList({ tree }: ResourceList, results: readonly KrmResult[], changes?: Changes): string {
   const list = tree.root.value as JsonObject;
   const earlier = listAt(list, "results");
   const known = new Set(earlier.map((result) => JSON.stringify(result)));
-  const fresh = findings.map(resultOf).filter((result) => !known.has(JSON.stringify(result)));
-  const reported = fresh.length > 0 ? { ...list, results: [...earlier, ...fresh] } : list;
+  const added = results.map(resultOf).filter((result) => !known.has(JSON.stringify(result)));
+  const reported = added.length > 0 ? { ...list, results: [...earlier, ...added] } : list;
   if (changes === undefined) return rewrite(tree, reported);
   const items = [...changes.kept.filter((item) => item !== undefined), ...changes.added];
   if (jsonEquals(items, listAt(list, "items"))) return rewrite(tree, reported);
@@ -63,8 +63,8 @@ export function writeResourceList({ tree }: ResourceList, findings: readonly Krm
   return rewrite(tree, { ...reported, items }, new Map([[items, alignment]]));
 }
 
-/** The answer to input that holds no items to return. */
-export function writeResults(findings: readonly KrmResult[]): string {
-  const results = findings.map(resultOf);
+/** A ResourceList with no items, which answers input that could not be read. */
+export function writeResults(failures: readonly KrmResult[]): string {
+  const results = failures.map(resultOf);
   return writeDocument({ apiVersion: "config.kubernetes.io/v1", kind: "ResourceList", items: [], results });
 }

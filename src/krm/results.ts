@@ -14,7 +14,7 @@ export interface KrmResult {
 
 /** Ends a run. The items go back as they came. */
 export class KrmFailure extends Error {
-  constructor(readonly findings: readonly KrmResult[]) {
+  constructor(readonly results: readonly KrmResult[]) {
     super();
   }
 }
@@ -35,7 +35,7 @@ export function resultOf({ severity, message, item, field }: KrmResult): JsonObj
   };
 }
 
-/** For standard error, which is all that kustomize shows. */
+/** A result as a line for standard error, which is all that kustomize shows. */
 export function lineOf({ severity, message, item }: KrmResult): string {
   return `${[severity, item && fileOf(item)?.path, message].filter(Boolean).join(": ")}\n`;
 }

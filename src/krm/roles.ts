@@ -1,3 +1,4 @@
+import { groupBy } from "../basics";
 import type { Found, EarlierResource, Query, Snapshot } from "../engine";
 import type { JsonObject } from "../json";
 import { groupKindOf, identityOf, nameOf, namespaceOf } from "../kube";
@@ -7,6 +8,7 @@ import { krmFailure } from "./results";
 
 /** What kpt calls the ConfigMap that it makes of `-- key=value`. */
 const KPT_INPUT = "function-input";
+/** How many graphs the error about too many of them names. */
 const MAX_NAMED = 5;
 
 /** What each part of a ResourceList is to the graph. */
@@ -79,13 +81,12 @@ export function snapshotOf({ graph, foreign }: Roles, composite: JsonObject | un
 
 /** As an API server would, it finds an object under any version of its group. */
 function finderAmong(items: Iterable<Item>): (query: Query) => Found {
-  const index = new Map<string, JsonObject[]>();
-  for (const { seen } of items) {
-    const kind = groupKindOf(seen);
-    for (const key of [kind, `${kind} ${nameOf(seen)}`]) if (!index.get(key)?.push(seen)) index.set(key, [seen]);
-  }
+  const all = Array.from(items, ({ seen }) => seen);
+  const byKind = groupBy(all, groupKindOf);
+  const byName = groupBy(all, (object) => `${groupKindOf(object)} ${nameOf(object)}`);
   return ({ match, namespace, ...kind }) => {
-    const objects = index.get("name" in match ? `${groupKindOf(kind)} ${match.name}` : groupKindOf(kind)) ?? [];
+    const groupKind = groupKindOf(kind);
+    const objects = ("name" in match ? byName.get(`${groupKind} ${match.name}`) : byKind.get(groupKind)) ?? [];
     return { kind: "found", objects: objects.filter((object) => !namespace || namespaceOf(object) === namespace) };
   };
 }

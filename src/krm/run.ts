@@ -4,12 +4,12 @@ import type { JsonObject } from "../json";
 import { kindOf } from "../kube";
 import { chooseSchemas, withDefaults } from "../schema";
 import { changesOf } from "./changes";
-import { findingsOf, waitsIn, warningsIn } from "./findings";
+import { krmResultsOf, waitsIn, warningsIn } from "./findings";
 import { readResourceList, writeResourceList, writeResults, type ResourceList } from "./resource-list";
 import { KrmFailure, krmFailure, lineOf, type KrmResult } from "./results";
 import { rolesIn, snapshotOf } from "./roles";
 
-/** Patches and rules run once for each item, so the budget grows with the list. */
+/** Patches and validations run once for each item, so the budget grows with the list. */
 const BUDGET_PER_ITEM = 20_000;
 
 export interface KrmOptions {
@@ -45,16 +45,16 @@ function answer(input: Uint8Array, work: (list: ResourceList) => Answer): Answer
     return work(list);
   } catch (error) {
     if (!(error instanceof KrmFailure)) throw error;
-    const { findings } = error;
-    const output = list ? writeResourceList(list, findings) : writeResults(findings);
-    return { output, report: findings.map(lineOf).join(""), failed: true };
+    const { results } = error;
+    const output = list ? writeResourceList(list, results) : writeResults(results);
+    return { output, report: results.map(lineOf).join(""), failed: true };
   }
 }
 
 function transform(list: ResourceList, options: KrmOptions): Answer {
   const roles = rolesIn(list);
   const found = (severity: KrmResult["severity"], diagnostics: readonly Diagnostic[]): KrmResult[] =>
-    findingsOf(severity, diagnostics, roles, list.items);
+    krmResultsOf(severity, diagnostics, roles, list.items);
   const schemas = chooseSchemas({
     xrKind: kindOf(roles.schema?.seen),
     found: [...roles.foreign.values()].map(({ seen }) => seen),

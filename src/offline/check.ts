@@ -1,11 +1,11 @@
 import { dirname, resolve, sep } from "node:path";
-import { InputError } from "../basics";
+import { groupBy, InputError } from "../basics";
 import { compileInput, lint } from "../graph";
 import { objectAt, type Json, type JsonObject } from "../json";
 import { isBuiltInGroup } from "../kube";
 import { chooseSchemas, isXrd, schemasIn } from "../schema";
 import { compositionOf, type Composition } from "./files/composition";
-import { bulkDocumentsOf, unlisted, type Located } from "./files/documents";
+import { bulkDocumentsOf, unwrapLists, type Located } from "./files/documents";
 import { filesAt, isFolder, readSource } from "./files/files";
 import { findingOf, type Finding } from "./report/findings";
 import { isTestFile, mistakesInTestFile } from "./testing/test-file";
@@ -22,7 +22,7 @@ export interface Checked {
 
 export interface CheckOptions {
   readonly stdin: Uint8Array | undefined;
-  /** From flags. They count for more than those that lie among the files. */
+  /** The schemas that flags name. They win over those that are found among the checked files. */
   readonly schemaDocuments: readonly JsonObject[];
 }
 
@@ -44,7 +44,7 @@ export function checkPaths(paths: readonly string[], { stdin, schemaDocuments }:
   const files = new Map(
     paths.flatMap((path) => attempt(() => filesAt(path, "deep").map((file) => [file, isFolder(path)] as const))),
   );
-  const documents = [...files].flatMap(([file, isFound]) => attempt(() => objectsIn(file, isFound, stdin)));
+  const documents = [...files].flatMap(([file, isFromFolder]) => attempt(() => objectsIn(file, isFromFolder, stdin)));
   const described = documents.filter(({ value }) => schemasIn(value));
   const untyped = new Set<string>();
   let graphs = 0;
@@ -57,11 +57,11 @@ export function checkPaths(paths: readonly string[], { stdin, schemaDocuments }:
   return { graphs, testFiles: documents.filter(isTestFile).length, unreadable, findings, untyped: [...untyped].sort() };
 }
 
-function objectsIn(file: string, isFound: boolean, stdin: Uint8Array | undefined): Located[] {
+function objectsIn(file: string, isFromFolder: boolean, stdin: Uint8Array | undefined): Located[] {
   const source = readSource(file, stdin);
-  if (isFound && !RELEVANT.test(source.text)) return [];
+  if (isFromFolder && !RELEVANT.test(source.text)) return [];
   return bulkDocumentsOf(source)
-    .flatMap(unlisted)
+    .flatMap(unwrapLists)
     .filter((document: Located<Json>) => document.isObject());
 }
 
@@ -73,13 +73,13 @@ function checkComposition(
 ): Finding[] {
   // Two folders may describe one kind differently. The nearer wins, and an XRD over what was made from it.
   const nearness = ({ source, value }: Located): number =>
-    sharedFolders(source.name, composition.written.source.name) + (isXrd(value) ? 0.5 : 0);
+    sharedFolders(source.name, composition.document.source.name) + (isXrd(value) ? 0.5 : 0);
   // A KRM function sees no schemas but those of its flag.
-  const isKrm = Object.keys(objectAt(composition.written.value, "metadata", "annotations") ?? {}).some((key) =>
+  const isKrm = Object.keys(objectAt(composition.document.value, "metadata", "annotations") ?? {}).some((key) =>
     key.startsWith("config.kubernetes.io/"),
   );
   const nearest = (isKrm && !composition.compositeKind ? [] : described).toSorted((a, b) => nearness(a) - nearness(b));
-  const beside = nearest.filter(({ source }) => dirname(source.name) === dirname(composition.written.source.name));
+  const beside = nearest.filter(({ source }) => dirname(source.name) === dirname(composition.document.source.name));
   const schemas = chooseSchemas({
     xrKind: composition.compositeKind,
     found: nearest.map(({ value }) => value),
@@ -99,23 +99,24 @@ function checkComposition(
   return distinct(findings.sort((a, b) => a.span.start - b.span.start));
 }
 
-/** A mistake under an anchor is found once for each alias, and one change to the XRD cures every read of a field. */
+/**
+ * Reports each mistake once. One under an anchor is found again for each alias. An optional field is warned of at each
+ * place that reads it, though one change to the XRD fixes them all.
+ */
 function distinct(findings: readonly Finding[]): Finding[] {
-  const groups = new Map<string, { first: Finding; places: Set<number> }>();
-  for (const finding of findings) {
-    const { code, span, message } = finding;
-    const key = code === "optional-field" ? message : `${span.start} ${message}`;
-    const group = groups.get(key) ?? { first: finding, places: new Set() };
-    groups.set(key, group);
-    group.places.add(span.start);
-  }
-  return [...groups.values()].map(({ first, places: { size } }) =>
-    size === 1 ? first : { ...first, hint: `${first.hint} It is read like this in ${size} places.` },
+  const groups = groupBy(findings, ({ code, span, message }) =>
+    code === "optional-field" ? message : `${span.start} ${message}`,
   );
+  return [...groups.values()].map((group) => {
+    const first = group[0] as Finding;
+    const places = new Set(group.map(({ span }) => span.start)).size;
+    return places === 1 ? first : { ...first, hint: `${first.hint} It is read like this in ${places} places.` };
+  });
 }
 
 function sharedFolders(a: string, b: string): number {
-  const [first = [], second = []] = [a, b].map((path) => resolve(dirname(path)).split(sep));
+  const first = resolve(dirname(a)).split(sep);
+  const second = resolve(dirname(b)).split(sep);
   const differing = first.findIndex((folder, at) => folder !== second[at]);
   return differing < 0 ? first.length : differing;
 }

@@ -19,7 +19,7 @@ export type EvalResult =
 /** A graph's `context` sees all that any expression does, so the expression is compiled as one more key of it. */
 const KEY = "kro.fn.crossplane.io/probe";
 
-/** Evaluates `text` in a step's scope. It works in a step that fails on this XR, which is when it is most wanted. */
+/** Evaluates `text` in a step's scope. This works even when the step fails on this XR, so that it can help to debug. */
 export function evalInStep(inputs: ReconcileInputs, step: PipelineStep, text: string): EvalResult {
   const isBare = !text.trimStart().startsWith("${");
   const problem = isBare ? syntaxProblemIn(text) : undefined;
@@ -33,9 +33,9 @@ export function evalInStep(inputs: ReconcileInputs, step: PipelineStep, text: st
       const finding = findingOf(at.input, diagnostic);
       if (diagnostic.place.path[1] !== KEY) return finding;
       const shift = wrapped.indexOf(text.trim()) - text.indexOf(text.trim());
-      const [start = 0, end = text.length] = [diagnostic.range?.start, diagnostic.range?.end].map(
-        (at) => at && Math.max(0, at - shift),
-      );
+      const inText = (offset: number): number => (offset === 0 ? 0 : Math.max(0, offset - shift));
+      const start = diagnostic.range ? inText(diagnostic.range.start) : 0;
+      const end = diagnostic.range ? inText(diagnostic.range.end) : text.length;
       return { ...finding, span: spanIn(text, { start, end }) };
     }),
   });
@@ -81,7 +81,7 @@ export function evalInStep(inputs: ReconcileInputs, step: PipelineStep, text: st
 
 const spanIn = (text: string, range: Range): Span => ({ source: { name: "<expression>", text }, ...range });
 
-/** Once it is between braces, an open quote or bracket would be blamed on those. */
+/** Parses the text before `${}` is put around it. Afterwards an unclosed quote would be blamed on the braces. */
 function syntaxProblemIn(text: string): Problem | undefined {
   try {
     parse(text);

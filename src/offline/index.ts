@@ -3,20 +3,28 @@ export { actionsOf, type Action } from "./diff/actions";
 export type { FieldChange } from "./diff/field-changes";
 export { evalInStep } from "./eval";
 export type { PipelineStep } from "./files/composition";
-export { asObject, documentsOf, Located, readContents, readObjects, unlisted, type Contents } from "./files/documents";
+export {
+  asObject,
+  documentsOf,
+  Located,
+  readContents,
+  readObjects,
+  unwrapLists,
+  type Contents,
+} from "./files/documents";
 export { filesAt, isFolder, MAX_FILE_BYTES, readSource, STDIN, writeText } from "./files/files";
 export { readSchemaDocuments } from "./files/schemas";
 export { compositionIn, reconcileInputsOf, type InputFiles, type ReconcileInputs } from "./pipeline/inputs";
 export {
-  displaced,
+  namespaceWarnings,
   reconcile,
   renderedDocuments,
   waitingIn,
-  type Including,
+  type RenderOptions,
   type Reconciled,
 } from "./pipeline/reconcile";
 export type { Fatal } from "./pipeline/runner";
-export { dot, mermaid, type Drawn } from "./report/drawing";
+export { dot, mermaid, type DrawnStep } from "./report/drawing";
 export { findingOf, findingText, printable, type Colour, type Finding, type Paint } from "./report/findings";
 export { junitReport, type Suite } from "./report/junit";
 export { simulate } from "./simulate/simulate";

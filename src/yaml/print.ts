@@ -16,7 +16,24 @@ const OTHER_TYPES = [
 ];
 const UNPRINTABLE = /[^\n\x20-\x7e\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
 const LOOKS_LIKE_SYNTAX = /^(---|\.\.\.|[ #,[\]{}&*!|>'"%@`]|[-?]( |$))|:( |$)| #| $/;
-const ESCAPES = new Map([...'\0\x07\b\t\n\v\f\r\x1b"\\\x85\u2028\u2029'].map((c, i) => [c, '0abtnvfre"\\NLP'[i]]));
+const ESCAPES = new Map([
+  ["\0", "0"],
+  ["\x07", "a"],
+  ["\b", "b"],
+  ["\t", "t"],
+  ["\n", "n"],
+  ["\v", "v"],
+  ["\f", "f"],
+  ["\r", "r"],
+  ["\x1b", "e"],
+  ['"', '"'],
+  ["\\", "\\"],
+  ["\x85", "N"],
+  ["\u2028", "L"],
+  ["\u2029", "P"],
+]);
+/** A key is never folded, so it starts in a column from which the width cannot be reached. */
+const NEVER_FOLD = -Infinity;
 
 export function yamlStream(documents: readonly Json[]): string {
   return documents.map((document) => `---\n${yamlText(document)}`).join("");
@@ -50,13 +67,13 @@ function entry(key: string, value: Json, indent: number): string {
   if (/[\n\r]/.test(key) || Buffer.byteLength(key) > MAX_SIMPLE_KEY_BYTES) {
     return `? ${afterIndicator(key, indent)}${newline(indent)}: ${afterIndicator(value, indent)}`;
   }
-  const name = scalar(key, -Infinity, 0);
+  const name = scalar(key, NEVER_FOLD, 0);
   if (!isNested(value)) return `${name}: ${scalar(value, indent + [...name].length + 2, indent + 2)}`;
   const inner = isJsonList(value) ? indent : indent + 2;
   return `${name}:${newline(inner)}${block(value, inner)}`;
 }
 
-/** It starts at `column`, and any further lines at `indent`. */
+/** Writes a scalar that starts at `column`. Any further lines start at `indent`. */
 function scalar(value: Json, column: number, indent: number): string {
   if (typeof value === "number") return numberText(value);
   // A map or a list gets here only when it is empty.
@@ -114,7 +131,7 @@ function chompingOf(text: string): string {
   return text === "\n" || text.endsWith("\n\n") ? "+" : "";
 }
 
-/** Numbers within keys count by their value, and letters come after all else. */
+/** Sorts keys as Go's library does: numbers within them compare by value, and letters come after other characters. */
 function compareKeys(a: string, b: string): number {
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;

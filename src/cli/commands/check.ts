@@ -71,7 +71,7 @@ function rowsOf({ unreadable, findings }: Checked): Row[] {
   ];
 }
 
-/** A workflow command. GitHub takes columns only within one line, and counts the last one in. */
+/** A row as a GitHub workflow command. GitHub takes columns only within one line, and its end column is inclusive. */
 function annotation({ file, line, column, endLine, endColumn, severity, code, message, hint }: Row): string {
   const columns =
     endLine === undefined || endLine === line
@@ -80,8 +80,6 @@ function annotation({ file, line, column, endLine, endColumn, severity, code, me
   const properties = Object.entries({ file, line, endLine, ...columns, title: code }).flatMap(([key, value]) =>
     value === undefined ? [] : `${key}=${String(value).replace(/[%\r\n:,]/g, encodeURIComponent)}`,
   );
-  return `::${severity} ${properties.join(",")}::${[message, hint]
-    .filter(Boolean)
-    .join(" ")
-    .replace(/[%\r\n]/g, encodeURIComponent)}\n`;
+  const text = [message, hint].filter(Boolean).join(" ");
+  return `::${severity} ${properties.join(",")}::${text.replace(/[%\r\n]/g, encodeURIComponent)}\n`;
 }

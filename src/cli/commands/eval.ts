@@ -26,15 +26,15 @@ export async function evaluate(
     reportFindings(evaluated.findings, io);
     return 1;
   }
-  // As a comment, so that the output is the value to whatever reads YAML.
+  // The type is printed as a comment, so that a program that reads the output as YAML gets just the value.
   io.stdout.write(`${paintFor(io.stdout, io.env)("dim", `# ${evaluated.type}`)}\n`);
-  if (evaluated.kind !== "value") say(io, evaluated.kind === "waiting" ? "waiting" : "note", evaluated.why);
-  else {
-    io.stdout.write(
-      evaluated.value === undefined ? "# No value: a field that holds this is left out.\n" : yamlText(evaluated.value),
-    );
+  if (evaluated.kind !== "value") {
+    say(io, evaluated.kind === "waiting" ? "waiting" : "note", evaluated.why);
+    return 1;
   }
-  return evaluated.kind === "value" ? 0 : 1;
+  const { value } = evaluated;
+  io.stdout.write(value === undefined ? "# No value: a field that holds this is left out.\n" : yamlText(value));
+  return 0;
 }
 
 function stepOf({ composition: { steps } }: ReconcileInputs, name: string | undefined): PipelineStep {

@@ -1,5 +1,5 @@
 import { compileInput } from "../../graph";
-import { compositionIn, dot, mermaid, readContents, type Drawn } from "../../offline";
+import { compositionIn, dot, mermaid, readContents, type DrawnStep } from "../../offline";
 import { chooseSchemas } from "../../schema";
 import type { ReconcileFlags } from "../flags/offline";
 import { flagInputs, loadReconcileInputs, stdinFor } from "../inputs";
@@ -18,7 +18,7 @@ export async function graph(
   return steps ? 0 : 1;
 }
 
-async function withStates(files: string[], flags: ReconcileFlags, io: Io): Promise<Drawn[] | undefined> {
+async function withStates(files: string[], flags: ReconcileFlags, io: Io): Promise<DrawnStep[] | undefined> {
   const reconciled = reconcileAndReport(await loadReconcileInputs(files, flags, io), flags, io);
   return reconciled?.run.steps.map(({ step, plan, evaluation }) => ({
     name: step.name,
@@ -27,7 +27,7 @@ async function withStates(files: string[], flags: ReconcileFlags, io: Io): Promi
   }));
 }
 
-async function withoutStates([path = ""]: string[], flags: ReconcileFlags, io: Io): Promise<Drawn[] | undefined> {
+async function withoutStates([path = ""]: string[], flags: ReconcileFlags, io: Io): Promise<DrawnStep[] | undefined> {
   if (flags.observedResources) throw new UsageError("To show each node's state, name the XR before the Composition.");
   const stdin = await stdinFor([path], flags, io);
   const graphs = readContents(path, stdin);

@@ -1,3 +1,4 @@
+import { groupBy } from "../../basics";
 import { MASK, pathText } from "../../graph";
 import { listAt, textAt, type Json } from "../../json";
 import { composedManagers, nameOf, ownershipOf } from "../../kube";
@@ -25,21 +26,22 @@ export async function plan(
   const inputs = await loadReconcileInputs(args, flags, io);
   const reconciled = reconcileAndReport(inputs, flags, io);
   if (!reconciled) return 1;
-  warnOfGaps(inputs, io);
+  warnOfMissingInput(inputs, io);
   reportWaiting(reconciled, io);
   const actions = actionsOf(reconciled);
   const paint = paintFor(io.stdout, io.env);
-  const those = (wanted: string): Action[] => actions.filter(({ kind }) => kind === wanted);
+  const byKind = groupBy<Action, string>(actions, ({ kind }) => kind);
+  const actionsTo = (kind: string): Action[] => byKind.get(kind) ?? [];
   for (const [kind, [colour, heading]] of Object.entries(HEADINGS)) {
-    for (const action of those(kind)) {
+    for (const action of actionsTo(kind)) {
       const lines = detailsOf(action, paint).map((line) => `    ${line}\n`);
       io.stdout.write(`${paint(colour, heading)} ${paint("bold", printable(action.title))}\n${lines.join("")}\n`);
     }
   }
-  const counts = Object.keys(HEADINGS).map((kind) => `${those(kind).length} to ${kind}`);
-  io.stdout.write(`Plan: ${counts.join(", ")}, ${those("keep").length} unchanged.\n`);
-  if (!flags.failOnDelete || those("delete").length === 0) return 0;
-  say(io, "error", `${counted(those("delete").length, "resource")} would be deleted.`);
+  const counts = Object.keys(HEADINGS).map((kind) => `${actionsTo(kind).length} to ${kind}`);
+  io.stdout.write(`Plan: ${counts.join(", ")}, ${actionsTo("keep").length} unchanged.\n`);
+  if (!flags.failOnDelete || actionsTo("delete").length === 0) return 0;
+  say(io, "error", `${counted(actionsTo("delete").length, "resource")} would be deleted.`);
   return 1;
 }
 
@@ -61,12 +63,12 @@ function shown(value: Json | undefined): string {
   return printable(JSON.stringify(value) ?? "").replaceAll(`"${MASK}"`, MASK);
 }
 
-/** What is missing from the input is missing from the plan. */
-function warnOfGaps({ xr, live }: ReconcileInputs, io: Io): void {
+/** The plan cannot show the deletion of a resource, or the removal of a field, that the input does not tell it of. */
+function warnOfMissingInput({ xr, live }: ReconcileInputs, io: Io): void {
   const objects = [...live.values()].map(({ resource }) => resource);
   const given = new Set(objects.map((object) => `${object.kind} ${nameOf(object)}`));
   const listed = [...listAt(xr, "spec", "crossplane", "resourceRefs"), ...listAt(xr, "spec", "resourceRefs")];
-  // Kinds, since a name may have come from a secret.
+  // Only their kinds are shown, since a name may have come from a secret.
   const absent = listed
     .filter((ref) => !given.has(`${textAt(ref, "kind")} ${textAt(ref, "name")}`))
     .map((ref) => textAt(ref, "kind"));

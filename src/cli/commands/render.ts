@@ -1,4 +1,4 @@
-import { renderedDocuments, waitingIn, type Including } from "../../offline";
+import { renderedDocuments, waitingIn, type RenderOptions } from "../../offline";
 import { yamlStream } from "../../yaml";
 import type { ReconcileFlags } from "../flags/offline";
 import { loadReconcileInputs } from "../inputs";
@@ -6,7 +6,7 @@ import type { Io } from "../io";
 import { reconcileAndReport, reportWaiting } from "../reconciling";
 import { say } from "../terminal";
 
-export async function render(args: string[], flags: ReconcileFlags & Including, io: Io): Promise<number> {
+export async function render(args: string[], flags: ReconcileFlags & RenderOptions, io: Io): Promise<number> {
   const reconciled = reconcileAndReport(await loadReconcileInputs(args, flags, io), flags, io);
   if (!reconciled) return 1;
   io.stdout.write(yamlStream(renderedDocuments(reconciled, flags)));

@@ -15,7 +15,7 @@ import {
   readSource,
   runTestFile,
   TEST_KIND,
-  unlisted,
+  unwrapLists,
   writeText,
   type Located,
   type Paint,
@@ -47,8 +47,8 @@ export async function test(args: string[], flags: Flags, io: Io): Promise<number
     transform: (list, schemaDocuments) => runKrm(Buffer.from(list), { schemaDocuments, limits: DEFAULT_LIMITS }),
   };
   const files = new Map(paths.flatMap((path) => filesAt(path, "deep").map((file) => [file, isFolder(path)] as const)));
-  const suites = [...files].flatMap(([file, isFound]): Suite[] => {
-    const cases = casesIn(() => testFilesIn(file, isFound, stdin).flatMap((document) => resultsOf(document, run)));
+  const suites = [...files].flatMap(([file, isFromFolder]): Suite[] => {
+    const cases = casesIn(() => testFilesIn(file, isFromFolder, stdin).flatMap((document) => resultsOf(document, run)));
     if (cases.length > 0) io.stdout.write(suiteText({ file, cases }, paintFor(io.stdout, io.env)));
     return cases.length > 0 ? [{ file, cases }] : [];
   });
@@ -63,11 +63,11 @@ export async function test(args: string[], flags: Flags, io: Io): Promise<number
 }
 
 /** A folder may hold anything, such as Helm's templates, so only files that name the kind have to parse. */
-function testFilesIn(file: string, isFound: boolean, stdin: Uint8Array | undefined): Located[] {
+function testFilesIn(file: string, isFromFolder: boolean, stdin: Uint8Array | undefined): Located[] {
   const source = readSource(file, stdin);
-  if (isFound && !source.text.includes(TEST_KIND)) return [];
+  if (isFromFolder && !source.text.includes(TEST_KIND)) return [];
   return documentsOf(source)
-    .flatMap(unlisted)
+    .flatMap(unwrapLists)
     .flatMap((document) => (document.isObject() && isTestFile(document) ? [document] : []));
 }
 

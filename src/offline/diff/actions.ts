@@ -3,11 +3,12 @@ import { isHidden, masked, type Outcome, type UnwantedReason } from "../../engin
 import { MASK } from "../../graph";
 import { listAt, patched, textAt, type Json, type JsonObject, type Path } from "../../json";
 import { composedManagers, kindOf, nameOf, namespaceOf, ownershipOf } from "../../kube";
+import { KEY_ANNOTATION } from "../pipeline/objects";
 import type { Reconciled } from "../pipeline/reconcile";
 import { secretsOf, type Secrets } from "../pipeline/secrets";
 import { fieldChanges, type FieldChange } from "./field-changes";
 
-/** What a reconcile does to one resource. But for `key`, it holds no secret. */
+/** What a reconcile does to one resource. Secrets are masked in every field except `key`. */
 export type Action = { readonly key: string; readonly title: string } & (
   | { readonly kind: "create"; readonly resource: Json }
   | { readonly kind: "change"; readonly changes: readonly FieldChange[] }
@@ -15,7 +16,7 @@ export type Action = { readonly key: string; readonly title: string } & (
   | { readonly kind: "keep" }
 );
 
-/** For each resource that exists or will, in the order of the keys. */
+/** One action for each resource that exists or will exist, in the order of the keys. */
 export function actionsOf(reconciled: Reconciled): Action[] {
   const { inputs, run, composed } = reconciled;
   return [...new Set([...inputs.live.keys(), ...composed.keys()])].sort().map((key): Action => {
@@ -25,14 +26,12 @@ export function actionsOf(reconciled: Reconciled): Action[] {
     const base = { key, title: titleOf(key, live ?? applied ?? {}, secrets) };
     const outcomes = run.steps.flatMap(({ evaluation }) => evaluation.outcomes.get(key) ?? []);
     if (!applied) return { ...base, kind: "delete", why: whyDeleted(outcomes, inputs.composition.skipped) };
-    const fields = secrets.hidesKey
-      ? [...secrets.fields, ["metadata", "annotations", "crossplane.io/composition-resource-name"]]
-      : secrets.fields;
+    const fields = secrets.hidesKey ? [...secrets.fields, ["metadata", "annotations", KEY_ANNOTATION]] : secrets.fields;
     if (!live) {
       return {
         ...base,
         kind: "create",
-        resource: masked(authored(run.desired.resources.get(key)?.resource), fields, []),
+        resource: masked(withoutKind(run.desired.resources.get(key)?.resource), fields, []),
       };
     }
     const own = outcomes.findLast(
@@ -59,8 +58,9 @@ function titleOf(key: string, object: JsonObject, { hidesKey, hidesName }: Secre
   return `${hidesKey ? MASK : key} (${object.kind} ${name})`;
 }
 
-/** Less what the title says. */
-const authored = (resource: JsonObject | undefined): JsonObject => patched(resource, { apiVersion: null, kind: null });
+/** The title already names the kind. */
+const withoutKind = (resource: JsonObject | undefined): JsonObject =>
+  patched(resource, { apiVersion: null, kind: null });
 
 /** Crossplane puts these on all that it composes, so only a resource that was written by hand lacks them. */
 function isBookkeeping([section, field, name]: Path, live: JsonObject): boolean {
@@ -77,10 +77,9 @@ function withoutSecrets(changes: readonly FieldChange[], fields: Secrets["fields
     if (depth > 0 && depth < change.path.length) {
       return { path: change.path.slice(0, depth), before: MASK, after: MASK };
     }
-    const [before, after] = [change.before, change.after].map((value) =>
-      value === undefined ? value : masked(value, fields, change.path),
-    );
-    return { path: change.path, before, after };
+    const mask = (value: Json | undefined): Json | undefined =>
+      value === undefined ? undefined : masked(value, fields, change.path);
+    return { path: change.path, before: mask(change.before), after: mask(change.after) };
   });
   return hidden.filter((change, at) => at === 0 || JSON.stringify(change) !== JSON.stringify(hidden[at - 1]));
 }

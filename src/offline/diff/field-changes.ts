@@ -15,7 +15,10 @@ import {
 import { approximateQuantity, isBuiltInGroup, isSecret, itemFinder, ownsInside, type Ownership } from "../../kube";
 import { asStored } from "../pipeline/objects";
 
-/** Undefined is absent. An index is that in the applied list, or in the live one for an item that goes. */
+/**
+ * `before` or `after` is undefined when the field is absent. An index in the path counts in the applied list, except
+ * for a removed item, whose index counts in the live list.
+ */
 export interface FieldChange {
   readonly path: Path;
   readonly before: Json | undefined;
@@ -25,15 +28,16 @@ export interface FieldChange {
 interface Position {
   readonly path: Path;
   readonly schema: JsonObject | undefined;
-  /** The `fieldsV1` trees here. With no record, nothing can be known to go. */
+  /** Crossplane's `fieldsV1` tree at this path. Without one, there is no telling which fields an apply would remove. */
   readonly ours: JsonObject | undefined;
+  /** The `fieldsV1` trees of the other managers at this path. */
   readonly others: readonly JsonObject[];
-  /** It is within a value that is applied whole, and that Crossplane is known to own. */
+  /** Whether the path is inside a value that is applied whole, and that Crossplane is known to own. */
   readonly isReplaced: boolean;
   readonly isBuiltIn: boolean;
 }
 
-/** What Kubernetes fills in within the atomic values of its own kinds. */
+/** The defaults that Kubernetes adds inside the atomic values of its own kinds. */
 const FILLED_IN: JsonObject = {
   protocol: "TCP",
   apiVersion: "v1",
@@ -48,7 +52,7 @@ const FILLED_IN: JsonObject = {
   expirationSeconds: 3600,
 };
 
-/** With no record and no schema: the lists of Kubernetes' own kinds that merge, and by which field. */
+/** The fields by which the lists of Kubernetes' own kinds merge. Used when neither managedFields nor a schema says. */
 const MERGE_KEYS = new Map<unknown, readonly string[]>([
   ...["containers", "initContainers", "env", "volumes", "imagePullSecrets", "secrets"].map(
     (list) => [list, ["name"]] as const,
@@ -176,7 +180,7 @@ function isStoredAs(stored: Json | undefined, applied: Json, { isBuiltIn, path }
   return isQuantity && Math.abs(approximateQuantity(String(stored)) / approximateQuantity(String(applied)) - 1) < 1e-12;
 }
 
-/** In these, false and 0 are stored, since they differ from unset. */
+/** Kubernetes stores false and 0 in these fields, since there they mean something other than unset. */
 function isOptionalFlag(path: Path): boolean {
   return (
     path.includes("securityContext") ||

@@ -12,7 +12,7 @@ export class Located<T extends Json = JsonObject> {
     private readonly path: Path = [],
   ) {}
 
-  /** A part of it, or null. */
+  /** The part of it at a path. Its value is null if nothing is there. */
   at(...path: Path): Located<Json> {
     let value: Json | undefined = this.value;
     for (const step of path) value = isJsonList(value) ? value[Number(step)] : valueAt(value, String(step));
@@ -36,7 +36,7 @@ export class Located<T extends Json = JsonObject> {
   }
 }
 
-/** Past this size, JSON is worth the shortcut: an API group's OpenAPI document runs to megabytes. */
+/** From this size on, an OpenAPI document is read with the much faster `JSON.parse`. Some are megabytes long. */
 const LARGE_JSON = 64 * 1024;
 
 /** Each document that is not empty. */
@@ -46,7 +46,7 @@ export function documentsOf(source: Source): Located<Json>[] {
   );
 }
 
-/** As `documentsOf`, for files that may be huge and whose places are seldom wanted. */
+/** Like `documentsOf`, for files that may be huge. It finds a value's line and column only when they are asked for. */
 export function bulkDocumentsOf(source: Source): Located<Json>[] {
   if (source.text.length < LARGE_JSON || !/^\s*\{\s*"(openapi|components)"/.test(source.text)) {
     return documentsOf(source);
@@ -54,25 +54,25 @@ export function bulkDocumentsOf(source: Source): Located<Json>[] {
   try {
     return [new Located(JSON.parse(source.text) as Json, source, () => readDocuments(source)[0] as YamlNode)];
   } catch {
-    // The YAML parser says where.
+    // The YAML reader reports the mistake with its line and column.
     return documentsOf(source);
   }
 }
 
 /** A document, or the items of a `kind: List` or of a bare list. */
-export function unlisted(document: Located<Json>): Located<Json>[] {
-  if (isJsonList(document.value)) return document.items().flatMap(unlisted);
+export function unwrapLists(document: Located<Json>): Located<Json>[] {
+  if (isJsonList(document.value)) return document.items().flatMap(unwrapLists);
   const kind = textAt(document.value, "kind") ?? "";
   const items = valueAt(document.value, "items");
   const isList = kind === "List" || (kind.endsWith("List") && isJsonList(items));
-  return isList ? document.at("items").items().flatMap(unlisted) : [document];
+  return isList ? document.at("items").items().flatMap(unwrapLists) : [document];
 }
 
 /** The Kubernetes objects in a file, or in the files of a folder. */
 export function readObjects(path: string, stdin?: Uint8Array): Located[] {
   return filesAt(path, "flat")
     .flatMap((file) => documentsOf(readSource(file, stdin)))
-    .flatMap(unlisted)
+    .flatMap(unwrapLists)
     .map(asObject);
 }
 

@@ -20,7 +20,7 @@ export function readSource(path: string, stdin?: Uint8Array): Source {
     const text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
     // YAML allows no NUL, and the parser would take it for part of a key or a value.
     if (text.includes("\0")) throw new InputError(name, NOT_TEXT);
-    // To YAML each of these is one line break.
+    // YAML counts CRLF and CR as line breaks, and the code that finds lines looks only for LF.
     return { name, text: text.replace(/\r\n?/g, "\n") };
   });
 }
@@ -36,7 +36,7 @@ export function isFolder(path: string): boolean {
   return path !== STDIN && onFile(path, () => statSync(path).isDirectory());
 }
 
-/** A file itself; or a folder's YAML and JSON files by name, less what is hidden or installed. */
+/** The path itself if it is a file, or else the folder's YAML and JSON files. Skips dot files and node_modules. */
 export function filesAt(path: string, depth: "flat" | "deep"): string[] {
   if (!isFolder(path)) return [path];
   return onFile(path, () => readdirSync(path, { withFileTypes: true }))

@@ -1,7 +1,7 @@
 import { InputError } from "../../basics";
 import type { JsonObject } from "../../json";
 import { schemasIn } from "../../schema";
-import { bulkDocumentsOf, unlisted } from "./documents";
+import { bulkDocumentsOf, unwrapLists } from "./documents";
 import { filesAt, readSource } from "./files";
 
 /**
@@ -11,7 +11,7 @@ import { filesAt, readSource } from "./files";
 export function readSchemaDocuments(path: string, stdin?: Uint8Array): JsonObject[] {
   const documents = filesAt(path, "deep")
     .flatMap((file) => bulkDocumentsOf(readSource(file, stdin)))
-    .flatMap(unlisted)
+    .flatMap(unwrapLists)
     .flatMap((document) => (document.isObject() && schemasIn(document.value) ? [document.value] : []));
   if (documents.length === 0) throw new InputError(path, "It holds no OpenAPI v3 document, CRD or XRD.");
   return documents;

@@ -13,7 +13,7 @@ function objectsIn({ others, live }: ReconcileInputs): JsonObject[] {
   return [...others, ...[...live.values()].map(({ resource }) => resource)];
 }
 
-/** An object with no namespace is taken for one that is cluster scoped, which a namespace does not hide. */
+/** The objects that a selector finds. One with no namespace counts as cluster scoped, so any namespace finds it. */
 export function select(inputs: ReconcileInputs, { apiVersion, kind, match, namespace }: Selector): JsonObject[] {
   const isPicked = (object: JsonObject): boolean =>
     "name" in match
@@ -42,7 +42,7 @@ export function withConnectionDetails(inputs: ReconcileInputs): Map<string, Live
   return new Map([...inputs.live].map(([key, live]) => [key, complete(live)]));
 }
 
-/** The cluster once a reconcile has been applied. Fields that only the reconcile `before` applied are removed. */
+/** The cluster once the reconcile `now` is applied. A field that `before` applied, and `now` does not, is removed. */
 export function afterApplying(
   inputs: ReconcileInputs,
   now: Reconciled,
@@ -53,7 +53,7 @@ export function afterApplying(
     const old = inputs.live.get(key);
     const appliedBefore = before?.composed.get(key) ?? {};
     const kept = old ? without(old.resource, asStored(appliedBefore)) : { metadata: { uid: uidOf(applied) } };
-    // The record of who owns what is not kept up, so it must go.
+    // Nothing here updates managedFields, so they are dropped before they go stale.
     const resource = patched(merged(kept, asStored(applied)), { metadata: { managedFields: null } });
     live.set(key, { ...old, resource });
   }

@@ -1,4 +1,4 @@
-import { InputError } from "../../basics";
+import { groupBy, InputError } from "../../basics";
 import type { LiveResource } from "../../engine";
 import { listAt, merged, objectAt, textAt, type JsonObject } from "../../json";
 import { groupKindOf, groupOf, isSecret, kindKey, nameOf, namespaceOf, type Kind } from "../../kube";
@@ -22,7 +22,7 @@ export interface ReconcileInputs {
   readonly others: readonly JsonObject[];
   readonly context: JsonObject;
   readonly schemas: SchemaLookup;
-  /** An XR with the defaults of its XRD. */
+  /** Gives an XR the defaults of its XRD. */
   defaulted(xr: JsonObject): JsonObject;
 }
 
@@ -39,13 +39,15 @@ export interface InputFiles {
 
 export type Warn = (message: string) => void;
 
+const MAX_IGNORED_NAMES = 3;
+
 export function compositionIn({ name, objects }: Contents): Composition {
   const found = objects.flatMap((object) => compositionOf(object) ?? []);
   const [only, second] = found.filter(({ steps }) => steps.length > 0);
-  if (second) throw second.written.error("This is a second Composition or ResourceGraph, and only one can run.");
+  if (second) throw second.document.error("This is a second Composition or ResourceGraph, and only one can run.");
   if (only) return only;
   if (found[0]) {
-    throw found[0].written.error("No step of this Composition's pipeline has a ResourceGraph as its input.");
+    throw found[0].document.error("No step of this Composition's pipeline has a ResourceGraph as its input.");
   }
   throw new InputError(name, `It holds no Composition or ResourceGraph${foundInstead(objects)}.`);
 }
@@ -97,6 +99,7 @@ function xrIn({ name, objects }: Contents, wanted: Kind | undefined): Located {
   return xr;
 }
 
+/** The API groups of Kubernetes and of Crossplane itself have no XRs. */
 function couldBeXr(object: JsonObject): boolean {
   return !/^[^.]*$|\.k8s\.io$|\.(fn|pkg)\.crossplane\.io$|^(pkg|apiextensions)\.crossplane\.io$/.test(
     groupOf(String(object.apiVersion)),
@@ -119,7 +122,10 @@ function isLegacy(xr: JsonObject, xrd: JsonObject | undefined): boolean {
   return (textAt(xrd, "spec", "scope") ?? byDefault) === "LegacyCluster";
 }
 
-/** An XR as its author keeps it lacks what the cluster has added. The live XR has that, and owner references the uid. */
+/**
+ * An XR from its author's file lacks what the cluster has added. That is copied from the live XR, if it is among the
+ * observed objects. The uid may also come from a composed resource's owner reference.
+ */
 function asKnownToCluster(xr: JsonObject, observed: readonly Located[]): JsonObject {
   const objects = observed.map(({ value }) => value);
   const live = objects.find((object) => isSameXr(object, xr));
@@ -145,31 +151,32 @@ function isSameXr(object: JsonObject, xr: JsonObject): boolean {
   );
 }
 
-/** `kubectl get` lists more than one XR's resources, so what is not this one's is left out, and said to be. */
+/** `kubectl get` also lists the resources of other XRs. Those are left out, with a warning. */
 function liveAmong(observed: readonly Located[], xr: JsonObject, warn: Warn): Map<string, LiveResource> {
   const live = new Map<string, LiveResource>();
-  const strangers = new Map<string, string[]>();
+  const ignored: { why: string; name: string }[] = [];
   const namespace = namespaceOf(xr);
-  for (const written of observed) {
-    const { value } = written;
+  for (const object of observed) {
+    const { value } = object;
     const key = keyOf(value);
     const why = whyNotComposed(value, xr);
     if (key === undefined || why !== undefined) {
       // A Secret with no key may hold connection details.
       if (isSameXr(value, xr) || (isSecret(value) && key === undefined)) continue;
-      strangers.set(String(why), [...(strangers.get(String(why)) ?? []), `${value.kind} ${nameOf(value)}`]);
+      ignored.push({ why: String(why), name: `${value.kind} ${nameOf(value)}` });
       continue;
     }
-    if (!nameOf(value)) throw written.error("An observed resource needs a metadata.name.");
-    const twin = live.get(key)?.resource;
-    if (twin && (nameOf(twin) !== nameOf(value) || twin.kind !== value.kind)) {
-      throw written.error(`Two observed resources have the composition-resource-name ${JSON.stringify(key)}.`);
+    if (!nameOf(value)) throw object.error("An observed resource needs a metadata.name.");
+    const other = live.get(key)?.resource;
+    if (other && (nameOf(other) !== nameOf(value) || other.kind !== value.kind)) {
+      throw object.error(`Two observed resources have the composition-resource-name ${JSON.stringify(key)}.`);
     }
     live.set(key, { resource: namespace && !namespaceOf(value) ? merged(value, { metadata: { namespace } }) : value });
   }
-  for (const [why, names] of strangers) {
-    const more = names.length > 3 ? ` and ${names.length - 3} more` : "";
-    warn(`Ignoring ${names.slice(0, 3).join(", ")}${more}: ${why}.`);
+  for (const [why, group] of groupBy(ignored, ({ why }) => why)) {
+    const names = group.slice(0, MAX_IGNORED_NAMES).map(({ name }) => name);
+    const more = group.length > names.length ? ` and ${group.length - names.length} more` : "";
+    warn(`Ignoring ${names.join(", ")}${more}: ${why}.`);
   }
   return live;
 }

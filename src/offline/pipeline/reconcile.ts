@@ -82,7 +82,7 @@ function invalidName(run: Finished, key: string, name: string): Fatal {
   return { kind: "fatal", step, call, diagnostics: [diagnostic] };
 }
 
-export interface Including {
+export interface RenderOptions {
   readonly includeFullXr?: boolean;
   readonly includeFunctionResults?: boolean;
   readonly includeContext?: boolean;
@@ -91,13 +91,13 @@ export interface Including {
 const RENDER_API = "render.crossplane.io/v1beta1";
 
 /** What `crossplane render` prints. */
-export function renderedDocuments(reconciled: Reconciled, including: Including): JsonObject[] {
+export function renderedDocuments(reconciled: Reconciled, options: RenderOptions): JsonObject[] {
   const { inputs, run, xr, composed } = reconciled;
   return [
-    including.includeFullXr ? merged(inputs.givenXr, xr) : xr,
+    options.includeFullXr ? merged(inputs.givenXr, xr) : xr,
     ...composed.values(),
-    ...(including.includeFunctionResults ? resultsOf(reconciled) : []),
-    ...(including.includeContext ? [{ apiVersion: RENDER_API, kind: "Context", fields: run.context }] : []),
+    ...(options.includeFunctionResults ? resultsOf(reconciled) : []),
+    ...(options.includeContext ? [{ apiVersion: RENDER_API, kind: "Context", fields: run.context }] : []),
   ];
 }
 
@@ -117,15 +117,15 @@ function resultsOf(reconciled: Reconciled): JsonObject[] {
         result(severity === "normal" ? "Normal" : "Warning", reason, `Pipeline step "${step.name}": ${message}`),
       ),
     ),
-    ...displaced(reconciled).map((message) => result("Warning", "NamespaceOverridden", message)),
+    ...namespaceWarnings(reconciled).map((message) => result("Warning", "NamespaceOverridden", message)),
     ...unreadyKeys(run).map((key) =>
       result("Normal", "ComposeResources", `Composed resource "${key}" is not yet ready`),
     ),
   ];
 }
 
-/** Crossplane puts all of a namespaced XR's resources in the XR's namespace. */
-export function displaced({ inputs: { xr, live }, run, composed }: Reconciled): string[] {
+/** Crossplane puts all of a namespaced XR's resources in the XR's namespace, and warns of each that it moves. */
+export function namespaceWarnings({ inputs: { xr, live }, run, composed }: Reconciled): string[] {
   return [...composed.values()].flatMap((object) => {
     const key = keyOf(object) ?? "";
     const wanted = namespaceOf(live.get(key)?.resource ?? run.desired.resources.get(key)?.resource);

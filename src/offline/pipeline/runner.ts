@@ -31,7 +31,7 @@ export interface Finished {
   readonly context: JsonObject;
 }
 
-/** Crossplane would apply nothing. */
+/** A step failed, so Crossplane would apply nothing. */
 export interface Fatal {
   readonly kind: "fatal";
   readonly step: PipelineStep;
@@ -39,7 +39,7 @@ export interface Fatal {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** What Crossplane 2.3 allows one step. */
+/** How many times Crossplane 2.3 calls one step's function before it gives up. */
 const MAX_CALLS = 6;
 
 /** Runs our steps in order, as Crossplane does. */
@@ -72,7 +72,7 @@ export function runPipeline(inputs: ReconcileInputs): Finished | Fatal {
 
 type Answers = Pick<Request, "extraResources" | "requiredResources" | "requiredSchemas">;
 
-/** Calls the function until it asks twice for the same. */
+/** Calls the function until two calls in a row have the same requirements. Gives undefined if they never do. */
 function settle(inputs: ReconcileInputs, request: Omit<Request, keyof Answers>): Answer | undefined {
   const runFunction = createFunction({ schemaTtlMs: 0, limits: DEFAULT_LIMITS });
   let { context } = request;

@@ -17,7 +17,7 @@ export function secretsOf({ steps, desired }: Finished, key: string): Secrets {
 
   const hidesKey = outcomes.some(({ secretKey }) => secretKey);
   const isNameHidden = ["name", "generateName", "namespace"].some((field) => isHidden(fields, ["metadata", field]));
-  // A resource that is held or deleted was not rendered, so only the graph can say where its name came from.
+  // A resource that is held or deleted was not rendered, so only its template can tell whether its name is secret.
   const mayBeSecret = steps.some(({ plan, evaluation }) => {
     const outcome = evaluation.outcomes.get(key);
     const node = outcome?.kind === "rendered" ? undefined : plan.nodes.find(({ id }) => id === outcome?.id);

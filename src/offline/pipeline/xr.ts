@@ -15,12 +15,14 @@ export const COMPOSITE_LABEL = "crossplane.io/composite";
 export function uidOf(object: JsonObject): string {
   const identity = [`${object.apiVersion}, Kind=${object.kind}`, namespaceOf(object), nameOf(object)].join("\0");
   const hash = createHash("sha1").update(Buffer.alloc(16)).update(identity).digest();
+  // RFC 9562 puts the version in the top bits of byte 6, and the variant in those of byte 8.
   hash.writeUInt8((hash.readUInt8(6) & 0x0f) | 0x50, 6);
   hash.writeUInt8((hash.readUInt8(8) & 0x3f) | 0x80, 8);
   return hash.toString("hex", 0, 16).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }
 
-const machinery = ({ isLegacy }: ReconcileInputs, fields: JsonObject): JsonObject =>
+/** Crossplane 2 keeps its own fields under `spec.crossplane`, and a legacy XR has them directly under `spec`. */
+const crossplaneSpec = ({ isLegacy }: ReconcileInputs, fields: JsonObject): JsonObject =>
   isLegacy ? fields : { crossplane: fields };
 
 /** The XR as functions see it. */
@@ -37,7 +39,10 @@ export function observedXr(inputs: ReconcileInputs): JsonObject {
       resourceVersion: textAt(xr, "metadata", "resourceVersion") ?? "999",
       labels: { [COMPOSITE_LABEL]: textAt(xr, "metadata", "labels", COMPOSITE_LABEL) || nameOf(xr) },
     },
-    spec: machinery(inputs, { compositionRef: { name: composition.name }, ...(live.size > 0 && { resourceRefs }) }),
+    spec: crossplaneSpec(inputs, {
+      compositionRef: { name: composition.name },
+      ...(live.size > 0 && { resourceRefs }),
+    }),
     status: {
       conditions: withConditions(listAt(xr, "status", "conditions"), [
         { ...responsive, ...(generation ? { observedGeneration: generation } : {}) },
@@ -46,7 +51,7 @@ export function observedXr(inputs: ReconcileInputs): JsonObject {
   });
 }
 
-/** Its identity, and what Crossplane writes to it. */
+/** The XR after a reconcile, reduced to its identity and the fields that Crossplane writes. */
 export function reconciledXr(
   inputs: ReconcileInputs,
   run: Finished,
@@ -66,7 +71,7 @@ export function reconciledXr(
     apiVersion: xr.apiVersion ?? "",
     kind: xr.kind ?? "",
     metadata: { name: nameOf(xr), ...(namespaceOf(xr) && { namespace: namespaceOf(xr) }) },
-    spec: machinery(inputs, { resourceRefs: referencesTo([...composed.values()], xr) }),
+    spec: crossplaneSpec(inputs, { resourceRefs: referencesTo([...composed.values()], xr) }),
     status: { ...status, conditions, ...(isLegacy && { claimConditionTypes: [...claimTypes] }) },
   };
 }

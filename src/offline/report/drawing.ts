@@ -1,7 +1,7 @@
 import type { NodeState } from "../../engine";
 import type { Node, Plan } from "../../graph";
 
-export interface Drawn {
+export interface DrawnStep {
   readonly name: string;
   readonly plan: Plan;
   readonly states?: ReadonlyMap<string, NodeState>;
@@ -17,14 +17,17 @@ interface Box {
 interface Group {
   readonly name: string;
   readonly boxes: readonly Box[];
-  /** From what is needed to what needs it. `isOrder` is a `dependsOn` that reads nothing. */
+  /** Each points from a dependency to the node that needs it. `isOrder` marks a `dependsOn` that reads nothing. */
   readonly arrows: readonly { from: string; to: string; isOrder: boolean }[];
 }
 
 const FILLS: Record<NodeState, string> = { rendered: "#c8e6c9", waiting: "#ffe082", excluded: "#e0e0e0" };
 
-/** A def's fields are nodes of the plan, and one box here. Ids get a prefix, since `end` and `node` are keywords. */
-function groupsOf(steps: readonly Drawn[]): Group[] {
+/**
+ * Each field of a def is a node of the plan, but the def is drawn as one box. Ids get a prefix, since `end` is a
+ * keyword in Mermaid and `node` is one in DOT.
+ */
+function groupsOf(steps: readonly DrawnStep[]): Group[] {
   return steps.map(({ name, plan, states }, step) => {
     const boxId = ({ id }: Node): string => `s${step + 1}_${id}`;
     const boxes = new Map<string, Box>();
@@ -47,7 +50,7 @@ function groupsOf(steps: readonly Drawn[]): Group[] {
 
 const indented = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
 
-export function mermaid(steps: readonly Drawn[]): string {
+export function mermaid(steps: readonly DrawnStep[]): string {
   const quoted = (lines: readonly string[]): string =>
     `"${lines.map((line) => line.replace(/["#<>&`\p{Cc}]/gu, (c) => `#${c.charCodeAt(0)};`)).join("<br/>")}"`;
   const brackets = { template: ["[", "]"], ref: ["([", "])"], def: ["{{", "}}"] };
@@ -66,7 +69,7 @@ export function mermaid(steps: readonly Drawn[]): string {
   return ["flowchart LR", ...indented([...body, ...classes]), ""].join("\n");
 }
 
-export function dot(steps: readonly Drawn[]): string {
+export function dot(steps: readonly DrawnStep[]): string {
   const quoted = (lines: readonly string[]): string =>
     `"${lines.map((line) => line.replace(/["\\]/g, "\\$&").replaceAll("&", "&amp;")).join("\\n")}"`;
   const shapes = { template: "box", ref: "ellipse", def: "hexagon" };

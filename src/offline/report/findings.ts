@@ -25,7 +25,7 @@ export function findingOf(
 export type Colour = "red" | "green" | "yellow" | "cyan" | "bold" | "dim";
 export type Paint = (colour: Colour, text: string) => string;
 
-/** A file's text must not be able to move the cursor. Each character stays one character. */
+/** Replaces control characters, so that a file's text cannot move the cursor. The length stays the same. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
 }
@@ -44,7 +44,7 @@ export function findingText({ severity, code, span, message, hint }: Finding, pa
   ].join("\n");
 }
 
-/** The line, cut around the span if it is long, with the cells before the span and within it. */
+/** The span's line, shortened if it is long, and the terminal columns that come before the span and that it covers. */
 function excerptOf({ source: { text }, start, end }: Span): [line: string, indent: number, width: number] {
   const lineStart = start === 0 ? 0 : text.lastIndexOf("\n", start - 1) + 1;
   const lineEnd = text.includes("\n", start) ? text.indexOf("\n", start) : text.length;
@@ -60,6 +60,7 @@ function excerptOf({ source: { text }, start, end }: Span): [line: string, inden
   ];
 }
 
+/** How many terminal columns a text takes: two for a wide character, and none for a combining mark. */
 function cells(text: string): number {
   const wide = text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu) ?? [];
   return [...text.replace(/\p{M}/gu, "")].length + wide.length;

@@ -25,46 +25,47 @@ export interface Simulation {
   readonly isSettled: boolean;
 }
 
-/** Each reconcile reaches at least one more node. These are for status to follow. */
+/** Each reconcile renders at least one more node. This many more are allowed, so that the status can catch up. */
 const SPARE_RECONCILES = 10;
 
-/** Reconciles until nothing changes, while made-up controllers bring each resource to health. */
+/** Reconciles until nothing changes, and between reconciles gives each resource a fake, healthy status. */
 export function simulate(start: ReconcileInputs, earlier?: Reconciled): Simulation {
   let inputs = start;
   let before = earlier;
-  let reads: Map<string, FieldNeed[]>[] | undefined;
+  let needsByStep: Map<string, FieldNeed[]>[] | undefined;
   for (let reconciles = 1; ; reconciles++) {
     const result = reconcile(inputs);
     if (result.kind === "fatal") return { result, reconciles, isSettled: true };
     const plans = result.run.steps.map(({ plan }) => plan);
-    reads ??= plans.map(demandsOf);
-    const next = withControllers(afterApplying(inputs, result, before), result, reads);
+    needsByStep ??= plans.map(fieldNeedsOf);
+    const next = withControllers(afterApplying(inputs, result, before), result, needsByStep);
     const isSettled = isDeepStrictEqual([next.live, next.xr], [inputs.live, inputs.xr]);
-    const most = plans.reduce((sum, { nodes }) => sum + nodes.length, SPARE_RECONCILES);
-    if (isSettled || reconciles >= most) return { result, reconciles, isSettled };
+    const limit = plans.reduce((sum, { nodes }) => sum + nodes.length, SPARE_RECONCILES);
+    if (isSettled || reconciles >= limit) return { result, reconciles, isSettled };
     inputs = next;
     before = result;
   }
 }
 
+/** Does the controllers' part: each live resource gets the status and the connection details that the graph reads. */
 function withControllers(
   inputs: ReconcileInputs,
   { run }: Reconciled,
-  reads: readonly Map<string, FieldNeed[]>[],
+  needsByStep: readonly Map<string, FieldNeed[]>[],
 ): ReconcileInputs {
   const advance = (key: string, { resource, connectionDetails }: LiveResource): LiveResource => {
-    const demands = (prefix: string): FieldNeed[] =>
+    const needs = (prefix: string): FieldNeed[] =>
       run.steps.flatMap(
-        ({ evaluation }, step) => reads[step]?.get(`${prefix}${evaluation.outcomes.get(key)?.id}`) ?? [],
+        ({ evaluation }, step) => needsByStep[step]?.get(`${prefix}${evaluation.outcomes.get(key)?.id}`) ?? [],
       );
-    const byKey = reads.flatMap((step) => step.get(`key:${key}`) ?? []);
+    const byKey = needsByStep.flatMap((step) => step.get(`key:${key}`) ?? []);
     const kind = kindOf(resource);
-    const details = demands("details:").flatMap(({ path: [name] }) =>
+    const details = needs("details:").flatMap(({ path: [name] }) =>
       name ? [[name, Buffer.from(fakeText(name, resource))] as const] : [],
     );
-    // Details that a given Secret holds come over these.
+    // Connection details from a Secret that the user gave win over the fake ones.
     return {
-      resource: withFakeStatus(resource, kind && inputs.schemas(kind), [...demands(""), ...byKey]),
+      resource: withFakeStatus(resource, kind && inputs.schemas(kind), [...needs(""), ...byKey]),
       connectionDetails: new Map([...details, ...(connectionDetails ?? [])]),
     };
   };
@@ -72,21 +73,21 @@ function withControllers(
 }
 
 /** The fields that a graph reads: by a node's id, by `details:<id>`, and by `key:<key>` for `runtime.observed`. */
-function demandsOf(plan: Plan): Map<string, FieldNeed[]> {
-  const demands = new Map<string, FieldNeed[]>();
+function fieldNeedsOf(plan: Plan): Map<string, FieldNeed[]> {
+  const needs = new Map<string, FieldNeed[]>();
   const add = (expression: Expression, aliases: Aliases, decides: boolean): void => {
     for (const read of fieldReads(expression.source, aliases)) {
       const [root, skipped] = rootOf(read);
-      // A condition that is one field is a flag.
+      // A readyWhen that is nothing but one field needs that field to be true.
       const isFlag = decides && expression.source.trim().length === read.range.end - read.range.start;
-      const demand = {
+      const need = {
         path: read.path.slice(skipped),
         needed: read.needed - skipped,
         satisfyingValue: isFlag || read.satisfyingValue,
         decides,
       };
       // A whole collection says nothing about the fields of its items.
-      if (skipped === 0 || demand.path.length > 0) demands.set(root, [...(demands.get(root) ?? []), demand]);
+      if (skipped === 0 || need.path.length > 0) needs.set(root, [...(needs.get(root) ?? []), need]);
     }
   };
   const defs = aliasesOfDefs(plan);
@@ -100,24 +101,24 @@ function demandsOf(plan: Plan): Map<string, FieldNeed[]> {
   }
   for (const expression of outerExpressions(plan)) add(expression, new Map(), false);
   for (const [id, field, { root, path }] of defs) {
-    const through = (demands.get(id) ?? []).filter((demand) => demand.path[0] === field && demand.path.length > 1);
-    const direct = through.map((demand) => ({
-      ...demand,
-      path: [...path, ...demand.path.slice(1)],
-      needed: path.length + demand.needed - 1,
+    const through = (needs.get(id) ?? []).filter((need) => need.path[0] === field && need.path.length > 1);
+    const direct = through.map((need) => ({
+      ...need,
+      path: [...path, ...need.path.slice(1)],
+      needed: path.length + need.needed - 1,
     }));
-    demands.set(root, [...(demands.get(root) ?? []), ...direct]);
+    needs.set(root, [...(needs.get(root) ?? []), ...direct]);
   }
-  return demands;
+  return needs;
 }
 
-/** With how many steps of the path it takes to get to one object. */
+/** The name under which a read is filed, and how many steps of its path only lead to the object that is read. */
 function rootOf({ root, path }: FieldRead): [string, number] {
   if (root === "runtime" && path[0] === "observed" && path[1] === "resources") return [`key:${path[2]}`, 3];
   return [root, path[0] === null ? 1 : 0];
 }
 
-/** The fields of defs that only name a field of something else, the last one first. */
+/** The fields of defs that only name a field of something else. The last comes first, so that chains are followed. */
 function aliasesOfDefs(plan: Plan): [id: string, field: string, read: FieldRead][] {
   return plan.order.toReversed().flatMap((node): [string, string, FieldRead][] => {
     const item =

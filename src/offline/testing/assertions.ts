@@ -42,7 +42,7 @@ const TYPES = new Map<string, Type>([
 ]);
 
 /** The values of the names that assertions read. */
-export function factsOf(reconciled: Reconciled): JsonObject {
+export function assertionVariables(reconciled: Reconciled): JsonObject {
   const { run, xr, composed } = reconciled;
   const actions = actionsOf(reconciled);
   const keysTo = (wanted: string): string[] => actions.flatMap(({ kind, key }) => (kind === wanted ? key : []));
@@ -68,22 +68,22 @@ const SCOPE: Scope<JsonObject, Variable<JsonObject>> = {
     return (
       type && {
         type,
-        read: (facts) =>
-          facts[name] ? readValue(facts[name], UNTYPED) : new Failure(`"${name}" needs a test with an xr`),
+        read: (variables) =>
+          variables[name] ? readValue(variables[name], UNTYPED) : new Failure(`"${name}" needs a test with an xr`),
       }
     );
   },
   names: () => [...TYPES.keys()],
 };
 
-/** Authors are used to `${}`, so it may be there. Blanks take its place, to keep every offset. */
+/** An assertion may be written inside `${}`. Spaces replace the `${`, so that every offset stays the same. */
 const sourceOf = ({ value }: Located<Json>): string => String(value).replace(/^(\s*)\$\{(.*)\}\s*$/s, "$1  $2");
 
 function at(assertion: Located<Json>, code: string, range: Range, message: string, hint?: string): Finding {
   return findingOf(assertion, { code, place: { path: [] }, range, message, hint });
 }
 
-/** Its mistakes. */
+/** Gives the mistakes that can be found in an assertion without running it. */
 export function compileAssertion(assertion: Located<Json>): Finding[] {
   const source = sourceOf(assertion);
   const compiled = compileExpression(source, SCOPE);
@@ -105,11 +105,11 @@ export function compileAssertion(assertion: Located<Json>): Finding[] {
 }
 
 /** Why an assertion that compiles does not hold, at the part that is to blame. */
-export function failureOf(assertion: Located<Json>, facts: JsonObject): Finding | undefined {
+export function failureOf(assertion: Located<Json>, variables: JsonObject): Finding | undefined {
   const source = sourceOf(assertion);
   const textOf = ({ start, end }: Range): string => source.slice(start, end);
-  const valueOf = ({ range }: Expr): Result => run(" ".repeat(range.start) + textOf(range), facts);
-  const result = run(source, facts);
+  const valueOf = ({ range }: Expr): Result => run(" ".repeat(range.start) + textOf(range), variables);
+  const result = run(source, variables);
   if (result === true) return undefined;
   const whole = parse(source);
   if (result instanceof Fault) return at(assertion, "assertion-failed", result.at ?? whole.range, faultText(result));
@@ -120,12 +120,12 @@ export function failureOf(assertion: Located<Json>, facts: JsonObject): Finding 
     const shown = isConstant(side) ? undefined : show(valueOf(side), onlyKeys);
     return shown === undefined ? [] : `${textOf(side.range)} ${shown}`;
   });
-  const verdict = result === false ? "This is false" : "This is not a bool";
+  const summary = result === false ? "This is false" : "This is not a bool";
   return at(
     assertion,
     "assertion-failed",
     culprit.range,
-    `${verdict}${seen.length > 0 ? ": " : ""}${seen.join(", and ")}.`,
+    `${summary}${seen.length > 0 ? ": " : ""}${seen.join(", and ")}.`,
   );
 }
 
@@ -135,10 +135,12 @@ function sidesOf(expr: Expr): Expr[] {
   return expr.kind === "call" && expr.target ? [expr.target] : [];
 }
 
-function run(source: string, facts: JsonObject): Result {
+function run(source: string, variables: JsonObject): Result {
   const compiled = compileExpression(source, SCOPE);
   try {
-    return compiled.kind === "compiled" ? compiled.run(facts, new Budget(BUDGET)) : new Failure("it does not compile");
+    return compiled.kind === "compiled"
+      ? compiled.run(variables, new Budget(BUDGET))
+      : new Failure("it does not compile");
   } catch (error) {
     if (!(error instanceof BudgetExceeded)) throw error;
     return new Failure("it needs more steps than an evaluation's budget allows");

@@ -14,7 +14,7 @@ import type { TestStep } from "./test-schema";
 export type TestFailure = Finding & { readonly diff?: string };
 
 export type StepOutcome =
-  | { readonly kind: "output"; readonly facts: JsonObject; readonly documents: readonly Json[] }
+  | { readonly kind: "output"; readonly variables: JsonObject; readonly documents: readonly Json[] }
   | { readonly kind: "fatal"; readonly message: string; readonly causes: readonly Finding[] };
 
 export interface Snapshots {
@@ -22,15 +22,15 @@ export interface Snapshots {
   wroteSnapshot(path: string): void;
 }
 
-/** Marks a snapshot that nothing else would show to be one. */
+/** Starts a snapshot that has no XR to recognize it by, so that `--update` knows that it may overwrite the file. */
 const MARK = "# Written by resourcegraph test --update.\n";
 
-export function beside({ source }: Located<Json>, path: string): string {
+export function pathBeside({ source }: Located<Json>, path: string): string {
   return isAbsolute(path) ? path : join(dirname(source.name), path);
 }
 
-export function failureAt(written: Located<Json>, code: string, message: string, hint?: string): Finding {
-  return findingOf(written, { code, place: { path: [] }, message, hint });
+export function failureAt(value: Located<Json>, code: string, message: string, hint?: string): Finding {
+  return findingOf(value, { code, place: { path: [] }, message, hint });
 }
 
 export function unmetExpectations(
@@ -51,8 +51,8 @@ export function unmetExpectations(
   const failures = step
     .at("assert")
     .items()
-    .flatMap((assertion) => failureOf(assertion, outcome.facts) ?? []);
-  // A snapshot of what is known to be wrong is not worth keeping.
+    .flatMap((assertion) => failureOf(assertion, outcome.variables) ?? []);
+  // `--update` does not save output that has just failed an assertion.
   if (!snapshot || (snapshots.update && failures.length > 0)) return failures;
   return [...failures, ...compareSnapshot(outcome.documents, step.at("snapshot"), snapshots)];
 }
@@ -60,7 +60,7 @@ export function unmetExpectations(
 /** Compares values, so that a formatter or Git's line endings break nothing. */
 function compareSnapshot(documents: readonly Json[], snapshot: Located<Json>, snapshots: Snapshots): TestFailure[] {
   const differs = (message: string, hint?: string): Finding => failureAt(snapshot, "snapshot-differs", message, hint);
-  const path = beside(snapshot, String(snapshot.value));
+  const path = pathBeside(snapshot, String(snapshot.value));
   const source = existsSync(path) ? readSource(path) : undefined;
   const kept = source && documentsOf(source).map(({ value }) => value);
   if (jsonEquals(kept, documents)) return [];
@@ -70,7 +70,7 @@ function compareSnapshot(documents: readonly Json[], snapshot: Located<Json>, sn
     const finding = differs("The output differs.", "If what is rendered now is right, run with --update.");
     return [{ ...finding, diff: patch.slice(patch.indexOf("--- ")) }];
   }
-  // A slip in the path must not cost an author a file.
+  // A mistyped path must not overwrite some other file of the author's.
   if (kept?.length && !isRenderedXr(kept[0]) && !source?.text.startsWith(MARK)) {
     return [differs("This file holds something other than a snapshot, and is left as it is.")];
   }

@@ -12,7 +12,7 @@ const ONLY_WITH_XR = new Set(["observedResources", "requiredResources", "context
 
 export const isTestFile = ({ value }: Located): boolean => value.kind === TEST_KIND;
 
-/** All that can be told without running it. */
+/** The mistakes that can be found in a test file without running it. */
 export function mistakesInTestFile(file: Located): Finding[] {
   const parsed = v.safeParse(testFileSchema, file.value);
   if (!parsed.success) {
@@ -26,13 +26,13 @@ export function mistakesInTestFile(file: Located): Finding[] {
       findingOf(file, { code: "invalid-test", place: { path: ["tests", test, ...path], inKey: true }, message }),
     ];
     if (!xr === !items) return mistake("A test needs either an xr, or items for a KRM function.");
-    const foreign = (given: object, ...path: Path): Finding[] =>
+    const misplacedIn = (given: object, ...path: Path): Finding[] =>
       Object.entries(given).flatMap(([key, value]) =>
         value !== null && (items ? ONLY_WITH_XR.has(key) : key === "functionConfig")
           ? mistake(`This needs a test with ${items ? "an xr" : "items"}.`, ...path, key)
           : [],
       );
-    const misplaced = [...foreign(written), ...steps.flatMap((step, index) => foreign(step, "steps", index))];
+    const misplaced = [...misplacedIn(written), ...steps.flatMap((step, index) => misplacedIn(step, "steps", index))];
     if (misplaced.length > 0) return misplaced;
     if (!steps.some(({ assert, fails, snapshot }) => assert?.length || fails || snapshot)) {
       return mistake("This test expects nothing. Give a step assert, fails or snapshot.", "steps");

@@ -3,17 +3,17 @@ import { describe } from "../../graph";
 import { isJsonObject, patched, type Json, type JsonObject } from "../../json";
 import { nameOf, namespaceOf } from "../../kube";
 import { yamlText } from "../../yaml";
-import { asObject, documentsOf, readContents, unlisted, type Contents, type Located } from "../files/documents";
+import { asObject, documentsOf, readContents, unwrapLists, type Contents, type Located } from "../files/documents";
 import { readSchemaDocuments } from "../files/schemas";
 import { afterApplying } from "../pipeline/cluster";
 import { compositionIn, reconcileInputsOf, type InputFiles, type ReconcileInputs } from "../pipeline/inputs";
 import { reconcile, renderedDocuments, type Reconciled } from "../pipeline/reconcile";
 import { findingOf } from "../report/findings";
 import { simulate } from "../simulate/simulate";
-import { factsOf } from "./assertions";
+import { assertionVariables } from "./assertions";
 import type { Coverage } from "./coverage";
 import {
-  beside,
+  pathBeside,
   failureAt,
   unmetExpectations,
   type Snapshots,
@@ -38,22 +38,22 @@ export interface TestRun extends Snapshots {
   transform(list: string, schemaDocuments: readonly JsonObject[]): { output: string; report: string; failed: boolean };
 }
 
-type Shared = Pick<InputFiles, "composition" | "xrd" | "schemaDocuments">;
+type SharedInputs = Pick<InputFiles, "composition" | "xrd" | "schemaDocuments">;
 
-/** Plays each step that it is given, on what the one before left. */
-type Player = (step: Located<Json>) => StepOutcome;
+/** Runs a test's steps, one for each call. Each starts from the state that the one before it left. */
+type StepRunner = (step: Located<Json>) => StepOutcome;
 
-/** `file` has no mistakes. A file that all its tests need, and that cannot be used, throws `InputError`. */
+/** Runs a test file that has no mistakes. Throws `InputError` if a file that all its tests need cannot be used. */
 export function runTestFile(file: Located, run: TestRun): TestResult[] {
   const { composition, xrd, requiredSchemas } = file.value as TestFile;
-  const graphs = readContents(beside(file, composition));
+  const graphs = readContents(pathBeside(file, composition));
   const shared = {
     composition: compositionIn(graphs),
-    xrd: xrd ? readContents(beside(file, xrd)) : undefined,
+    xrd: xrd ? readContents(pathBeside(file, xrd)) : undefined,
     schemaDocuments: [
       ...graphs.objects.map(({ value }) => value),
       ...run.schemaDocuments,
-      ...(requiredSchemas ?? []).flatMap((path) => readSchemaDocuments(beside(file, path))),
+      ...(requiredSchemas ?? []).flatMap((path) => readSchemaDocuments(pathBeside(file, path))),
     ],
   };
   return file
@@ -62,14 +62,14 @@ export function runTestFile(file: Located, run: TestRun): TestResult[] {
     .map((test) => runTest(test, shared, run));
 }
 
-function runTest(test: Located<Json>, shared: Shared, run: TestRun): TestResult {
+function runTest(test: Located<Json>, shared: SharedInputs, run: TestRun): TestResult {
   const { name, items, steps } = test.value as Test;
   let step: string | undefined;
   try {
-    const play = (items ? transforming : reconciling)(test, shared, run);
+    const runStep = (items ? krmStepRunner : xrStepRunner)(test, shared, run);
     for (const [index, written] of test.at("steps").items().entries()) {
       step = steps[index]?.name ?? (steps.length > 1 ? `step ${index + 1}` : undefined);
-      const failures = unmetExpectations(written, play(written), run);
+      const failures = unmetExpectations(written, runStep(written), run);
       if (failures.length > 0) return { name, step, failures };
     }
     return { name, failures: [] };
@@ -80,13 +80,13 @@ function runTest(test: Located<Json>, shared: Shared, run: TestRun): TestResult 
 }
 
 function contentsOf(entry: Located<Json>): Contents {
-  if (typeof entry.value === "string") return readContents(beside(entry, entry.value));
-  return { name: entry.source.name, objects: unlisted(entry).map(asObject) };
+  if (typeof entry.value === "string") return readContents(pathBeside(entry, entry.value));
+  return { name: entry.source.name, objects: unwrapLists(entry).map(asObject) };
 }
 
 const objectsIn = (list: Located<Json>): Located[] => list.items().flatMap((entry) => contentsOf(entry).objects);
 
-function reconciling(test: Located<Json>, shared: Shared, run: TestRun): Player {
+function xrStepRunner(test: Located<Json>, shared: SharedInputs, run: TestRun): StepRunner {
   run.coverage.expect(shared.composition);
   const observed = objectsIn(test.at("observedResources"));
   const required = objectsIn(test.at("requiredResources"));
@@ -94,7 +94,7 @@ function reconciling(test: Located<Json>, shared: Shared, run: TestRun): Player 
   let inputs = reconcileInputsOf({ ...shared, xr: contentsOf(test.at("xr")), observed, required, context }, run.warn);
   let before: Reconciled | undefined;
   return (step) => {
-    inputs = changed(inputs, step);
+    inputs = withStepPatches(inputs, step);
     const result = (step.value as TestStep).simulate ? simulate(inputs, before).result : reconcile(inputs);
     if (result.kind === "fatal") {
       const causes = result.diagnostics.map((diagnostic) => findingOf(result.step.input, diagnostic));
@@ -103,12 +103,12 @@ function reconciling(test: Located<Json>, shared: Shared, run: TestRun): Player 
     run.coverage.note(result);
     inputs = afterApplying(result.inputs, result, before);
     before = result;
-    return { kind: "output", facts: factsOf(result), documents: renderedDocuments(result, {}) };
+    return { kind: "output", variables: assertionVariables(result), documents: renderedDocuments(result, {}) };
   };
 }
 
-/** The inputs with a step's patches. */
-function changed(inputs: ReconcileInputs, step: Located<Json>): ReconcileInputs {
+/** Applies a step's patches to the XR and to the live resources. */
+function withStepPatches(inputs: ReconcileInputs, step: Located<Json>): ReconcileInputs {
   const { xr, resources } = step.value as TestStep;
   const live = new Map(inputs.live);
   for (const [key, patch] of Object.entries(resources ?? {})) {
@@ -123,10 +123,14 @@ function changed(inputs: ReconcileInputs, step: Located<Json>): ReconcileInputs 
   return { ...inputs, live, xr: inputs.defaulted(patched(inputs.xr, (xr ?? {}) as JsonObject)) };
 }
 
-/** As kustomize and kpt run a graph. */
-function transforming(test: Located<Json>, { composition, xrd, schemaDocuments }: Shared, run: TestRun): Player {
+/** Runs the graph as a KRM function, as kustomize and kpt would. */
+function krmStepRunner(
+  test: Located<Json>,
+  { composition, xrd, schemaDocuments }: SharedInputs,
+  run: TestRun,
+): StepRunner {
   const given = [...schemaDocuments, ...(xrd?.objects ?? []).map(({ value }) => value)];
-  const graph = composition.written.value;
+  const graph = composition.document.value;
   const config = (test.value as Test).functionConfig
     ? contentsOf(test.at("functionConfig")).objects[0]?.value
     : undefined;
@@ -144,12 +148,12 @@ function transforming(test: Located<Json>, { composition, xrd, schemaDocuments }
       return { kind: "fatal", message: report, causes: [cause] };
     }
     items = documentsOf({ name: "<output>", text: output })
-      .flatMap(unlisted)
+      .flatMap(unwrapLists)
       .map((item) => asObject(item).value)
       .filter(isItem);
     return {
       kind: "output",
-      facts: { resources: Object.fromEntries(items.map((item) => [labelOf(item), item])) },
+      variables: { resources: Object.fromEntries(items.map((item) => [labelOf(item), item])) },
       documents: items,
     };
   };

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import { textAt, type Json } from "../../json";
 
-/** For each element of a new list, the index of the old one that it continues. The indexes rise. */
+/** For each element of a new list, the index of the old element that it comes from. The indexes only ever increase. */
 export type Alignment = readonly (number | undefined)[];
 
 /** Comparing lists that differ in more places takes quadratic time, so they are paired by position. */

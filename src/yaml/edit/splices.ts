@@ -2,7 +2,7 @@ import { writeScalar } from "./write-scalar";
 import type { Collection, CollectionEntry } from "../tree";
 import { Writer, type NewValue, type Slot } from "./write";
 
-/** Entries that leave a collection and those that take their place, between two that stay. One of the two is there. */
+/** The entries that are removed and added between two entries that stay. At least one of those two exists. */
 export interface Gap {
   readonly previous: CollectionEntry | undefined;
   readonly removed: readonly CollectionEntry[];
@@ -24,26 +24,26 @@ export class Splices {
     return this.pieces.join("") + this.text.slice(this.copied);
   }
 
-  /** Writes out a key that is an alias. */
+  /** Replaces a key that is an alias with the text that it stood for. */
   replaceKey(parent: Collection, { key, name = "<<" }: CollectionEntry): void {
     if (key) this.splice(key.start, key.end, writeScalar(name, parent.flow));
   }
 
   /** Gives an entry another value, and keeps the comment on its line. */
-  replaceValue(parent: Collection, entry: CollectionEntry, fresh: NewValue): void {
+  replaceValue(parent: Collection, entry: CollectionEntry, newValue: NewValue): void {
     const { node, indicator } = entry;
-    const scalar = this.scalarInPlace(parent, entry, fresh);
+    const scalar = this.scalarInPlace(parent, entry, newValue);
     if (scalar !== undefined) return this.splice(node.start, node.end, scalar);
     if (parent.flow) {
       const afterKey = indicator === undefined ? ": " : " ";
       const separator = entry.key ? afterKey : "";
       const start = indicator ?? entry.key?.end ?? entry.start;
-      return this.splice(start, entry.end, separator + this.writer.inline(fresh, true));
+      return this.splice(start, entry.end, separator + this.writer.inline(newValue, true));
     }
     const end = this.lineEnd(entry.end);
     const slot = this.slotAt(parent, this.nextLine(end));
-    const written = this.writer.blockValue(fresh, slot).replace(/\r?\n|$/, (eol) => this.commentOn(entry) + eol);
-    if (indicator === undefined) this.splice(end, end, `${this.writer.eol}${slot.pad}:${written}`);
+    const written = this.writer.blockValue(newValue, slot).replace(/\r?\n|$/, (eol) => this.commentOn(entry) + eol);
+    if (indicator === undefined) this.splice(end, end, `${this.writer.eol}${slot.indentation}:${written}`);
     else this.splice(indicator, end, written);
   }
 
@@ -53,7 +53,7 @@ export class Splices {
     else this.fillBlock(parent, gap);
   }
 
-  /** One scalar for another, in the same quotes. */
+  /** The new scalar in the old one's quotes, or undefined if it cannot simply take the old one's place. */
   private scalarInPlace(parent: Collection, { node }: CollectionEntry, { value }: NewValue): string | undefined {
     if (node.kind !== "scalar" || node.style === "block" || node.tagged || node.hasAnchorOrAlias) return undefined;
     if (node.start === node.end || (typeof value === "object" && value !== null)) return undefined;
@@ -68,7 +68,7 @@ export class Splices {
     if (indicator === undefined) return "";
     const isBlock = node.kind === "scalar" ? node.style === "block" : node.kind !== "alias" && !node.flow;
     const from = isBlock ? indicator : end;
-    // A collection that starts on the dash's line has that line's comment for itself.
+    // When a collection starts on the dash's line, the comment there belongs to its first entry.
     if (isBlock && node.kind !== "scalar" && node.start < this.lineEnd(from)) return "";
     const rest = this.text.slice(from, this.lineEnd(from));
     const hash = rest.search(/[ \t]#/);
@@ -76,7 +76,7 @@ export class Splices {
   }
 
   private fillFlow({ previous, removed, added, next }: Gap): void {
-    const entries = added.map((fresh) => this.writer.flowEntry(fresh));
+    const entries = added.map((newValue) => this.writer.flowEntry(newValue));
     if (next) {
       return this.splice(removed[0]?.start ?? next.start, next.start, entries.map((entry) => `${entry}, `).join(""));
     }
@@ -96,18 +96,22 @@ export class Splices {
     const { eol } = this.writer;
     const column = this.columnOf(parent.start);
     const [first] = removed;
-    // What follows a dash on its line cannot leave with that line.
+    // An entry that follows a dash shares that line with it, so the next entry moves up and the line stays.
     if (first && next && !this.startsLine(first.start)) this.splice(first.start, this.headOf(next), "");
     else for (const entry of removed) this.splice(this.headOf(entry) - column, this.footOf(entry, column, true), "");
     if (added.length === 0) return;
     if (next) {
-      const slot = { pad: " ".repeat(column), literals: true };
+      const slot = { indentation: " ".repeat(column), allowsLiteral: true };
       const at = this.headOf(next);
-      return this.splice(at, at, added.map((fresh) => this.writer.blockEntry(fresh, slot) + eol + slot.pad).join(""));
+      return this.splice(
+        at,
+        at,
+        added.map((newValue) => this.writer.blockEntry(newValue, slot) + eol + slot.indentation).join(""),
+      );
     }
     const at = Math.max(this.copied, this.footOf(previous as CollectionEntry, column, false));
     const slot = this.slotAt(parent, at);
-    const lines = added.map((fresh) => slot.pad + this.writer.blockEntry(fresh, slot) + eol);
+    const lines = added.map((newValue) => slot.indentation + this.writer.blockEntry(newValue, slot) + eol);
     this.splice(at, at, "");
     this.pieces.push((this.pieces.findLast(Boolean)?.endsWith("\n") ? "" : eol) + lines.join(""));
   }
@@ -137,13 +141,13 @@ export class Splices {
     return foot;
   }
 
-  /** For new lines that the text from `following` on comes after. */
+  /** The slot for new lines that go just before the offset `following`. */
   private slotAt(parent: Collection, following: number): Slot {
     const column = this.columnOf(parent.start);
     const ahead = /[\r\n]*( *)(\S|$)/y;
     ahead.lastIndex = following;
     const indent = ahead.exec(this.text)?.[1]?.length ?? Infinity;
-    return { pad: " ".repeat(column), literals: indent <= column && this.text[following - 1] === "\n" };
+    return { indentation: " ".repeat(column), allowsLiteral: indent <= column && this.text[following - 1] === "\n" };
   }
 
   private splice(start: number, end: number, replacement: string): void {

@@ -5,7 +5,7 @@ import { plainValue } from "../scalars";
 const OTHER_TYPE =
   /^(?:y|n|yes|no|on|off|true|false|null|\.inf|\.nan|0[xob][-+\da-f_]*|[\d.][\d_.:]*(?:e[-+]?[\d_]+)?|e[-+]?\d+|\d{4}-\d\d?-\d\d?(?:[t ].*)?)$/i;
 
-/** Starts with no indicator, and holds only printable ASCII. A `-` may start a flag, but not a number or `---`. */
+/** Printable ASCII that starts with no indicator. It may start like `-v`, but not like `-1` or `---`. */
 const PLAIN = /^(?:[\w./$(]|--?[a-z])[ -~]*$/i;
 
 /** Control characters, and what YAML 1.1 takes for a line break or a byte order mark. */
