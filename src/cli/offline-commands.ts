@@ -22,7 +22,10 @@ export function addOfflineCommands(program: Command, io: Io, exitWith: (code: nu
         "after",
         `\nA file named - is standard input. Flags that take a <path> may be repeated.\n\nExample:\n  resourcegraph ${name} ${example}`,
       )
-      .action(async () => exitWith(await (await load())(command.args, command.opts() as never, io)));
+      .action(async () => {
+        const action = await load();
+        exitWith(await action(command.args, command.opts() as never, io));
+      });
   };
 
   withReconcileFlags(
