@@ -14,8 +14,6 @@ export interface Dialect {
   readonly mergesThroughAlias: boolean;
   /** Whether `<<` overwrites the keys that are written above it. Otherwise a map's own keys always win. */
   readonly mergeOverwrites: boolean;
-  /** Which anchor a later alias means, when one anchor is inside another of the same name. */
-  readonly nestedAnchorWinner: "inner" | "outer";
   /** What one alias of this node counts for, apart from the aliases inside it. */
   readonly sizeOf: (node: Node) => number;
   /** What all the aliases in a text of this length may count for. */
@@ -54,7 +52,6 @@ export const KUBERNETES: Dialect = {
   namesKeysBy: "value",
   mergesThroughAlias: false,
   mergeOverwrites: true,
-  nestedAnchorWinner: "inner",
   sizeOf: sizeInMemory,
   aliasAllowance: () => 16_000_000,
   errors: {
@@ -85,7 +82,6 @@ export const KYAML: Dialect = {
   namesKeysBy: "spelling",
   mergesThroughAlias: true,
   mergeOverwrites: false,
-  nestedAnchorWinner: "outer",
   sizeOf: ({ start, end }) => end - start,
   aliasAllowance: (textLength) => 4_000_000 + 10 * textLength,
   errors: {

@@ -64,7 +64,7 @@ export class Reader {
 
   /** `emptyAt` is the offset to give the node if nothing is written for it. */
   private node(parsed: yaml.ParsedNode | null, emptyAt: number, depth: number): Node {
-    const { errors, nestedAnchorWinner, sizeOf } = this.dialect;
+    const { errors, sizeOf } = this.dialect;
     if (parsed && depth > MAX_DEPTH && errors.tooDeep) this.refuse(parsed.range[0], errors.tooDeep);
     if (yaml.isAlias(parsed)) return this.alias(parsed, depth);
 
@@ -73,9 +73,8 @@ export class Reader {
     const { aliasedSize: aliasedBefore, deepest: deepestBefore } = this;
     this.deepest = depth;
     const node = yaml.isCollection(parsed) ? this.collection(parsed, depth + 1) : this.scalar(parsed, emptyAt);
-    if (name && anchor) {
+    if (anchor) {
       anchor.target = { node, size: sizeOf(node) + this.aliasedSize - aliasedBefore, height: this.deepest - depth };
-      if (nestedAnchorWinner === "outer") this.anchors.set(name, anchor);
     }
     this.deepest = Math.max(deepestBefore, this.deepest);
     return node;

@@ -22,6 +22,7 @@ test.each<[rule: string, text: string, kubernetes: unknown, kyaml: unknown]>([
   ["the first merged map wins in both", "<<: [{a: 1}, {a: 2}]", { a: 1 }, { a: 1 }],
   ["only Kubernetes allows a second merge", "{<<: {a: 1}, <<: {a: 2}}", { a: 2 }, REFUSED],
   ["neither allows a repeated key", "{a: 1, a: 2}", REFUSED, REFUSED],
+  ["an anchor inside one of the same name wins in both", "[&a [&a 1, 2], *a]", [[1, 2], 1], [[1, 2], 1]],
   ["neither allows an alias inside its own anchor", "[&a 1, &a [*a]]", REFUSED, REFUSED],
 ])("%s", (_, text, kubernetes, kyaml) => {
   expect(attempt(() => readDocuments({ name: "f", text })[0].value)).toEqual(kubernetes);
