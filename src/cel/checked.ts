@@ -23,38 +23,38 @@ export type Checked =
   | Loop
   | Mistake;
 
-interface Node<Kind extends string> {
+interface CheckedBase<Kind extends string> {
   readonly kind: Kind;
   readonly type: Type;
   readonly range: Range;
 }
 
-interface Constant extends Node<"constant"> {
+interface Constant extends CheckedBase<"constant"> {
   readonly value: Value;
 }
 
 /** What a selection gives: the value, an optional of it as `.?` does, or whether it is there as `has()` does. */
 export type Yield = "value" | "optional" | "presence";
 
-export interface HostRead extends Node<"variable"> {
+export interface HostRead extends CheckedBase<"variable"> {
   readonly variable: Variable<unknown>;
   readonly root: string | undefined;
   readonly yields: Yield;
 }
 
-interface LocalRead extends Node<"local"> {
+interface LocalRead extends CheckedBase<"local"> {
   readonly slot: number;
 }
 
 /** A field, a key or an index. */
-export interface Access extends Node<"access"> {
+export interface Access extends CheckedBase<"access"> {
   readonly operand: Checked;
   readonly key: Checked | string;
   readonly root: string | undefined;
   readonly yields: Yield;
 }
 
-export interface Invocation extends Node<"call"> {
+export interface Invocation extends CheckedBase<"call"> {
   /** The overloads that the static types allow. */
   readonly candidates: readonly Overload[];
   /** All overloads of that name and style. They are tried when a value turns out not to have its static type. */
@@ -62,55 +62,55 @@ export interface Invocation extends Node<"call"> {
   readonly args: readonly Checked[];
 }
 
-export interface Item {
+export interface LiteralItem {
   readonly value: Checked;
   readonly optional: boolean;
 }
 
-export interface ListBuild extends Node<"list"> {
-  readonly items: readonly Item[];
+export interface ListBuild extends CheckedBase<"list"> {
+  readonly items: readonly LiteralItem[];
   /** The list itself, when it holds only constants. No value is ever changed, so all runs can share it. */
   readonly value: List | undefined;
 }
 
-export interface MapBuild extends Node<"map"> {
-  readonly items: readonly (Item & { readonly key: Checked })[];
+export interface MapBuild extends CheckedBase<"map"> {
+  readonly items: readonly (LiteralItem & { readonly key: Checked })[];
   /** When the keys are fixed, the position of each one's item. */
   readonly positions: BuiltMap | undefined;
 }
 
-export interface Comparison extends Node<"comparison"> {
+export interface Comparison extends CheckedBase<"comparison"> {
   readonly operator: Relation;
   readonly left: Checked;
   readonly right: Checked;
 }
 
-export interface Junction extends Node<"junction"> {
+export interface Junction extends CheckedBase<"junction"> {
   readonly operator: "&&" | "||";
   readonly operands: readonly Checked[];
 }
 
-interface Choice extends Node<"choice"> {
+interface Choice extends CheckedBase<"choice"> {
   readonly condition: Checked;
   readonly whenTrue: Checked;
   readonly whenFalse: Checked;
 }
 
 /** `or` and `orValue`, whose argument is evaluated only when it is needed. */
-export interface Fallback extends Node<"fallback"> {
+export interface Fallback extends CheckedBase<"fallback"> {
   readonly macro: "or" | "orValue";
   readonly optional: Checked;
   readonly otherwise: Checked;
 }
 
-export interface Binding extends Node<"binding"> {
+export interface Binding extends CheckedBase<"binding"> {
   readonly macro: "bind" | "optMap" | "optFlatMap";
   readonly slot: number;
   readonly value: Checked;
   readonly body: Checked;
 }
 
-export interface Loop extends Node<"loop"> {
+export interface Loop extends CheckedBase<"loop"> {
   /** The macro as it was written. */
   readonly name: string;
   readonly produces: "all" | "exists" | "existsOne" | "list" | "map" | "entries" | "sorted";
@@ -123,6 +123,6 @@ export interface Loop extends Node<"loop"> {
 }
 
 /** Stands in for a part that the checker refused. */
-interface Mistake extends Node<"mistake"> {
+interface Mistake extends CheckedBase<"mistake"> {
   readonly message: string;
 }

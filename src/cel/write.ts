@@ -62,7 +62,7 @@ export function embedText(value: Value): string | Failure {
   return new Failure(`only a string, a number or a bool can be embedded in text, not ${kindName(value)}`);
 }
 
-interface Writer {
+interface WriteOptions {
   readonly budget: Budget;
   readonly emptied: Set<JsonObject> | undefined;
   readonly marshals: boolean;
@@ -70,28 +70,28 @@ interface Writer {
 
 type WriteResult = ExactJson | undefined | Failure;
 
-function write(value: Value, writer: Writer, depth: number): WriteResult {
+function write(value: Value, options: WriteOptions, depth: number): WriteResult {
   if (typeof value === "string") {
-    writer.budget.spendOnOutput(value.length);
+    options.budget.spendOnOutput(value.length);
     return value;
   }
-  if (typeof value === "bigint") return writer.marshals ? value : Number(value);
+  if (typeof value === "bigint") return options.marshals ? value : Number(value);
   if (typeof value === "boolean" || value === null) return value;
   // Protobuf can carry NaN and the infinities, so function-kro sends them on. Only JSON text cannot hold them.
   if (typeof value === "number") {
-    return writer.marshals && !Number.isFinite(value) ? new Failure("JSON has no NaN or infinity") : value;
+    return options.marshals && !Number.isFinite(value) ? new Failure("JSON has no NaN or infinity") : value;
   }
   if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
-  if (isList(value)) return writeList(value, writer, depth + 1);
-  if (value instanceof CelMap) return writeMap(value, writer, depth + 1);
+  if (isList(value)) return writeList(value, options, depth + 1);
+  if (value instanceof CelMap) return writeMap(value, options, depth + 1);
   if (value instanceof Optional) {
-    writer.budget.spend(1);
-    if (value.value !== undefined) return write(value.value, writer, depth + 1);
-    return writer.marshals ? null : undefined;
+    options.budget.spend(1);
+    if (value.value !== undefined) return write(value.value, options, depth + 1);
+    return options.marshals ? null : undefined;
   }
-  if (value instanceof Omitted) return writer.marshals ? {} : undefined;
-  if (value instanceof Uint) return write(value.value, writer, depth);
-  return writeAsText(value, writer.budget);
+  if (value instanceof Omitted) return options.marshals ? {} : undefined;
+  if (value instanceof Uint) return write(value.value, options, depth);
+  return writeAsText(value, options.budget);
 }
 
 function writeAsText(value: Value, budget: Budget): WriteResult {
@@ -107,36 +107,36 @@ function writeAsText(value: Value, budget: Budget): WriteResult {
   return new Failure(value instanceof InvalidData ? value.cause : `a ${kindName(value)} cannot be written as JSON`);
 }
 
-function writeList(list: List, writer: Writer, depth: number): WriteResult {
-  writer.budget.spend(JSON_LIST_COST + JSON_ELEMENT_COST * list.length);
+function writeList(list: List, options: WriteOptions, depth: number): WriteResult {
+  options.budget.spend(JSON_LIST_COST + JSON_ELEMENT_COST * list.length);
   const elements: ExactJson[] = [];
   for (const element of list) {
-    const written = write(element, writer, depth);
+    const written = write(element, options, depth);
     if (written instanceof Failure) return written;
     if (written !== undefined) elements.push(written);
   }
   return elements;
 }
 
-function writeMap(map: CelMap, writer: Writer, depth: number): WriteResult {
+function writeMap(map: CelMap, options: WriteOptions, depth: number): WriteResult {
   if (map.raw) {
-    spendOnJson(map.raw, writer.budget);
+    spendOnJson(map.raw, options.budget);
     return map.raw;
   }
-  const keys = keysOf(map, writer.budget);
-  writer.budget.spend(JSON_OBJECT_COST + JSON_ENTRY_COST * keys.length);
+  const keys = keysOf(map, options.budget);
+  options.budget.spend(JSON_OBJECT_COST + JSON_ENTRY_COST * keys.length);
   const object: JsonDraft = {};
   let isEmptied = keys.length > 0;
   for (const key of keys) {
     if (typeof key !== "string") return new Failure(`a key in JSON must be a string, not ${kindName(key)}`);
-    writer.budget.spendOnOutput(key.length);
-    const written = write(map.get(key) ?? null, writer, depth);
+    options.budget.spendOnOutput(key.length);
+    const written = write(map.get(key) ?? null, options, depth);
     if (written instanceof Failure) return written;
     if (written === undefined) continue;
     setOwn(object, key, written as Json);
     isEmptied = false;
   }
-  if (isEmptied) writer.emptied?.add(object);
+  if (isEmptied) options.emptied?.add(object);
   return object;
 }
 

@@ -20,7 +20,7 @@ export const COST = {
   bytesPerUnit: 16,
 
   // Values.
-  /** A literal is shared and not copied, but whoever encodes it pays this many times what a reader does. */
+  /** A literal in a resource has to be encoded, which costs this many times as much as reading it in an expression. */
   literalFactor: 8,
   container: 8,
   entry: 4,

@@ -27,7 +27,7 @@ export interface LiveResource {
 
 export interface EarlierResource {
   readonly resource: JsonObject;
-  /** Whether patches and rules may select it. By default they may. */
+  /** Whether patches and validations may select it. By default they may. */
   readonly targeted?: "never" | "by-name";
   /** Its key was computed from a secret. */
   readonly secretKey?: boolean;

@@ -37,7 +37,7 @@ export {
   sequenceOf,
   text,
 } from "./input/schema";
-export { fieldReads, itemOf, type Aliases, type FieldRead, type FieldStep } from "./lint/field-reads";
+export { fieldReads, fieldOfItems, type Aliases, type FieldRead, type FieldStep } from "./lint/field-reads";
 export { lint, type LintWarning } from "./lint/lint";
 export { outerExpressions, valueExpressions } from "./lint/plan-expressions";
 export { resourceEdges, throughDefs } from "./nodes/edges";
@@ -50,6 +50,7 @@ export type {
   Frame,
   MapField,
   Node,
+  ObjectNode,
   Patch,
   Plan,
   RefNode,

@@ -36,6 +36,8 @@ export type Dependencies = readonly number[];
 
 export type Node = TemplateNode | RefNode | DefNode | DefListNode;
 
+export type ObjectNode = TemplateNode | RefNode;
+
 interface NodeBase {
   readonly index: number;
   readonly id: string;
@@ -47,22 +49,24 @@ interface NodeBase {
 }
 
 /** A node that stands for Kubernetes objects. */
-interface ObjectNode extends NodeBase {
+interface ObjectNodeBase extends NodeBase {
   readonly type: Kind;
   readonly shape: Shape;
   /** Whether the id reads as a list: a template with `forEach`, or a ref by selector. */
   readonly many: boolean;
-  /** Local 0 is one object. For a ref by selector, local 1 is the whole list. */
+  /** Its locals are one object and then, for a ref by selector, the whole list. */
   readonly readyWhen: readonly Expression[];
 }
 
-export interface TemplateNode extends ObjectNode {
+export interface TemplateNode extends ObjectNodeBase {
   readonly kind: "template";
   /** The template as the author wrote it. */
   readonly written: JsonObject;
   /** Its locals, and those of `key`, `name` and `namespace`, are the iterators. */
   readonly body: ValueTemplate;
   readonly forEach: readonly Expression[];
+  /** The name of the iterator for each list in `forEach`. */
+  readonly iterators: readonly string[];
   readonly key: ValueTemplate | undefined;
   readonly name: ValueTemplate | undefined;
   readonly namespace: ValueTemplate | undefined;
@@ -71,7 +75,7 @@ export interface TemplateNode extends ObjectNode {
   readonly deletePolicy: "delete" | "hold";
 }
 
-export interface RefNode extends ObjectNode {
+export interface RefNode extends ObjectNodeBase {
   readonly kind: "ref";
   readonly metadata: ValueTemplate;
 }
@@ -89,7 +93,7 @@ export interface DefListNode extends NodeBase {
   readonly fields: readonly { readonly name: string; readonly value: ValueTemplate }[];
 }
 
-/** Picks the resources of a patch or a validation. In both, and in `where`, local 0 is `self`. */
+/** Picks the resources of a patch or a validation. In both, and in `where`, the first local is `self`. */
 export interface Target {
   readonly place: Place;
   readonly ids: ReadonlySet<string> | undefined;
@@ -113,7 +117,7 @@ export interface Patch {
 export interface FieldToSet {
   readonly path: readonly PathStep[];
   readonly pathPlace: Place;
-  /** Local 1 is `each`. */
+  /** Its locals are `self`, and then `each`, which is the value being replaced. */
   readonly value: ValueTemplate;
 }
 

@@ -2,15 +2,15 @@ import { groupBy } from "../basics";
 import { shownKey, type Outcome, type Rendered } from "../engine";
 import { textAt, type JsonObject } from "../json";
 import { identityOf, nameOf } from "../kube";
-import { annotated, inPlaceOf, OWNER, type Item } from "./items";
+import { annotated, inPlaceOf, OWNER, type ListItem } from "./items";
 import type { Changes } from "./resource-list";
 import { krmFailure } from "./results";
 import type { Roles } from "./roles";
 
 /** Works out which items are patched, replaced and pruned, and which are new. Throws `KrmFailure`. */
-export function changesOf(items: readonly Item[], roles: Roles, outcomes: ReadonlyMap<string, Outcome>): Changes {
+export function changesOf(items: readonly ListItem[], roles: Roles, outcomes: ReadonlyMap<string, Outcome>): Changes {
   // An item that the graph made earlier gets a successor only if the graph makes it again. Otherwise it is pruned.
-  const successors = new Map<Item, JsonObject>();
+  const successors = new Map<ListItem, JsonObject>();
   for (const [key, item] of roles.foreign) successors.set(item, afterPatches(key, item, outcomes.get(key)));
   const itemsByIdentity = groupBy(items, (item) => identityOf(successors.get(item) ?? item.seen));
 
@@ -34,7 +34,7 @@ export function changesOf(items: readonly Item[], roles: Roles, outcomes: Readon
   return { kept: items.map((item) => successors.get(item)), added };
 }
 
-function afterPatches(key: string, item: Item, outcome: Outcome | undefined): JsonObject {
+function afterPatches(key: string, item: ListItem, outcome: Outcome | undefined): JsonObject {
   if (outcome?.kind !== "rendered" || !outcome.passedOn || outcome.resource === item.seen) return item.written;
   const lost = missingField(outcome.resource);
   if (lost && !missingField(item.seen)) throw krmFailure(`A patch leaves ${shownKey({ key })} with no ${lost}.`, item);

@@ -1,7 +1,7 @@
 import { neverComes, type Evaluated } from "../engine";
 import { describe, pathText, type Diagnostic, type Plan } from "../graph";
 import { identityOf } from "../kube";
-import { itemOf, type Item } from "./items";
+import { listItemOf, type ListItem } from "./items";
 import type { KrmResult } from "./results";
 import type { Roles } from "./roles";
 
@@ -38,13 +38,13 @@ export function krmResultsOf(
   severity: KrmResult["severity"],
   diagnostics: readonly Diagnostic[],
   { graph, foreign }: Roles,
-  items: readonly Item[],
+  items: readonly ListItem[],
 ): KrmResult[] {
   const byIdentity = new Map(diagnostics.length > 0 ? items.map((item) => [identityOf(item.seen), item]) : []);
   return diagnostics.map((diagnostic) => {
     const message = describe(diagnostic);
     const { key = "", object } = diagnostic.resource ?? {};
-    const item = foreign.get(key) ?? (object && (byIdentity.get(identityOf(object)) ?? itemOf(object)));
+    const item = foreign.get(key) ?? (object && (byIdentity.get(identityOf(object)) ?? listItemOf(object)));
     return item
       ? { severity, message, item }
       : { severity, message, item: graph, field: pathText(diagnostic.place.path) };

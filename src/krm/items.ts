@@ -16,14 +16,14 @@ const LEGACY_TRACKING_KEYS: ReadonlySet<string> = new Set([
 type Entries = readonly (readonly [string, Json])[];
 
 /** An entry of `items`, or the `functionConfig`. */
-export interface Item {
+export interface ListItem {
   /** The object as it arrived. */
   readonly written: JsonObject;
   /** The object as the graph sees it, without the annotations by which kustomize and kpt track it. */
   readonly seen: JsonObject;
 }
 
-export function itemOf(written: JsonObject): Item {
+export function listItemOf(written: JsonObject): ListItem {
   const tracking = trackingOf(written);
   const seen = { ...((tracking.length === 0 ? written : withoutTracking(tracking, written)) as JsonObject) };
   const { annotations, ...rest } = objectAt(seen, "metadata") ?? {};
@@ -31,7 +31,7 @@ export function itemOf(written: JsonObject): Item {
 }
 
 /** What to send back for an item that is to become `object`. Its tracking annotations keep it in its file. */
-export function inPlaceOf({ written, seen }: Item, object: JsonObject): JsonObject {
+export function inPlaceOf({ written, seen }: ListItem, object: JsonObject): JsonObject {
   const tracking = trackingOf(written);
   if (tracking.length === 0) return object;
   const isKept = (...path: string[]): boolean => jsonEquals(valueAt(seen, ...path), valueAt(object, ...path));
@@ -72,17 +72,17 @@ export function annotated(object: JsonObject, annotations: JsonObject): JsonObje
   return merged(object, { metadata: { annotations } });
 }
 
-export function ownerOf({ seen }: Item): string | undefined {
+export function ownerOf({ seen }: ListItem): string | undefined {
   return textAt(seen, "metadata", "annotations", OWNER);
 }
 
 /** Whether it configures kustomize or kpt, and is not meant for a cluster. Any value but "false" marks it so. */
-export function isLocal({ seen }: Item): boolean {
+export function isLocal({ seen }: ListItem): boolean {
   const flag = valueAt(seen, "metadata", "annotations", LOCAL_CONFIG);
   return (flag !== undefined && String(flag) !== "false") || groupKindOf(seen) === "kpt.dev/Kptfile";
 }
 
-export function fileOf({ written }: Item): { path: string; index?: number } | undefined {
+export function fileOf({ written }: ListItem): { path: string; index?: number } | undefined {
   const annotations = objectAt(written, "metadata", "annotations");
   const annotation = (name: string): string | undefined =>
     textAt(annotations, INTERNAL_PREFIX + name) ?? textAt(annotations, `config.kubernetes.io/${name}`);

@@ -1,6 +1,6 @@
 import { isJsonList, isJsonObject, jsonEquals, listAt, textAt, valueAt, type JsonObject } from "../json";
 import { readTree, rewrite, writeDocument, YamlError, type Tree } from "../yaml";
-import { itemOf, type Item } from "./items";
+import { listItemOf, type ListItem } from "./items";
 import { krmFailure, resultOf, type KrmResult } from "./results";
 
 /** The size in bytes of the largest ResourceList that is read. */
@@ -8,8 +8,8 @@ export const MAX_INPUT_SIZE = 64 * 1024 * 1024;
 
 export interface ResourceList {
   readonly tree: Tree;
-  readonly items: readonly Item[];
-  readonly config: Item | undefined;
+  readonly items: readonly ListItem[];
+  readonly config: ListItem | undefined;
 }
 
 /** What the items become. */
@@ -33,7 +33,11 @@ export function readResourceList(input: Uint8Array): ResourceList {
     throw krmFailure(`items[${items.findIndex((item) => !isJsonObject(item))}] must be a map.`);
   }
   if (!isJsonObject(config)) throw krmFailure("The ResourceList's functionConfig must be a map.");
-  return { tree, items: items.map(itemOf), config: Object.keys(config).length > 0 ? itemOf(config) : undefined };
+  return {
+    tree,
+    items: items.map(listItemOf),
+    config: Object.keys(config).length > 0 ? listItemOf(config) : undefined,
+  };
 }
 
 function treeOf(input: Uint8Array): Tree {

@@ -1,13 +1,13 @@
 import { textAt, type JsonObject } from "../json";
 import { nameOf, namespaceOf } from "../kube";
-import { fileOf, type Item } from "./items";
+import { fileOf, type ListItem } from "./items";
 
 /** A failure or a warning. */
 export interface KrmResult {
   readonly severity: "error" | "warning";
   readonly message: string;
   /** The item that it is about. */
-  readonly item?: Item;
+  readonly item?: ListItem;
   /** A path in that item. */
   readonly field?: string;
 }
@@ -19,7 +19,7 @@ export class KrmFailure extends Error {
   }
 }
 
-export function krmFailure(message: string, item?: Item): KrmFailure {
+export function krmFailure(message: string, item?: ListItem): KrmFailure {
   return new KrmFailure([{ severity: "error", message, item }]);
 }
 

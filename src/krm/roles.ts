@@ -2,7 +2,7 @@ import { groupBy } from "../basics";
 import type { Found, EarlierResource, Query, Snapshot } from "../engine";
 import type { JsonObject } from "../json";
 import { groupKindOf, identityOf, nameOf, namespaceOf } from "../kube";
-import { fileOf, isLocal, labelOf, ownerOf, type Item } from "./items";
+import { fileOf, isLocal, labelOf, ownerOf, type ListItem } from "./items";
 import type { ResourceList } from "./resource-list";
 import { krmFailure } from "./results";
 
@@ -13,19 +13,19 @@ const MAX_NAMED = 5;
 
 /** What each part of a ResourceList is to the graph. */
 export interface Roles {
-  readonly graph: Item;
-  readonly schema: Item | undefined;
+  readonly graph: ListItem;
+  readonly schema: ListItem | undefined;
   /** The owner annotation of what this run makes. Undefined when the graph has no name. */
   readonly owner: string | undefined;
   /** The items that the graph did not make, by the key under which the engine knows them. */
-  readonly foreign: ReadonlyMap<string, Item>;
+  readonly foreign: ReadonlyMap<string, ListItem>;
 }
 
 export function rolesIn({ items, config }: ResourceList): Roles {
   const graph = config && isGraph(config) ? config : onlyGraphAmong(items);
   const schema = graph === config ? undefined : config;
   const owner = ownerName(nameOf(graph.seen), nameOf(schema?.seen));
-  const foreign = new Map<string, Item>();
+  const foreign = new Map<string, ListItem>();
   for (const [index, item] of items.entries()) {
     if (owner !== undefined && ownerOf(item) === owner) continue;
     const label = labelOf(item.seen);
@@ -39,11 +39,11 @@ function ownerName(graphName: string, schemaName: string): string | undefined {
   return schemaName === "" || schemaName === KPT_INPUT ? graphName : `${graphName}/${schemaName}`;
 }
 
-function isGraph({ seen }: Item): boolean {
+function isGraph({ seen }: ListItem): boolean {
   return groupKindOf(seen) === "kro.fn.crossplane.io/ResourceGraph";
 }
 
-function onlyGraphAmong(items: readonly Item[]): Item {
+function onlyGraphAmong(items: readonly ListItem[]): ListItem {
   const graphs = items.filter(isGraph);
   const [graph, second] = graphs;
   if (graph === undefined) {
@@ -63,7 +63,7 @@ function onlyGraphAmong(items: readonly Item[]): Item {
 
 export function snapshotOf({ graph, foreign }: Roles, composite: JsonObject | undefined): Snapshot {
   const graphIdentity = identityOf(graph.seen);
-  const targeted = (item: Item): EarlierResource["targeted"] => {
+  const targeted = (item: ListItem): EarlierResource["targeted"] => {
     if (nameOf(item.seen) === "") return "never";
     return isLocal(item) || (isGraph(item) && identityOf(item.seen) === graphIdentity) ? "by-name" : undefined;
   };
@@ -80,7 +80,7 @@ export function snapshotOf({ graph, foreign }: Roles, composite: JsonObject | un
 }
 
 /** As an API server would, it finds an object under any version of its group. */
-function finderAmong(items: Iterable<Item>): (query: Query) => Found {
+function finderAmong(items: Iterable<ListItem>): (query: Query) => Found {
   const all = Array.from(items, ({ seen }) => seen);
   const byKind = groupBy(all, groupKindOf);
   const byName = groupBy(all, (object) => `${groupKindOf(object)} ${nameOf(object)}`);

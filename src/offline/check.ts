@@ -84,7 +84,7 @@ function checkComposition(
     xrKind: composition.compositeKind,
     found: nearest.map(({ value }) => value),
     given,
-    besideGraph: beside.map(({ value }) => value),
+    guessKindFrom: [given, beside.map(({ value }) => value)],
   });
   const kind = schemas.composite;
   const schema = kind && schemas.schemaOf(kind);

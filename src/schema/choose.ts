@@ -19,12 +19,12 @@ export interface SchemaSources {
   readonly given: readonly JsonObject[];
   /** The documents of `--xrd`. */
   readonly xrd?: readonly JsonObject[];
-  /** The documents beside the graph. With these, a kind that nothing states is taken from the only XRD at hand. */
-  readonly besideGraph?: readonly JsonObject[];
+  /** With no `xrKind`, it is taken from the first of these groups of documents that defines just one kind of XR. */
+  readonly guessKindFrom?: readonly (readonly JsonObject[])[];
 }
 
-export function chooseSchemas({ xrKind, found, given, xrd = [], besideGraph }: SchemaSources): Schemas {
-  const composite = xrKind ?? (besideGraph && (onlyKindIn(xrd) ?? onlyKindIn(given) ?? onlyKindIn(besideGraph)));
+export function chooseSchemas({ xrKind, found, given, xrd = [], guessKindFrom = [] }: SchemaSources): Schemas {
+  const composite = xrKind ?? guessKindFrom.map(onlyKindIn).find(Boolean);
   return { composite, schemaOf: schemasOf([...found, ...given, ...xrd]) };
 }
 

@@ -7,8 +7,9 @@ import { isInt64 } from "./numbers";
 import { SchemaObjectType, type SchemaKind, type Shape } from "./shape";
 import { describeJson, describeType, KIND_WORDS } from "./wording";
 
-/** Comparing one type with one shape, and each known key of a map on top of that. */
+/** The cost of comparing one type with one shape. */
 const COMPARISON_COST = 8;
+/** What that costs in addition for each key of a map whose keys are known. */
 const KNOWN_KEY_COST = 20;
 
 /** The `type`s that an alternative under `oneOf` or `anyOf` may have. */

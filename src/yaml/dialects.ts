@@ -1,7 +1,7 @@
 // Kubernetes reads YAML in one way, and kyaml, the library of kustomize and kpt, in another. This table holds every
 // difference that the reader knows of.
 import { COMMON_WORDS, YAML_1_1_WORDS, type PlainRules } from "./scalars";
-import type { Node } from "./tree";
+import type { YamlNode } from "./tree";
 
 export interface Dialect {
   readonly plain: PlainRules;
@@ -15,7 +15,7 @@ export interface Dialect {
   /** Whether `<<` overwrites the keys that are written above it. Otherwise a map's own keys always win. */
   readonly mergeOverwrites: boolean;
   /** What one alias of this node counts for, apart from the aliases inside it. */
-  readonly sizeOf: (node: Node) => number;
+  readonly sizeOf: (node: YamlNode) => number;
   /** What all the aliases in a text of this length may count for. */
   readonly aliasAllowance: (textLength: number) => number;
   readonly errors: DialectErrors;
@@ -102,7 +102,7 @@ export const KYAML: Dialect = {
 const BYTES_PER_VALUE = 16;
 
 /** Roughly the bytes that a node's keys and values take, leaving out its aliases. */
-function sizeInMemory(node: Node): number {
+function sizeInMemory(node: YamlNode): number {
   if (node.kind === "alias") return 0;
   if (node.kind === "scalar") return BYTES_PER_VALUE + node.text.length;
   let size = BYTES_PER_VALUE;

@@ -4,4 +4,4 @@ export { writeDocument } from "./edit/write";
 export { locate, type Pointer } from "./locate";
 export { yamlStream, yamlText } from "./print";
 export { readDocuments, readTree } from "./read";
-export type { Node as YamlNode, Tree } from "./tree";
+export type { YamlNode as YamlNode, Tree } from "./tree";

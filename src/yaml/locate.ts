@@ -1,6 +1,6 @@
 import type { Range, Source, Span } from "../basics";
 import { valueAt, type Path } from "../json";
-import { mergedBy, resolved, type CollectionEntry, type Node, type Scalar } from "./tree";
+import { mergedBy, resolved, type CollectionEntry, type YamlNode, type Scalar } from "./tree";
 
 export interface Pointer {
   readonly path: Path;
@@ -14,9 +14,9 @@ export interface Pointer {
  * Where a value is written, in a document that `readDocuments` gave. For a path that leads nowhere, it is the last
  * place on the way.
  */
-export function locate(source: Source, root: Node, { path, inKey, range }: Pointer): Span {
+export function locate(source: Source, root: YamlNode, { path, inKey, range }: Pointer): Span {
   let node = resolved(root);
-  let key: Node | undefined;
+  let key: YamlNode | undefined;
   let arrived = true;
   for (const step of path) {
     const entry = entryAt(node, step);
@@ -35,7 +35,7 @@ export function locate(source: Source, root: Node, { path, inKey, range }: Point
 }
 
 /** The entry that gives an index or a key its value. For a key, it may be in a merged map. */
-function entryAt(node: Node, step: Path[number]): CollectionEntry | undefined {
+function entryAt(node: YamlNode, step: Path[number]): CollectionEntry | undefined {
   const parent = resolved(node);
   if (parent.kind === "scalar") return undefined;
   if (parent.kind === "list") return typeof step === "number" ? parent.entries[step] : undefined;

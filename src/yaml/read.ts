@@ -5,10 +5,10 @@ import { KUBERNETES, KYAML, TOO_DEEP } from "./dialects";
 import { parseInBatches, YamlError } from "./edit/parse";
 import { writeDocument } from "./edit/write";
 import { PARSE_OPTIONS, Reader } from "./reader";
-import type { Node, Tree } from "./tree";
+import type { YamlNode, Tree } from "./tree";
 
 /** Reads the root of each document as Kubernetes would, or throws `InputError`. JSON is YAML too. */
-export function readDocuments(source: Source): Node[] {
+export function readDocuments(source: Source): YamlNode[] {
   const refuse = (start: number, cause: string): never => {
     throw new InputError(spanText({ source, start }), cause);
   };

@@ -3,7 +3,15 @@ import { isJsonObject, setOwn, type Json, type JsonDraft, type JsonObject } from
 import { MAX_DEPTH, type Dialect } from "./dialects";
 import { endOf, marksBeforeElements, marksBeforeKey, marksBeforeValue } from "./marks";
 import { plainValue } from "./scalars";
-import { mergedBy, resolved, type Alias, type Collection, type CollectionEntry, type Node, type Scalar } from "./tree";
+import {
+  mergedBy,
+  resolved,
+  type Alias,
+  type Collection,
+  type CollectionEntry,
+  type YamlNode,
+  type Scalar,
+} from "./tree";
 
 /**
  * The options of the `yaml` library for a document that a `Reader` will read. None of its schemas reads scalars as
@@ -24,7 +32,7 @@ const ROOT_LIST_ELEMENT_DEPTH = 2;
 
 /** A node that has an anchor, with the size and the number of levels that it has once its aliases are written out. */
 interface Anchored {
-  readonly node: Node;
+  readonly node: YamlNode;
   readonly size: number;
   readonly height: number;
 }
@@ -56,14 +64,14 @@ export class Reader {
     this.batched.set(list, entries);
   }
 
-  readDocument({ contents }: yaml.Document.Parsed<yaml.ParsedNode>): Node {
+  readDocument({ contents }: yaml.Document.Parsed<yaml.ParsedNode>): YamlNode {
     const root = this.node(contents, contents?.range[0] ?? 0, 0);
     this.anchors.clear();
     return root;
   }
 
   /** `emptyAt` is the offset to give the node if nothing is written for it. */
-  private node(parsed: yaml.ParsedNode | null, emptyAt: number, depth: number): Node {
+  private node(parsed: yaml.ParsedNode | null, emptyAt: number, depth: number): YamlNode {
     const { errors, sizeOf } = this.dialect;
     if (parsed && depth > MAX_DEPTH && errors.tooDeep) this.refuse(parsed.range[0], errors.tooDeep);
     if (yaml.isAlias(parsed)) return this.alias(parsed, depth);
@@ -179,7 +187,7 @@ export class Reader {
   }
 
   /** The key as text, or undefined for the merge key `<<`. */
-  private nameOf(key: Node): string | undefined {
+  private nameOf(key: YamlNode): string | undefined {
     const { errors, mergesThroughAlias, namesKeysBy } = this.dialect;
     const scalar = resolved(key);
     if (scalar.kind !== "scalar") this.refuse(key.start, errors.keyNotText);
@@ -191,7 +199,7 @@ export class Reader {
   }
 }
 
-function fieldsOf(maps: readonly Node[]): [string, Json][] {
+function fieldsOf(maps: readonly YamlNode[]): [string, Json][] {
   return maps.flatMap(({ value }) => Object.entries(value as JsonObject));
 }
 

@@ -3,10 +3,10 @@ import type { Json } from "../json";
 /** A YAML text, and where each of its values is written. */
 export interface Tree {
   readonly text: string;
-  readonly root: Node;
+  readonly root: YamlNode;
 }
 
-export type Node = Scalar | Alias | Collection;
+export type YamlNode = Scalar | Alias | Collection;
 
 interface NodeBase {
   /** With aliases and merge keys resolved. An alias shares its anchor's value. */
@@ -31,7 +31,7 @@ export interface Scalar extends NodeBase {
 
 export interface Alias extends NodeBase {
   readonly kind: "alias";
-  readonly target: Node;
+  readonly target: YamlNode;
 }
 
 export interface Collection extends NodeBase {
@@ -46,24 +46,24 @@ export interface CollectionEntry {
   readonly end: number;
   /** The offset just past the colon or the dash, if there is one. Only `readTree` finds it. */
   readonly indicator: number | undefined;
-  readonly key: Node | undefined;
+  readonly key: YamlNode | undefined;
   /** The key as text. Undefined in a list, and for the merge key `<<`. */
   readonly name: string | undefined;
-  readonly node: Node;
+  readonly node: YamlNode;
 }
 
-export function resolved(node: Node): Scalar | Collection {
+export function resolved(node: YamlNode): Scalar | Collection {
   return node.kind === "alias" ? resolved(node.target) : node;
 }
 
 /** The nodes that a merge key names. The first to have a key gives its value. */
-export function mergedBy({ node }: CollectionEntry): Node[] {
+export function mergedBy({ node }: CollectionEntry): YamlNode[] {
   const source = resolved(node);
   return source.kind === "list" ? source.entries.map((entry) => entry.node) : [source];
 }
 
 /** The node under each index of a list, or under each key of a map. Merged keys are included, as kyaml merges them. */
-export function childrenOf(node: Node | undefined): Map<string | number, Node> {
+export function childrenOf(node: YamlNode | undefined): Map<string | number, YamlNode> {
   const parent = node && resolved(node);
   if (parent === undefined || parent.kind === "scalar") return new Map();
   if (parent.kind === "list") return new Map(parent.entries.map((entry, index) => [index, entry.node]));

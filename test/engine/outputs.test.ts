@@ -219,3 +219,11 @@ table("orderedDeletion", [
     { keys: ["a", "c-x", "c-x-a-usage", "d-x"] },
   ],
 ]);
+
+table("what status.conditions means", [
+  [
+    "a string or a comment that mentions runtime.newCondition leaves it a plain field",
+    scene([], { status: { conditions: ['${"see runtime.newCondition(x)"}', "${1 // runtime.newCondition(\n}"] } }),
+    { status: { conditions: ["see runtime.newCondition(x)", 1] } },
+  ],
+]);

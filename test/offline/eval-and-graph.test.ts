@@ -97,3 +97,11 @@ test.each([
     stderr: expect.stringContaining("[unknown-field]"),
   });
 });
+
+test("graph with no XR does not take it for the kind of another XRD among the schemas", async () => {
+  const own = xrd(object({ size: {} }));
+  const other = xrd(object({ colour: {} }));
+  other.spec.names = { kind: "Other", plural: "others" };
+  const files = { "both.json": list(own, graph([thing("a", { size: "${schema.spec.size}" })])), "other.json": other };
+  expect(await folder(files)("graph @both.json -s @other.json")).toMatchObject({ code: 0, stderr: "" });
+});

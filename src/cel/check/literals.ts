@@ -1,6 +1,6 @@
 import type { Element, ListExpr, Literal, MapExpr } from "../ast";
 import { BuiltMap, isMapKey, RecordMap } from "../built-map";
-import type { Checked, Item, MapBuild } from "../checked";
+import type { Checked, LiteralItem, MapBuild } from "../checked";
 import { BOOL, BYTES, DOUBLE, DYN, INT, listOf, mapOf, NULL, STRING, typeName, UINT, type Type } from "../types";
 import { Uint, type Value } from "../values";
 import type { Checker } from "./checker";
@@ -21,7 +21,7 @@ function typeOfLiteral(value: Value): Type {
 }
 
 export function checkList(checker: Checker, { elements, range }: ListExpr): Checked {
-  const items: Item[] = [];
+  const items: LiteralItem[] = [];
   let element = UNDECIDED;
   for (const written of elements) {
     const item = { value: checkItem(checker, written), optional: written.optional };
@@ -52,7 +52,7 @@ export function constantOf(node: Checked): Value | undefined {
   return node.kind === "constant" || node.kind === "list" ? node.value : undefined;
 }
 
-function constantsOf(items: readonly Item[]): Value[] | undefined {
+function constantsOf(items: readonly LiteralItem[]): Value[] | undefined {
   for (const { value, optional } of items) if (optional || constantOf(value) === undefined) return undefined;
   return items.map(({ value }) => constantOf(value) as Value);
 }
@@ -76,6 +76,6 @@ function checkItem(checker: Checker, { value, optional }: Element): Checked {
 }
 
 /** The type of what an item adds to its list or map. */
-export function typeOfItem({ value: { type }, optional }: Item): Type {
+export function typeOfItem({ value: { type }, optional }: LiteralItem): Type {
   return optional && type.kind === "optional" ? type.value : type;
 }

@@ -1,4 +1,4 @@
-import type { Access, Checked, Invocation, Item, ListBuild, Loop, MapBuild } from "../checked";
+import type { Access, Checked, Invocation, LiteralItem, ListBuild, Loop, MapBuild } from "../checked";
 import type { Result } from "../faults";
 import { accessFields, accessIndex, readVariable, type FieldAccess } from "./access";
 import { call } from "./calls";
@@ -102,7 +102,7 @@ export class Compiler {
     return accessIndex(this.compile(node.operand), this.compile(node.key as Checked), node);
   }
 
-  private compileItem({ value, optional }: Item): Element {
+  private compileItem({ value, optional }: LiteralItem): Element {
     return { value: this.compile(value), optional };
   }
 

@@ -34,12 +34,13 @@ async function withoutStates([path = ""]: string[], flags: ReconcileFlags, io: I
   const { steps, compositeKind } = compositionIn(graphs);
   const { xrd, schemaDocuments } = flagInputs(flags, stdin);
   const found = graphs.objects.map(({ value }) => value);
+  const named = xrd?.objects.map(({ value }) => value) ?? [];
   const schemas = chooseSchemas({
     xrKind: compositeKind,
     found,
     given: schemaDocuments,
-    xrd: xrd?.objects.map(({ value }) => value),
-    besideGraph: found,
+    xrd: named,
+    guessKindFrom: [named, [...found, ...schemaDocuments, ...named]],
   });
   const drawn = steps.flatMap((step) => {
     const compiled = compileInput(step.input.value, schemas);

@@ -1,11 +1,9 @@
 import type { Value } from "../../cel";
-import { excerpt, type Node, type RefNode, type TemplateNode } from "../../graph";
+import { excerpt, type Node, type ObjectNode } from "../../graph";
 import { isHealthy, isSecret } from "../../kube";
 import { RunFrame } from "../expressions/frame";
 import { Excluded, Failed, isUnresolved, Waiting, type Unresolved } from "../unresolved";
 import type { NodeResolver } from "./resolver";
-
-type ObjectNode = TemplateNode | RefNode;
 
 /** Others may read a node once it exists and passes its `readyWhen`. A held resource can do both. */
 export function findAvailability(resolver: NodeResolver, node: Node): true | Unresolved {

@@ -1,5 +1,15 @@
 import type { Budget, Result, Value } from "../../cel";
-import type { DefListNode, DefNode, Node, Place, Plan, RefNode, TemplateNode, VariableRef } from "../../graph";
+import type {
+  DefListNode,
+  DefNode,
+  Node,
+  ObjectNode,
+  Place,
+  Plan,
+  RefNode,
+  TemplateNode,
+  VariableRef,
+} from "../../graph";
 import type { JsonObject } from "../../json";
 import type { Environment } from "../expressions/frame";
 import type { Warning } from "../outcome";
@@ -26,8 +36,6 @@ export interface Host {
   /** Whether objects become ready over time. If not, `readyWhen` and `dependsOn` make nothing wait. */
   readonly hasReadiness: boolean;
 }
-
-type ObjectNode = TemplateNode | RefNode;
 
 /**
  * The state of one evaluation. Each question about a node is answered when it is first asked, and then remembered. One

@@ -31,19 +31,19 @@ interface Claim {
 /** The surer claim comes first. Of two that are equally unsure, the one that holds the resource comes first. */
 export const CLAIMS: readonly Claim[] = [
   {
-    name: "an excluded template that holds, for what its `key` gives",
-    appliesTo: ({ node, holds }) => node.key !== undefined && holds,
+    name: "computed key of an excluded template",
+    appliesTo: ({ node, whyUnrendered, holds }) => node.key !== undefined && whyUnrendered instanceof Excluded && holds,
     keys: (template) => keysIfIncluded(template) ?? [],
   },
   {
     // A template that would delete must match the object too, because a node with `key` may use any text as its key.
-    name: "a template, for the keys that point to its id",
+    name: "key made from the id",
     appliesTo: () => true,
     keys: (template) => (template.holds ? keysById(template) : withOwnSpelling(template, keysById(template))),
   },
   {
     // A patch or a later step may have taken the index label off.
-    name: "a collection that holds, for its items that have no index label",
+    name: "item without its index label",
     appliesTo: ({ node, holds }) => node.many && !node.key && holds,
     keys: (template) => {
       const candidates = template.unclaimedOfKind();
@@ -53,23 +53,23 @@ export const CLAIMS: readonly Claim[] = [
   },
   {
     // The input that an undecided validation has yet to judge may be what changed a key.
-    name: "a template with `key` that cannot tell all its keys, for everything of its kind",
+    name: "same kind as a template whose keys are unknown",
     isGuess: true,
     appliesTo: (template) => template.node.key !== undefined && (template.isUndecided || waitsForKeys(template)),
     keys: (template) => template.unclaimedOfKind(),
   },
   {
-    name: "a template with `key` whose policy is to hold, for its former keys",
+    name: "former key, held by policy",
     appliesTo: ({ node }) => node.key !== undefined && node.deletePolicy === "hold",
     keys: formerKeys,
   },
   {
-    name: "a template, for the keys that point to its id but hold another kind or name",
+    name: "key made from the id, though the kind or name differs",
     appliesTo: () => true,
     keys: keysById,
   },
   {
-    name: "a template with `key`, for its former keys",
+    name: "former key",
     appliesTo: ({ node }) => node.key !== undefined,
     keys: formerKeys,
   },

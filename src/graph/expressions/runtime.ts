@@ -27,7 +27,10 @@ const HIDDEN = new Map<string, Binding>([
   [LEAVE_MASKED_PART, bind({ kind: "leave-masked-part" }, BOOL)],
 ]);
 
-const MEMBERS = [...FIELDS.keys(), "optional", "connectionDetails", "condition", "newCondition"];
+/** The members whose argument is a node's id, and not a value. */
+const TAKING_AN_ID = ["optional", "connectionDetails"];
+
+const MEMBERS = [...FIELDS.keys(), ...TAKING_AN_ID, "condition", "newCondition"];
 
 type Call = Extract<Expr, { kind: "call" }>;
 
@@ -47,6 +50,15 @@ export function interceptRuntime(scope: Scope, expr: Expr, isFree: (name: string
   return variable ? { variable } : refuse(expr, "unknown-field", `runtime has no field "${name}".`, memberHint(name));
 }
 
+/** What a valid call of a member of `runtime` reads: the node whose id it is given, or the values of some expressions. */
+export function inputsOfRuntimeCall({ name, args }: Call): { id: string } | { values: readonly Expr[] } {
+  const [first] = args;
+  if (TAKING_AN_ID.includes(name) && first?.kind === "ident") return { id: first.name };
+  // The keys of this map are bare words, and no variables.
+  if (name === "newCondition" && first?.kind === "map") return { values: first.entries.map(({ value }) => value) };
+  return { values: args };
+}
+
 /** What stands before the dot. */
 function receiverOf(expr: Expr): Expr | undefined {
   if (expr.kind === "select") return expr.operand;
@@ -54,7 +66,7 @@ function receiverOf(expr: Expr): Expr | undefined {
 }
 
 function interceptCall(scope: Scope, call: Call, isFree: (name: string) => boolean): Interception {
-  if (call.name === "optional" || call.name === "connectionDetails") return interceptNodeCall(scope, call, isFree);
+  if (TAKING_AN_ID.includes(call.name)) return interceptNodeCall(scope, call, isFree);
   if (call.name !== "newCondition") {
     return refuse(call, "unknown-function", `runtime has no function "${call.name}".`, memberHint(call.name));
   }

@@ -10,6 +10,7 @@ import {
   type Scope,
   type Variable,
 } from "../../cel";
+import { inputsOfRuntimeCall } from "../expressions/runtime";
 
 export type { FieldStep };
 
@@ -33,7 +34,7 @@ export function fieldReads(source: string, aliases: Aliases = new Map()): FieldR
 }
 
 /** The field that each item of a list stands for, if the list that `source` gives is itself a field. */
-export function itemOf(source: string): FieldRead | undefined {
+export function fieldOfItems(source: string): FieldRead | undefined {
   const list = fieldReadsOf(source, UNTYPED_SCOPE).result;
   if (!list) return undefined;
   const item = extended({ ...list, root: list.variable.root }, { path: [null], needed: 1 });
@@ -63,10 +64,9 @@ const UNTYPED_SCOPE: Scope<unknown, Root> = {
   functions: (name) => [fn(name, [DYN], DYN, neverRun, { variadic: true })],
   intercept(expr) {
     if (expr.kind !== "call" || expr.target?.kind !== "ident" || expr.target.name !== "runtime") return undefined;
-    const [id] = expr.args;
-    if (id?.kind === "ident" && expr.name === "optional") return { variable: rootNamed(id.name) };
-    if (id?.kind === "ident" && expr.name === "connectionDetails") return { variable: rootNamed(`details:${id.name}`) };
-    // The other members of `runtime` read their arguments as any function does.
-    return { rewritten: { ...expr, name: `runtime.${expr.name}`, target: undefined } };
+    const inputs = inputsOfRuntimeCall(expr);
+    if ("id" in inputs)
+      return { variable: rootNamed(expr.name === "connectionDetails" ? `details:${inputs.id}` : inputs.id) };
+    return { rewritten: { ...expr, name: `runtime.${expr.name}`, target: undefined, args: inputs.values } };
   },
 };

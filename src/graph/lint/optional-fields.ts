@@ -5,7 +5,7 @@ import { fieldReads, type FieldRead, type FieldStep } from "./field-reads";
 import { patchExpressions, valueExpressions } from "./plan-expressions";
 import type { LintWarning } from "./warning";
 
-type FieldPath = readonly FieldStep[];
+type Steps = readonly FieldStep[];
 
 /** These fields of `spec` are optional in an XR's schema, but Crossplane fills them in. */
 const SET_BY_CROSSPLANE = new Set<FieldStep>([
@@ -27,7 +27,7 @@ export function unguardedFields(plan: Plan, schema: JsonObject): LintWarning[] {
 
   const check = (expressions: readonly Expression[], conditions: () => readonly Expression[]): LintWarning[] => {
     // A condition that reads an absent field is false, so any read in one is a guard.
-    const findGuards = (): FieldPath[] => [
+    const findGuards = (): Steps[] => [
       ...validated,
       ...conditions()
         .flatMap(specReads)
@@ -57,10 +57,10 @@ function conditionsOver(plan: Plan, node: Node): Expression[] {
 }
 
 /** `findGuards` walks the graph, so it is called only for a read of an optional field. */
-function unguardedIn(expression: Expression, schema: JsonObject, findGuards: () => FieldPath[]): LintWarning[] {
+function unguardedIn(expression: Expression, schema: JsonObject, findGuards: () => Steps[]): LintWarning[] {
   const reads = specReads(expression);
   const testedHere = reads.filter(({ path, needed }) => needed < path.length).map(({ path }) => path);
-  const isGuarded = (field: FieldPath): boolean =>
+  const isGuarded = (field: Steps): boolean =>
     [...testedHere, ...findGuards()].some((guard) => field.every((step, at) => guard[at] === step));
 
   return reads.flatMap(({ path, needed, range }): LintWarning[] => {
@@ -80,7 +80,7 @@ function unguardedIn(expression: Expression, schema: JsonObject, findGuards: () 
 }
 
 /** The prefixes of a path that end at a field which an XR may lack. The path starts with `spec`. */
-function optionalPrefixes(path: FieldPath, root: JsonObject): FieldPath[] {
+function optionalPrefixes(path: Steps, root: JsonObject): Steps[] {
   let schema: JsonObject | undefined = root;
   return path.flatMap((step, at) => {
     const parent: JsonObject | undefined = schema;

@@ -37,6 +37,7 @@ export function compileTemplate(scope: Scope, input: ResourceInput, head: Object
     written,
     body,
     forEach,
+    iterators: dimensions.map(({ name }) => name),
     key,
     name,
     namespace,

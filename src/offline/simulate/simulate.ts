@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { LiveResource } from "../../engine";
 import {
   fieldReads,
-  itemOf,
+  fieldOfItems,
   outerExpressions,
   valueExpressions,
   type Aliases,
@@ -122,12 +122,11 @@ function rootOf({ root, path }: FieldRead): [string, number] {
 function aliasesOfDefs(plan: Plan): [id: string, field: string, read: FieldRead][] {
   return plan.order.toReversed().flatMap((node): [string, string, FieldRead][] => {
     const item =
-      node.kind === "def" && node.value.kind === "expression" ? itemOf(node.value.expression.source) : undefined;
+      node.kind === "def" && node.value.kind === "expression" ? fieldOfItems(node.value.expression.source) : undefined;
     return item ? [[node.id, node.label.slice(node.id.length + 1), { ...item, path: item.path.slice(0, -1) }]] : [];
   });
 }
 
-/** An iterator's name is the last key of its expression's place. */
-function iteratorsOf({ forEach }: Extract<Node, { kind: "template" }>): [string, FieldRead | undefined][] {
-  return forEach.map(({ place, source }) => [String(place.path.at(-1)), itemOf(source)]);
+function iteratorsOf({ forEach, iterators }: Extract<Node, { kind: "template" }>): [string, FieldRead | undefined][] {
+  return forEach.map(({ source }, index) => [iterators[index] as string, fieldOfItems(source)]);
 }

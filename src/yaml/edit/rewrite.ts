@@ -1,7 +1,7 @@
 import { getOwn, isJsonList, isJsonObject, jsonEquals, type Json, type JsonObject } from "../../json";
 import { align, type Alignment } from "./align";
 import { Splices } from "./splices";
-import { childrenOf, mergedBy, type Collection, type CollectionEntry, type Node, type Tree } from "../tree";
+import { childrenOf, mergedBy, type Collection, type CollectionEntry, type YamlNode, type Tree } from "../tree";
 import type { NewValue } from "./write";
 
 /** What becomes of a collection's entries, in order. */
@@ -24,7 +24,7 @@ export function rewrite({ text, root }: Tree, wanted: JsonObject, alignments?: R
 /** Walks in written order, so it knows what became of an anchor by the time it meets the aliases. */
 class Rewriter {
   /** The nodes that no longer hold their value. An alias of one is written out, so that the edit does not spread. */
-  private readonly changedNodes = new Set<Node>();
+  private readonly changedNodes = new Set<YamlNode>();
 
   constructor(
     private readonly splices: Splices,
@@ -123,7 +123,7 @@ class Rewriter {
   }
 
   /** Whether it holds an alias whose anchor has changed or gone. */
-  private hasStaleAlias(node: Node): boolean {
+  private hasStaleAlias(node: YamlNode): boolean {
     if (!node.hasAnchorOrAlias || node.kind === "scalar") return false;
     if (node.kind === "alias") return this.changedNodes.has(node.target);
     return node.entries.some(
@@ -131,7 +131,7 @@ class Rewriter {
     );
   }
 
-  private markChanged(node: Node): void {
+  private markChanged(node: YamlNode): void {
     if (!node.hasAnchorOrAlias) return;
     this.changedNodes.add(node);
     if (node.kind === "map" || node.kind === "list") node.entries.forEach((entry) => this.markEntryChanged(entry));

@@ -1,6 +1,6 @@
 import { writeScalar } from "./write-scalar";
 import type { Collection, CollectionEntry } from "../tree";
-import { Writer, type NewValue, type Slot } from "./write";
+import { YamlWriter, type NewValue, type Slot } from "./write";
 
 /** The entries that are removed and added between two entries that stay. At least one of those two exists. */
 export interface Gap {
@@ -12,12 +12,12 @@ export interface Gap {
 
 /** Changes a YAML text piece by piece, from its start to its end. All that lies between the pieces is copied. */
 export class Splices {
-  private readonly writer: Writer;
+  private readonly writer: YamlWriter;
   private readonly pieces: string[] = [];
   private copied = 0;
 
   constructor(private readonly text: string) {
-    this.writer = new Writer(text);
+    this.writer = new YamlWriter(text);
   }
 
   result(): string {

@@ -1,6 +1,6 @@
 import { isJsonList, isJsonObject, type Json, type JsonObject } from "../../json";
 import { canBeLiteral, writeScalar } from "./write-scalar";
-import { childrenOf, resolved, type Node, type Tree } from "../tree";
+import { childrenOf, resolved, type YamlNode, type Tree } from "../tree";
 
 /** A longer key must be introduced by `?`. */
 const MAX_SIMPLE_KEY = 1000;
@@ -10,7 +10,7 @@ export interface NewValue {
   readonly name: string | undefined;
   readonly value: Json;
   /** The node that it replaces. Unquoted scalars that are in both keep their spelling. */
-  readonly oldNode?: Node;
+  readonly oldNode?: YamlNode;
 }
 
 /** The surroundings of new text in block style. */
@@ -22,7 +22,7 @@ export interface Slot {
 }
 
 /** Writes values for an existing text, with that text's line breaks and spellings. */
-export class Writer {
+export class YamlWriter {
   readonly eol: string;
 
   constructor(private readonly text: string) {
@@ -97,7 +97,7 @@ function partsOf({ value, oldNode }: NewValue): NewValue[] {
 
 /** Writes a map in block style. If it was read from `source`, its scalars keep their spelling. */
 export function writeDocument(object: JsonObject, source?: Tree): string {
-  const writer = new Writer(source?.text ?? "");
+  const writer = new YamlWriter(source?.text ?? "");
   const slot = { indentation: "", allowsLiteral: true };
   return partsOf({ name: undefined, value: object, oldNode: source?.root })
     .map((entry) => writer.blockEntry(entry, slot) + writer.eol)

@@ -3,7 +3,7 @@
  * than twelve items, but it is deterministic. With any other steps, `sortBy` would order equal keys differently from
  * function-kro. The algorithm is Orson Peters' pattern-defeating quicksort; see NOTICE.
  */
-export function goSort<Item>(items: Item[], isLess: (a: Item, b: Item) => boolean): void {
+export function goSort<Element>(items: Element[], isLess: (a: Element, b: Element) => boolean): void {
   new Sorter(items, isLess).sort(0, items.length, bitLength(items.length));
 }
 
@@ -19,13 +19,13 @@ function bitLength(value: number): number {
 }
 
 /** Every range runs from `start` up to, but not including, `end`. */
-class Sorter<Item> {
+class Sorter<Element> {
   /** How many of the pairs sampled for the last pivot were out of order. */
   private inversions = 0;
 
   constructor(
-    private readonly items: Item[],
-    private readonly isLess: (a: Item, b: Item) => boolean,
+    private readonly items: Element[],
+    private readonly isLess: (a: Element, b: Element) => boolean,
   ) {}
 
   /** Sorts the smaller side of each partition by recursion and the larger in the loop, which bounds the stack. */
@@ -61,12 +61,12 @@ class Sorter<Item> {
   }
 
   private less(i: number, j: number): boolean {
-    return this.isLess(this.items[i] as Item, this.items[j] as Item);
+    return this.isLess(this.items[i] as Element, this.items[j] as Element);
   }
 
   private swap(i: number, j: number): void {
-    const item = this.items[i] as Item;
-    this.items[i] = this.items[j] as Item;
+    const item = this.items[i] as Element;
+    this.items[i] = this.items[j] as Element;
     this.items[j] = item;
   }
 
