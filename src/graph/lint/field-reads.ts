@@ -65,8 +65,9 @@ const UNTYPED_SCOPE: Scope<unknown, Root> = {
   intercept(expr) {
     if (expr.kind !== "call" || expr.target?.kind !== "ident" || expr.target.name !== "runtime") return undefined;
     const inputs = inputsOfRuntimeCall(expr);
-    if ("id" in inputs)
+    if ("id" in inputs) {
       return { variable: rootNamed(expr.name === "connectionDetails" ? `details:${inputs.id}` : inputs.id) };
+    }
     return { rewritten: { ...expr, name: `runtime.${expr.name}`, target: undefined, args: inputs.values } };
   },
 };
