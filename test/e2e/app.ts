@@ -32,15 +32,34 @@ afterEach(async () => {
 
 export const activity = () => plane.activity(XRD);
 
+/** A pipeline with one step of ours for each graph. */
+export const stepsOf = (...graphs) => graphs.map((graph) => ({ by: OURS, graph }));
+
+/** As with a provider, a deletion of the object then lasts until the finalizer is taken off. */
+export const addFinalizer = (object) => kube.patch(object, { metadata: { finalizers: ["example.org/provider"] } });
+
+/** Leaves the finalizers that Kubernetes and Crossplane have added. */
+export function removeFinalizer(object) {
+  return until("the finalizer to be taken off", async () => {
+    const { finalizers, resourceVersion } = (await kube.get(object)).metadata;
+    const others = finalizers.filter((name) => name !== "example.org/provider");
+    await kube.patch(object, { metadata: { finalizers: others, resourceVersion } });
+  });
+}
+
 /** One XR, with a namespace and a Composition of its own. */
 export class App {
   readonly namespace = `test-${randomUUID().slice(0, 8)}`;
   readonly xr = { ...APP, metadata: { name: "shop", namespace: this.namespace } };
 
-  static async create(graph, { by = OURS, spec = {} } = {}) {
+  static create(graph, { by = OURS, spec = {} } = {}) {
+    return App.createWithSteps([{ by, graph }], { spec });
+  }
+
+  static async createWithSteps(steps, { spec = {} } = {}) {
     const app = new App();
     await kube.apply({ apiVersion: "v1", kind: "Namespace", metadata: { name: app.namespace } });
-    await kube.apply(compositionOf(app.namespace, APP, [{ by, graph }]));
+    await kube.apply(compositionOf(app.namespace, APP, steps));
     await kube.apply({ ...app.xr, spec: { ...spec, crossplane: { compositionRef: { name: app.namespace } } } });
     apps.push(app);
     return app;
@@ -71,6 +90,23 @@ export class App {
 
   find({ apiVersion, kind, name }) {
     return kube.get({ apiVersion, kind, metadata: { name, namespace: this.namespace } });
+  }
+
+  /** Writes a ConfigMap that the XR does not own, for a ref to read. Crossplane does not watch it. */
+  applyConfigMap(name, data) {
+    return kube.apply({ apiVersion: "v1", kind: "ConfigMap", metadata: { name, namespace: this.namespace }, data });
+  }
+
+  /** Waits until an object no longer exists. */
+  untilGone(object, options?) {
+    const isGone = async () => expect(await kube.get(object)).toBeUndefined();
+    return this.until(`${object.kind} ${object.metadata.name} to go`, isGone, options);
+  }
+
+  /** Waits for a warning event that has this text. */
+  untilWarned(text) {
+    const isWarned = async () => expect(await this.warnings()).toContainEqual(expect.stringContaining(text));
+    return this.until("a warning", isWarned);
   }
 
   /** What changes when a resource is deleted, made again or written to. */

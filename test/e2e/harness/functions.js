@@ -3,6 +3,7 @@ const { PORTS } = require("./ports");
 
 const OURS = "function-resourcegraph";
 const KRO = "function-kro";
+const PATCH_AND_TRANSFORM = "function-patch-and-transform";
 
 const mainScript = resolve(process.env.RESOURCEGRAPH_MAIN || join(__dirname, "../../../dist/cli/main.js"));
 
@@ -14,6 +15,7 @@ const mainScript = resolve(process.env.RESOURCEGRAPH_MAIN || join(__dirname, "..
 const FUNCTIONS = {
   [OURS]: { command: [process.execPath, mainScript, "--metrics-address", ""] },
   [KRO]: { variable: "FUNCTION_KRO" },
+  [PATCH_AND_TRANSFORM]: { variable: "FUNCTION_PATCH_AND_TRANSFORM" },
 };
 
 function portOf(name) {
@@ -31,4 +33,4 @@ function commandOf(name, folder) {
   return [...command, "--address", `127.0.0.1:${portOf(name)}`, "--tls-certs-dir", serverCertsIn(folder)];
 }
 
-module.exports = { commandOf, FUNCTIONS, KRO, mainScript, OURS, portOf, serverCertsIn };
+module.exports = { commandOf, FUNCTIONS, KRO, mainScript, OURS, PATCH_AND_TRANSFORM, portOf, serverCertsIn };

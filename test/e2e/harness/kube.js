@@ -65,6 +65,11 @@ class Kube {
     return this.#send("DELETE", await this.#pathOf(object));
   }
 
+  /** As `kubectl delete --cascade=foreground`: the object stays until all that it owns is gone. */
+  async deleteInForeground(object) {
+    return this.#send("DELETE", `${await this.#pathOf(object)}?propagationPolicy=Foreground`);
+  }
+
   /** Applies CRDs and XRDs, and waits until their kinds are served. */
   async install(definitions) {
     for (const definition of definitions) await this.apply(definition);
