@@ -223,7 +223,8 @@ spec:
                       additionalProperties:
                         type: string
                   key:
-                    description: The exact composed resource name. Changing it deletes what lives under the old one.
+                    description: The exact composed resource name. Changing it deletes what lives under the old one, unless a deletePolicy
+                      holds that.
                     type: string
                   dependsOn:
                     description: Ids that must be healthy before this resource is created.
@@ -235,11 +236,13 @@ spec:
                     type: object
                     properties:
                       deletePolicy:
-                        description: hold keeps a live resource that is excluded or no longer listed.
+                        description: hold keeps a live resource that is excluded, no longer listed or under an old key. protect also keeps it
+                          when its node is gone.
                         type: string
                         enum:
                           - delete
                           - hold
+                          - protect
                 required:
                   - id
             patches:
@@ -560,7 +563,8 @@ spec:
                       additionalProperties:
                         type: string
                   key:
-                    description: The exact composed resource name. Changing it deletes what lives under the old one.
+                    description: The exact composed resource name. Changing it deletes what lives under the old one, unless a deletePolicy
+                      holds that.
                     type: string
                   dependsOn:
                     description: Ids that must be healthy before this resource is created.
@@ -572,11 +576,13 @@ spec:
                     type: object
                     properties:
                       deletePolicy:
-                        description: hold keeps a live resource that is excluded or no longer listed.
+                        description: hold keeps a live resource that is excluded, no longer listed or under an old key. protect also keeps it
+                          when its node is gone.
                         type: string
                         enum:
                           - delete
                           - hold
+                          - protect
                 required:
                   - id
             patches:

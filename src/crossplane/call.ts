@@ -19,4 +19,6 @@ export interface Call {
   readonly context: ReceivedContext;
   /** Crossplane 1.14 has no requirements loop, and its call looks like the first call of 1.15 and 1.16. */
   readonly service: Service;
+  /** A real API server answers this call's requirements, so a kind that has no schema is not served. */
+  readonly inCluster: boolean;
 }

@@ -1,3 +1,4 @@
+import type { Undecided } from "../engine";
 import { getOwn, listAt, objectAt, textAt, type JsonDraft, type JsonObject } from "../json";
 
 /** Where one of our steps tells a later one what it holds and waits for. */
@@ -12,6 +13,10 @@ interface Note {
   readonly masked: readonly string[];
   /** What a connection detail waits for. */
   readonly awaitedDetail?: string;
+  /** A Fatal validation that waits. */
+  readonly undecided?: Undecided;
+  /** The keys, among `held`, that a later step may claim as its own. */
+  readonly provisional?: readonly string[];
 }
 
 export interface ReceivedContext extends Note {
@@ -25,6 +30,8 @@ export function receivedContext(context: JsonObject | undefined, digest: string)
   const undo = objectAt(context, NOTE_KEY, "undo");
   const whole = undo && textAt(undo, "step") === digest ? objectAt(undo, "context") : context;
   const texts = (field: string): string[] => listAt(whole, NOTE_KEY, field).filter((item) => typeof item === "string");
+  const name = textAt(whole, NOTE_KEY, "undecided", "name");
+  const awaited = textAt(whole, NOTE_KEY, "undecided", "awaited");
   return {
     whole,
     visible: without(whole ?? {}, NOTE_KEY),
@@ -32,6 +39,8 @@ export function receivedContext(context: JsonObject | undefined, digest: string)
     waiting: texts("waiting"),
     masked: texts("masked"),
     awaitedDetail: textAt(whole, NOTE_KEY, "awaitedDetail"),
+    undecided: name === undefined || awaited === undefined ? undefined : { name, awaited },
+    provisional: texts("provisional"),
   };
 }
 
@@ -46,10 +55,12 @@ export function writtenContext(
   note: Note,
   undoFor?: string,
 ): JsonObject | undefined {
-  const { held, waiting, masked, awaitedDetail } = note;
+  const { held, waiting, masked, awaitedDetail, undecided, provisional = [] } = note;
   const noted: JsonDraft = held.length + waiting.length > 0 ? { held, waiting } : {};
   if (masked.length > 0) noted.masked = masked;
   if (awaitedDetail !== undefined) noted.awaitedDetail = awaitedDetail;
+  if (undecided !== undefined) noted.undecided = { ...undecided };
+  if (provisional.length > 0) noted.provisional = provisional;
   if (isEmpty(noted) && isEmpty(keys) && received.held.length === 0) return received.whole;
   if (undoFor !== undefined) noted.undo = { step: undoFor, context: received.whole ?? {} };
   return { ...received.visible, ...keys, ...(isEmpty(noted) ? {} : { [NOTE_KEY]: noted }) };

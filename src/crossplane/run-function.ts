@@ -13,6 +13,8 @@ export interface FunctionOptions {
   /** How long a compiled plan is used without asking for its schemas again. */
   readonly schemaTtlMs: number;
   readonly limits: Limits;
+  /** The caller is a real Crossplane. `crossplane render` is not, and knows only the schemas that it is given. */
+  readonly inCluster?: boolean;
   /** What one evaluation may spend, if not the usual `BUDGET`. */
   readonly budget?: number;
   /** A clock in milliseconds. */
@@ -32,12 +34,13 @@ export type RunFunction = (request: Request, service: Service) => Answer;
 export function createFunction({
   schemaTtlMs,
   limits,
+  inCluster = false,
   budget = BUDGET,
   now = () => performance.now(),
 }: FunctionOptions): RunFunction {
   const cache = new PlanCache(schemaTtlMs, now);
   return (request, service) => {
-    const call = callOf(request, service);
+    const call = callOf(request, service, inCluster);
     if (typeof call === "string") return { response: fatalResponse(request, call) };
     const decision = decide(call, cache, limits, budget);
     return { response: responseTo(call, decision), call, decision };
@@ -45,7 +48,7 @@ export function createFunction({
 }
 
 /** The call, or what is wrong with the request. */
-function callOf(request: Request, service: Service): Call | string {
+function callOf(request: Request, service: Service, inCluster: boolean): Call | string {
   const { input, observed } = request;
   if (input === undefined) return "This step has no input. Give it a ResourceGraph as its input in the Composition.";
   const composite = observed.composite?.resource;
@@ -61,6 +64,7 @@ function callOf(request: Request, service: Service): Call | string {
   return {
     request,
     service,
+    inCluster,
     input,
     composite,
     compositeKind,

@@ -8,10 +8,13 @@ export type {
   NodeState,
   Outcome,
   Rendered,
+  Undecided,
   UnwantedReason,
   ValidationResult,
   WaitingNode,
 } from "./outcome";
+export { undecidedValidationIn } from "./outputs/validations";
+export { isProtected, withProtection } from "./resources/protection";
 export { isHidden, masked, type FieldPattern } from "./secrets/fields";
 export type { Found, LiveResource, EarlierResource, Query, Snapshot } from "./snapshot";
 export { Excluded, Failed, neverComes, Waiting, type Unresolved } from "./unresolved";

@@ -1,7 +1,7 @@
 // The one file that knows how keys are spelt. A key names a composed resource to Crossplane, which deletes the object and
 // creates another when its key changes. So no spelling here may ever change.
 import { groupBy } from "../basics";
-import { excerpt, MASK } from "../graph";
+import { excerpt, MASK, type TextPart } from "../graph";
 import { objectAt, textAt, type JsonObject } from "../json";
 import { nameOf, namespaceOf } from "../kube";
 import type { Snapshot } from "./snapshot";
@@ -61,6 +61,14 @@ export function collectionIdIn(key: string): string | undefined {
   return hyphen < 0 ? undefined : key.slice(0, hyphen);
 }
 
+/** Whether a node's `key` could give this key: it starts and ends with the text that is written around the expressions. */
+export function fitsKeyText(key: string, parts: readonly TextPart[]): boolean {
+  if (parts.every((part) => typeof part === "string")) return key === parts.join("");
+  const first = parts[0];
+  const last = parts.at(-1);
+  return (typeof first !== "string" || key.startsWith(first)) && (typeof last !== "string" || key.endsWith(last));
+}
+
 /** The key of the Usage which says that the resource `by` uses the resource `of`. */
 export const usageKey = (by: string, of: string): string => `${by}-${of}-usage`;
 
@@ -68,8 +76,11 @@ export const isUsageKey = (key: string): boolean => key.endsWith("-usage");
 
 /** Whether the resource with the key `end` may be the user, or the used, in the Usage with the key `usage`. */
 export function mayBeEndOfUsage(end: string, usage: string): boolean {
-  return usage.startsWith(`${end}-`) || usage.endsWith(`-${end}-usage`);
+  return usage.startsWith(`${end}-`) || isUsageKeyOf(end, usage);
 }
+
+/** Whether `usage` is a key that a Usage of the resource with the key `used` would have. */
+export const isUsageKeyOf = (used: string, usage: string): boolean => usage.endsWith(`-${used}-usage`);
 
 /** A key as a message may show it. */
 export function shownKey({ key, secretKey }: { readonly key: string; readonly secretKey?: boolean }): string {

@@ -1,13 +1,13 @@
-import type { Diagnostic, TemplateNode } from "../graph";
+import type { Diagnostic, Place, TemplateNode } from "../graph";
 import type { JsonObject } from "../json";
 import type { FieldPattern } from "./secrets/fields";
 import type { Waiting } from "./unresolved";
 
 /** What becomes of one resource. A live key with no outcome belongs to no node of the graph. */
-export type Outcome = Rendered | WaitingResource | HeldByPolicy | Unwanted;
+export type Outcome = Rendered | WaitingResource | HeldByPolicy | Leaving | Unwanted;
 
 interface Owned {
-  /** Undefined for an earlier step's resource, a Usage and the connection Secret. */
+  /** Undefined for an earlier step's resource, a Usage, the connection Secret and a resource whose node is gone. */
   readonly id: string | undefined;
   /** The key was computed from a secret, so messages must not show it. */
   readonly secretKey?: boolean;
@@ -20,6 +20,8 @@ export interface Rendered extends Owned {
   readonly passedOn?: boolean;
   /** Among files, the key of the item that described the same object, and that this one takes the place of. */
   readonly replaces?: string;
+  /** The last patch that changed its `metadata`. */
+  readonly metadataPatch?: Place;
   /** Undefined leaves readiness to another step. */
   readonly ready: boolean | undefined;
   /** The fields whose expressions read a secret. */
@@ -30,17 +32,32 @@ export interface Rendered extends Owned {
 export interface WaitingResource extends Owned {
   readonly kind: "waiting";
   readonly wait: Waiting;
-  /** Shows which fields the graph sets. Its values mean nothing. */
-  readonly template: JsonObject;
+  /** Shows which fields the graph sets, if that is known. Its values mean nothing. */
+  readonly template: JsonObject | undefined;
+  /** What messages call it, if not by its id or key. */
+  readonly label?: string;
   readonly passedOn?: boolean;
   readonly ready: boolean | undefined;
 }
 
 /** It is live and no longer wanted, but `lifecycle.deletePolicy` holds it. */
-interface HeldByPolicy extends Owned {
+export interface HeldByPolicy extends Owned {
   readonly kind: "held-by-policy";
+  /** `protect` also stands for the annotation that it leaves, which outlasts the policy and the node. */
+  readonly policy: "hold" | "protect";
   readonly reason: UnwantedReason;
-  readonly template: JsonObject;
+  readonly template: JsonObject | undefined;
+}
+
+/** It is live and no longer wanted, and a later reconcile will delete it. Deleting it now would be unsafe or out of order. */
+export interface Leaving extends Owned {
+  readonly kind: "leaving";
+  readonly reason: UnwantedReason;
+  readonly template: JsonObject | undefined;
+  /** It stays until a resource that uses it has finished being deleted. If not, it stays for just one reconcile. */
+  readonly awaitsUser: boolean;
+  /** Fields that must be set before it goes. */
+  readonly edits?: JsonObject;
 }
 
 /** It is live and no longer wanted. */
@@ -50,7 +67,8 @@ interface Unwanted extends Owned {
 }
 
 export type UnwantedReason =
-  { readonly kind: "excluded"; readonly by: string; readonly condition: string } | { readonly kind: "item-gone" };
+  | { readonly kind: "excluded"; readonly by: string; readonly condition: string }
+  | { readonly kind: "item-gone" | "key-changed" | "node-gone" };
 
 /** A node that could not be rendered in full. A resource that belongs to no node, such as a Usage, goes by its key. */
 export interface WaitingNode {
@@ -74,8 +92,14 @@ export type ValidationResult =
 
 /** A mistake that does not stop the step. */
 export interface Warning {
-  readonly reason: "LabelsDropped" | "ReadinessFailed";
+  readonly reason: "ReadinessFailed" | "ResourceStranded";
   readonly diagnostic: Diagnostic;
+}
+
+/** A Fatal validation that waits. */
+export interface Undecided {
+  readonly name: string;
+  readonly awaited: string;
 }
 
 export type NodeState = "rendered" | "waiting" | "excluded";

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../json";
 import type { Kind } from "../kube";
+import type { Undecided } from "./outcome";
 
 /** Everything outside the graph that an evaluation may read. */
 export interface Snapshot {
@@ -14,10 +15,14 @@ export interface Snapshot {
     readonly connectionDetails: ReadonlyMap<string, Uint8Array>;
     /** What one of their connection details waits for. A Secret written now would lack that detail. */
     readonly awaitedDetail?: string;
+    /** A Fatal validation of theirs that waits. This step then waits for it too. */
+    readonly undecided?: Undecided;
     readonly resources: ReadonlyMap<string, EarlierResource>;
   };
   /** Finds objects that the graph does not manage. It may return too many: the engine applies labels again. */
   find(query: Query): Found;
+  /** Whether the API server is known not to serve a kind. */
+  isUnserved?(kind: Kind): boolean;
 }
 
 export interface LiveResource {
@@ -31,15 +36,30 @@ export interface EarlierResource {
   readonly targeted?: "never" | "by-name";
   /** Its key was computed from a secret. */
   readonly secretKey?: boolean;
+  /** The earlier step does not know whose it is, and holds it only in case no later step claims it. */
+  readonly provisional?: boolean;
 }
 
 export interface Query extends Kind {
   readonly match: { readonly name: string } | { readonly labels: ReadonlyMap<string, string> };
   /** As the ref gives it. */
   readonly namespace: string | undefined;
+  /** Nothing shows that the kind is still installed. If it is not, nothing is found. */
+  readonly mayBeUninstalled?: boolean;
 }
 
 export type Found =
   | { readonly kind: "found"; readonly objects: readonly JsonObject[] }
   /** Nobody has looked, so nothing may be concluded. `why` completes the sentence "It ...". */
-  | { readonly kind: "unfetched"; readonly why: string };
+  | {
+      readonly kind: "unfetched";
+      readonly why: string;
+      /** This release of Crossplane may never fetch it. */
+      readonly isLasting?: boolean;
+    };
+
+/** Whether an earlier step has made this key its own. */
+export function isTakenEarlier({ earlier }: Snapshot, key: string): boolean {
+  const resource = earlier.resources.get(key);
+  return resource !== undefined && !resource.provisional;
+}

@@ -1,13 +1,14 @@
 import { isOverflow } from "../basics";
 import { BudgetExceeded } from "../cel";
 import type { JsonObject } from "../json";
-import { kindKey, type Kind } from "../kube";
+import { distinctKinds, type Kind } from "../kube";
 import { hasBuiltInShape, shapeOfComposite, UNTYPED, type Schemas } from "../schema";
 import { Compilation, TooManyMistakes } from "./compilation";
 import { inSourceOrder, type Diagnostic } from "./diagnostic";
 import type { Scope } from "./expressions/scope";
 import { DEFAULT_LIMITS, type Limits } from "./input/limits";
 import { itemsOfSection, kindsIn, readGraph, sectionOf, type Graph } from "./input/read";
+import { circlesAmong } from "./nodes/circles";
 import { compileNodes } from "./nodes/declare";
 import { orderNodes } from "./nodes/order";
 import type { Node, Plan } from "./plan";
@@ -77,6 +78,7 @@ function planOf(
     orderedDeletion: options?.orderedDeletion === true,
     untyped: kindsWithSchemas(graph, compositeKind).filter((kind) => schemaOf(kind) === undefined),
     refDepth: refDepthOf(order),
+    circles: circlesAmong(order, compilation.budget),
     limits,
   };
 }
@@ -84,7 +86,7 @@ function planOf(
 /** The kinds whose schemas the compiler will look up, in an order that does not vary. */
 export function kindsWithSchemas(graph: Graph, composite: Kind | undefined): Kind[] {
   const kinds = [...(composite ? [composite] : []), ...kindsIn(graph)].filter((kind) => !hasBuiltInShape(kind));
-  return [...new Map(kinds.map((kind) => [kindKey(kind), kind])).values()];
+  return distinctKinds(kinds);
 }
 
 function inOrder(compilation: Compilation): Node[] {

@@ -33,6 +33,8 @@ export type Code =
   | "evaluation-failed"
   | "collection-too-large"
   | "invalid-key"
+  | "invalid-metadata"
+  | "kind-changed"
   | "invalid-condition"
   | "rule-failed"
   | "no-match"

@@ -43,6 +43,7 @@ export { outerExpressions, valueExpressions } from "./lint/plan-expressions";
 export { resourceEdges, throughDefs } from "./nodes/edges";
 export { orderNodes } from "./nodes/order";
 export type {
+  Circle,
   DefListNode,
   DefNode,
   Dependencies,
@@ -62,3 +63,4 @@ export type {
   VariableRef,
 } from "./plan";
 export { MissingInFunction } from "./sections/functions";
+export { hasSchema, shapeInPlan } from "./typed-kinds";

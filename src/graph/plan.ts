@@ -28,7 +28,17 @@ export interface Plan {
   readonly untyped: readonly Kind[];
   /** The most refs that must be fetched one after another. */
   readonly refDepth: number;
+  /** Each comes after the circles that it reads. */
+  readonly circles: readonly Circle[];
   readonly limits: Limits;
+}
+
+/** Nodes whose inclusion or keys depend on each other through `runtime.optional`. */
+export interface Circle {
+  /** The indexes of the templates and refs that are read that way. */
+  readonly members: readonly number[];
+  /** The ids along one way round it, from the first back to the first. It is the same in any written order. */
+  readonly ids: readonly string[];
 }
 
 /** The indexes of the nodes that something reads, in any branch. */
@@ -71,8 +81,8 @@ export interface TemplateNode extends ObjectNodeBase {
   readonly name: ValueTemplate | undefined;
   readonly namespace: ValueTemplate | undefined;
   readonly dependsOn: Dependencies;
-  /** What happens to a live resource that the template no longer wants. */
-  readonly deletePolicy: "delete" | "hold";
+  /** What happens to a live resource that the template no longer wants. With none written, it is deleted. */
+  readonly deletePolicy: "delete" | "hold" | "protect" | undefined;
 }
 
 export interface RefNode extends ObjectNodeBase {

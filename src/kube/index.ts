@@ -1,7 +1,17 @@
 export { parseGoDuration } from "./duration";
 export { parseFieldPath, type PathStep } from "./field-path";
 export { isHealthy } from "./health";
-export { groupKindOf, groupOf, isApiVersion, isBuiltInGroup, isKindName, kindKey, kindOf, type Kind } from "./kinds";
+export {
+  distinctKinds,
+  groupKindOf,
+  groupOf,
+  isApiVersion,
+  isBuiltInGroup,
+  isKindName,
+  kindKey,
+  kindOf,
+  type Kind,
+} from "./kinds";
 export {
   composedManagers,
   itemFinder,
@@ -11,6 +21,6 @@ export {
   type Others,
   type Ownership,
 } from "./managed-fields";
-export { identityOf, isSecret, nameOf, namespaceOf } from "./objects";
+export { identityOf, isSecret, isTerminating, nameOf, namespaceOf } from "./objects";
 export { approximateQuantity, NANO_EXPONENT, parseQuantity } from "./quantity";
 export { LABEL_OPERATORS, matchesSelector, type LabelSelector } from "./label-selector";

@@ -67,3 +67,8 @@ export function groupKindOf(object: JsonObject | Kind): string {
   const { apiVersion, kind } = object;
   return `${typeof apiVersion === "string" ? groupOf(apiVersion) : ""}/${typeof kind === "string" ? kind : ""}`;
 }
+
+/** Each kind once, in the order in which they first come. */
+export function distinctKinds(kinds: readonly Kind[]): Kind[] {
+  return [...new Map(kinds.map((kind) => [kindKey(kind), kind])).values()];
+}

@@ -13,3 +13,8 @@ export function isSecret(object: JsonObject | Kind): boolean {
 export function identityOf(object: JsonObject): string {
   return JSON.stringify([groupKindOf(object), namespaceOf(object), nameOf(object)]);
 }
+
+/** Whether someone has deleted the object, and only its finalizers still keep it. */
+export function isTerminating(object: JsonObject): boolean {
+  return textAt(object, "metadata", "deletionTimestamp") !== undefined;
+}

@@ -30,11 +30,11 @@ const records = [
     want: { spec: { args: ["b", "a"], selector: { app: "x", tier: "y" } } },
   },
   {
-    rule: "an object that the template writes empty is sent without its defaults",
+    rule: "with no schema for it, a map that may be atomic is sent whole, whatever the template writes",
     live: { spec: { strategy: { type: "Default" } } },
     template: { spec: { strategy: {} } },
     entries: [applied(inSpec({ "f:strategy": {} }))],
-    want: { spec: { strategy: {} } },
+    want: { spec: { strategy: { type: "Default" } } },
   },
   {
     rule: "an object in which only another manager owns something is sent empty",

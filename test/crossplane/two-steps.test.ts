@@ -77,6 +77,44 @@ describe.each(LINES)("on %s", (release) => {
     expect(view.conditions.ResourcesRendered).toBe("TRUE");
   });
 
+  describe("while a Fatal rule waits", () => {
+    const edits = graph([
+      { id: "first", template: widget({ value: "edited" }) },
+      { id: "unborn", template: widget() },
+      { id: "dropped", includeWhen: ["${false}"], template: widget() },
+    ]);
+    const rule = { expression: "${context.allowed == true}", message: "refused" };
+    const observed = Object.fromEntries(
+      ["first", "dropped", "second"].map((key) => [key, liveWidget({ value: "one" })]),
+    );
+    const unchanged = Object.fromEntries(
+      Object.keys(observed).map((key) => [key, { ...WIDGET, spec: { value: "one" } }]),
+    );
+
+    test.each([
+      ["has no target", rule],
+      ["has a target", { ...rule, target: WIDGET }],
+    ])("and %s, no step changes, creates or deletes anything", (_, validation) => {
+      const steps = [edits, graph([], { validations: [validation] }), patching("yes")];
+      const last = viewOf(pipeline(steps, { observed })[2]);
+      expect(last).toMatchObject({ xrReady: false, conditions: { Validated: "UNKNOWN" } });
+      expect(last.resources).toEqual(unchanged);
+      expect(last.messages).toContain(
+        '"second" (held) waits for context.allowed (for validations[0] of an earlier step).',
+      );
+      const allowed = graph([], { context: { allowed: true } });
+      expect(viewOf(pipeline([allowed, ...steps], { observed })[3]).keys).toEqual(["first", "second", "unborn"]);
+    });
+  });
+
+  test("a last, empty step makes the XR unready again after another function has forgotten that", () => {
+    const [{ desired, context }] = pipeline([graph([waits])]);
+    const erased = { ...desired, composite: { resource: desired.composite.resource } };
+    const input = { apiVersion: "kro.fn.crossplane.io/v1alpha1", kind: "ResourceGraph" };
+    const { response } = runStep({ release, input, xr: xr(), schemas: schemas(), desired: erased, context });
+    expect(viewOf(response).xrReady).toBe(false);
+  });
+
   test("expressions do not see the note", () => {
     const reader = { id: "second", template: widget({ sees: `\${"${NOTE}" in context}` }) };
     const [first, second] = pipeline([graph([waits]), graph([reader])]).map(viewOf);

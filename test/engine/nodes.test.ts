@@ -78,11 +78,6 @@ table("items", [
     { ready: { "c-x": true, "c-y": false } },
   ],
   [
-    "a label that is not text draws a warning",
-    scene([each("c", "['x']", { metadata: { name: "${n}", labels: { a: "${dyn(1)}" } } })]),
-    { says: "template.metadata.labels" },
-  ],
-  [
     "dates and durations are typed, yet copied as they are spelt",
     scene(
       [

@@ -96,6 +96,7 @@ export function serveOptions(values: ServeFlagValues): ServerOptions & { readonl
     // Without TLS this is someone's laptop, where schemas are edited between one render and the next,
     // and where there is no other replica to move to.
     schemaTtlMs: read("schemaTtl", DURATION, insecure ? "0" : "5m"),
+    inCluster: !insecure,
     maxConnectionAgeMs: read("maxConnectionAge", DURATION, insecure ? "0" : "2m"),
     maxRequestBytes: read("maxRecvMessageSize", countUpTo(MAX_REQUEST_MIB), "32") * MIB,
     limits: limitsOf(values),

@@ -1,36 +1,62 @@
 import { isUtf8 } from "node:buffer";
-import { indexLabelOf, withIndexLabel } from "../../engine";
+import { indexLabelOf, isProtected, withIndexLabel, withProtection } from "../../engine";
 import {
   getOwn,
   isJsonList,
   isJsonObject,
   objectAt,
+  patched,
   setOwn,
-  valueAt,
   type Json,
   type JsonDraft,
   type JsonObject,
 } from "../../json";
 import { isSecret, itemFinder, ownershipOf, ownsInside, type Others } from "../../kube";
+import { UNTYPED, type Shape } from "../../schema";
+
+/** The shape of a value. It is seldom needed, and may have to be fetched, so it is not looked up until then. */
+type LazyShape = () => Shape;
+
+/** What is known of a value beside Crossplane's own record of it. */
+interface Surroundings {
+  readonly others: Others;
+  readonly shape: LazyShape;
+}
 
 /**
  * A live object as Crossplane last applied it, so that applying it again changes nothing. Copying more would claim
- * defaults and other managers' fields, and copying less would remove fields. `template` shows what the graph sets.
+ * defaults and other managers' fields, and copying less would remove fields. With no record of what Crossplane owns,
+ * `template` shows what the graph sets.
  */
-export function lastApplied(live: JsonObject, template: JsonObject, managers: readonly string[]): JsonObject {
+export function lastApplied(
+  live: JsonObject,
+  template: JsonObject | undefined,
+  managers: readonly string[],
+  shape: LazyShape = () => UNTYPED,
+): JsonObject {
   const ownership = ownershipOf(live, managers);
   const object = isSecret(live) ? { ...live, stringData: decodedData(live) } : live;
   const fields = ownership
-    ? ownedFields(object, ownership.ours, ownership.others, template)
-    : atPathsOf(template, object);
-  // Without its label, the next call would not know an item for one.
-  const index = ownership ? undefined : indexLabelOf(live);
+    ? ownedFields(object, ownership.ours, { others: ownership.others, shape })
+    : withMarksOf(live, template ? atPathsOf(template, object) : withoutServerFields(live));
   // The values are those of the observed version, whichever the template has moved on to.
-  return {
-    ...(index === undefined ? fields : withIndexLabel(fields, index)),
-    apiVersion: live.apiVersion ?? "",
-    kind: live.kind ?? "",
-  };
+  return { ...fields, apiVersion: live.apiVersion ?? "", kind: live.kind ?? "" };
+}
+
+/** The next call needs these to know an item, or a protected resource, for one. */
+function withMarksOf(live: JsonObject, fields: JsonObject): JsonObject {
+  const index = indexLabelOf(live);
+  const labelled = index === undefined ? fields : withIndexLabel(fields, index);
+  return isProtected(live) ? withProtection(labelled) : labelled;
+}
+
+/** With neither a record nor a template, all that an author could have set is kept. */
+function withoutServerFields(live: JsonObject): JsonObject {
+  const metadata = atPathsOf(
+    { name: "", namespace: "", labels: "", annotations: "" },
+    objectAt(live, "metadata") ?? {},
+  );
+  return { ...patched(live, { status: null }), metadata };
 }
 
 /** What is applied as `stringData` is observed as `data`. */
@@ -43,45 +69,49 @@ function decodedData(secret: JsonObject): JsonObject {
   );
 }
 
-function owned(value: Json, ours: JsonObject, others: Others, template: Json | undefined): Json {
+function owned(value: Json, ours: JsonObject, around: Surroundings): Json {
   if (typeof value !== "object" || value === null) return value;
-  if (ownsInside(ours)) {
-    return isJsonList(value) ? ownedItems(value, ours, others, template) : ownedFields(value, ours, others, template);
-  }
-  // `managedFields` shows nothing inside a value that is atomic, and nothing inside one that was applied empty.
-  const isWrittenEmpty = typeof template === "object" && template !== null && Object.keys(template).length === 0;
-  if (isJsonList(value)) return others().some(ownsInside) ? [] : value;
-  return isWrittenEmpty || others().some(ownsInside) || Object.hasOwn(ours, ".") ? {} : value;
+  if (ownsInside(ours)) return isJsonList(value) ? ownedItems(value, ours, around) : ownedFields(value, ours, around);
+  if (Object.keys(value).length === 0) return value;
+  // `managedFields` shows nothing inside a value that is atomic, and nothing inside one that was applied empty and then
+  // filled by the API server. Only the schema tells them apart. Without one, sending it whole at least loses nothing.
+  const wasAppliedEmpty =
+    Object.hasOwn(ours, ".") || around.others().some(ownsInside) || isOwnedPieceByPiece(around.shape());
+  if (!wasAppliedEmpty) return value;
+  return isJsonList(value) ? [] : {};
 }
 
-function ownedFields(object: JsonObject, ours: JsonObject, others: Others, template: Json | undefined): JsonObject {
+function isOwnedPieceByPiece(shape: Shape): boolean {
+  if (shape.kind === "list") return shape.listType !== undefined;
+  return (shape.kind === "map" || shape.hasProperties) && shape.node["x-kubernetes-map-type"] !== "atomic";
+}
+
+function ownedFields(object: JsonObject, ours: JsonObject, { others, shape }: Surroundings): JsonObject {
   const kept: JsonDraft = {};
   for (const name of Object.keys(ours).filter((name) => name.startsWith("f:"))) {
     const key = name.slice(2);
     const value = getOwn(object, key);
     // Kubernetes' own kinds do not store most zero values, though they record who set them.
-    if (value !== undefined) {
-      setOwn(kept, key, owned(value, objectAt(ours, name) ?? {}, below(others, name), valueAt(template, key)));
-    }
+    if (value === undefined) continue;
+    const around = { others: below(others, name), shape: (): Shape => shapeUnder(shape(), key) };
+    setOwn(kept, key, owned(value, objectAt(ours, name) ?? {}, around));
   }
   return kept;
 }
 
-function ownedItems(list: readonly Json[], ours: JsonObject, others: Others, template: Json | undefined): Json[] {
+function shapeUnder(parent: Shape, key: string): Shape {
+  return parent.property(key) ?? parent.anyChild;
+}
+
+function ownedItems(list: readonly Json[], ours: JsonObject, { others, shape }: Surroundings): Json[] {
   const find = itemFinder(ours);
-  const written = isJsonList(template) ? template : [];
   const kept: Json[] = [];
   for (const element of list) {
     const entry = find(element);
     if (entry === undefined) continue;
-    // An item whose key is computed can only be found in the template by its position.
-    const source = written.find((item) => find(item) === entry) ?? written[kept.length];
+    const around = { others: below(others, entry.name), shape: (): Shape => shape().element };
     // An atomic item, such as an owner reference, is recorded by its key alone.
-    kept.push(
-      ownsInside(entry.fields) && isJsonObject(element)
-        ? ownedFields(element, entry.fields, below(others, entry.name), source)
-        : element,
-    );
+    kept.push(ownsInside(entry.fields) && isJsonObject(element) ? ownedFields(element, entry.fields, around) : element);
   }
   return kept;
 }

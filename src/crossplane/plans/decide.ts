@@ -24,7 +24,7 @@ export type Decision = { readonly tracker: RequirementTracker; readonly planCach
  * Refs that are chained this deep use up most of the loop's calls. A replica without the plan that got one of the later
  * calls would have none left to fetch schemas in, so such a graph always asks for its schemas from the start.
  */
-const DEEP_CHAIN = 3;
+export const DEEP_CHAIN = 3;
 
 export function decide(call: Call, cache: PlanCache, limits: Limits, budget: number): Decision {
   const tracker = new RequirementTracker(call);
@@ -53,7 +53,12 @@ function decideAfresh(call: Call, cache: PlanCache, limits: Limits, budget: numb
   // Crossplane 1.14 calls only once, so there the graph must run without schemas. A cached plan proves a later release.
   if (!planning.isComplete && (stale !== undefined || !tracker.mayBeOnlyCall)) {
     const untyped = planning.hasRefs ? planning.compile(cache) : undefined;
-    if (untyped?.kind === "compiled") prefetchRefs(untyped.plan, snapshotOf(call, tracker));
+    if (untyped?.kind === "compiled") {
+      // Asking for an object of a kind that is not served fails the reconcile. If there are rounds to spare, find out first.
+      if (untyped.plan.refDepth < DEEP_CHAIN) tracker.avoidKindsInDoubt();
+      prefetchRefs(untyped.plan, snapshotOf(call, tracker));
+    }
+    tracker.repeatSchemasOfLiveKinds();
     return { ...base, kind: "fetching" };
   }
   const compiled = planning.compile(cache);
@@ -67,6 +72,7 @@ function decideAfresh(call: Call, cache: PlanCache, limits: Limits, budget: numb
 export function snapshotOf({ request, composite, live, context }: Call, tracker: RequirementTracker): Snapshot {
   const held = new Set(context.held);
   const masked = new Set(context.masked);
+  const provisional = new Set(context.provisional);
   const resources = new Map<string, EarlierResource>();
   // Sorted, since the order in which resources wait or fail must not depend on the order in which they arrive.
   for (const key of [...request.desired.resources.keys()].sort()) {
@@ -74,9 +80,17 @@ export function snapshotOf({ request, composite, live, context }: Call, tracker:
       resource: request.desired.resources.get(key)?.resource ?? {},
       targeted: held.has(key) ? "never" : undefined,
       secretKey: masked.has(key),
+      provisional: provisional.has(key),
     });
   }
   const { resource, connectionDetails = new Map() } = request.desired.composite ?? {};
-  const earlier = { composite: resource, connectionDetails, awaitedDetail: context.awaitedDetail, resources };
-  return { composite, context: context.visible, live, earlier, find: (query) => tracker.find(query) };
+  const { awaitedDetail, undecided } = context;
+  return {
+    composite,
+    context: context.visible,
+    live,
+    earlier: { composite: resource, connectionDetails, awaitedDetail, undecided, resources },
+    find: (query) => tracker.find(query),
+    isUnserved: (kind) => tracker.isUnserved(kind),
+  };
 }

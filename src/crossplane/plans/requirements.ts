@@ -1,10 +1,10 @@
-import { plural } from "pluralize";
 import type { Found, Query } from "../../engine";
 import { digestOf, type JsonObject } from "../../json";
-import { groupOf, isBuiltInGroup, kindKey, namespaceOf, type Kind } from "../../kube";
+import { distinctKinds, isBuiltInGroup, kindKey, kindOf, namespaceOf, type Kind } from "../../kube";
 import { schemaFromCrd } from "../../schema";
 import type { Call } from "../call";
 import type { Requirements, ResourceSelector, SchemaSelector } from "../messages";
+import { crdNameOf, serves } from "./crds";
 
 /** What our requirements' keys start with. The Composition may add requirements of its own. */
 const CRD = "crd:";
@@ -28,6 +28,10 @@ export class RequirementTracker {
   /** The keys of ours that the request answers. */
   private readonly answered: readonly string[];
   private unanswered = false;
+  /** What `schemaOf` has given, by `kindKey`. */
+  private readonly schemaAnswers = new Map<string, SchemaAnswer>();
+  private avoidsKindsInDoubt = false;
+  private knownLiveKinds: readonly Kind[] | undefined;
 
   constructor(private readonly call: Call) {
     const { extraResources, requiredResources, requiredSchemas } = call.request;
@@ -61,13 +65,56 @@ export class RequirementTracker {
     return extraResources.size + resources.size + schemas.size > 0 ? { extraResources, resources, schemas } : undefined;
   }
 
-  /** Asks for a kind's CRD first. To answer a required schema, Crossplane parses the whole API group, and a CRD costs it next to nothing. */
   schemaOf(kind: Kind): SchemaAnswer {
+    const answer = this.askForSchema(kind);
+    this.schemaAnswers.set(kindKey(kind), answer);
+    return answer;
+  }
+
+  /** Whether the request holds an answer about this kind's schema. */
+  carriesSchemaOf(kind: Kind): boolean {
+    return this.answered.includes(SCHEMA + kindKey(kind)) || this.answered.includes(CRD + crdNameOf(kind));
+  }
+
+  /** Holding a resource may have asked for a schema that the graph does not need. Dropping it in mid-loop would waste rounds. */
+  repeatSchemasOfLiveKinds(): void {
+    if (!this.carriesSchemas) return;
+    for (const kind of this.liveKinds()) if (this.carriesSchemaOf(kind)) this.schemaOf(kind);
+  }
+
+  /**
+   * Only an empty answer to a required schema shows that a kind is not served. A missing CRD does not, since its name is a
+   * guess. And a kind that is live is served, even if its API publishes no schema.
+   */
+  isUnserved(kind: Kind): boolean {
+    if (!this.canTellUnserved || this.schemaAnswers.get(kindKey(kind))?.kind !== "absent") return false;
+    return !this.liveKinds().some((live) => kindKey(live) === kindKey(kind));
+  }
+
+  /** From now on, `find` makes no new request for a kind whose schema is still on its way. */
+  avoidKindsInDoubt(): void {
+    this.avoidsKindsInDoubt = this.canTellUnserved;
+  }
+
+  private get canTellUnserved(): boolean {
+    return this.call.inCluster && this.call.request.answersSchemas;
+  }
+
+  private liveKinds(): readonly Kind[] {
+    this.knownLiveKinds ??= distinctKinds(
+      [...this.call.live.values()].flatMap(({ resource }) => kindOf(resource) ?? []),
+    );
+    return this.knownLiveKinds;
+  }
+
+  /** Asks for a kind's CRD first. To answer a required schema, Crossplane parses the whole API group, and a CRD costs it next to nothing. */
+  private askForSchema(kind: Kind): SchemaAnswer {
     const { answersSchemas, requiredSchemas } = this.call.request;
     const isBuiltIn = isBuiltInGroup(kind.apiVersion);
     const crds = isBuiltIn ? [] : this.crdOf(kind);
     if (crds === undefined) return { kind: "asked" };
-    const fromCrd = crds[0] && schemaFromCrd(crds[0], kind);
+    const crd = this.canTellUnserved ? crds.find((crd) => serves(crd, kind)) : crds[0];
+    const fromCrd = crd && schemaFromCrd(crd, kind);
     if (fromCrd) return { kind: "found", schema: fromCrd };
     if (!answersSchemas) return { kind: "absent", lasting: isBuiltIn };
     const key = SCHEMA + kindKey(kind);
@@ -78,20 +125,26 @@ export class RequirementTracker {
     return requiredSchemas.has(key) ? { kind: "absent", lasting: false } : { kind: "asked" };
   }
 
-  find({ apiVersion, kind, match, namespace: given }: Query): Found {
+  find(query: Query): Found {
+    const { apiVersion, kind, match, namespace: given } = query;
     const { request, composite, service } = this.call;
+    if (this.isUnserved(query)) {
+      return { kind: "unfetched", why: "is of a kind that the API server does not serve", isLasting: true };
+    }
+    if (query.mayBeUninstalled && !isBuiltInGroup(apiVersion)) {
+      const crds = this.crdOf(query);
+      if (crds === undefined) return this.notFetchedYet();
+      if (!crds.some((crd) => serves(crd, query))) return { kind: "found", objects: [] };
+    }
     // Crossplane never fills in the XR's namespace. For a selector, none means all.
     const namespace = given ?? ("name" in match ? namespaceOf(composite) || undefined : undefined);
     const by = "name" in match ? match.name : Object.fromEntries(match.labels);
     // Crossplane may prefetch the answer to an older selector, so the key follows the selector. A name may be secret.
     const key = `${REF}${kind}:${digestOf([apiVersion, namespace ?? "", by]).slice(0, 22)}`;
+    const isInDoubt = this.avoidsKindsInDoubt && this.schemaAnswers.get(kindKey(query))?.kind === "asked";
+    if (isInDoubt && !this.answered.includes(key)) return this.notFetchedYet();
     const objects = this.ask(key, { apiVersion, kind, match, namespace }, service === "v1");
-    if (objects === undefined) {
-      return {
-        kind: "unfetched",
-        why: `has not been fetched${this.mayBeOnlyCall ? ", which takes Crossplane 1.15 or later" : ""}`,
-      };
-    }
+    if (objects === undefined) return this.notFetchedYet();
     // Crossplane 1.x ignores the namespace: by name it finds only cluster-scoped objects, and by labels it looks everywhere.
     const inScope = objects.filter(
       (object) => namespace === undefined || [namespace, ""].includes(namespaceOf(object)),
@@ -100,13 +153,20 @@ export class RequirementTracker {
       return {
         kind: "unfetched",
         why: "cannot be fetched by name from a namespace before Crossplane 2.0; use a selector",
+        isLasting: true,
       };
     }
     return { kind: "found", objects: inScope };
   }
 
-  private crdOf({ apiVersion, kind }: Kind): readonly JsonObject[] | undefined {
-    const name = `${pluralOf(kind.toLowerCase())}.${groupOf(apiVersion)}`;
+  private notFetchedYet(): Found {
+    const isLasting = this.mayBeOnlyCall;
+    const why = `has not been fetched${isLasting ? ", which takes Crossplane 1.15 or later" : ""}`;
+    return { kind: "unfetched", why, isLasting };
+  }
+
+  private crdOf(kind: Kind): readonly JsonObject[] | undefined {
+    const name = crdNameOf(kind);
     return this.ask(
       CRD + name,
       { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", match: { name } },
@@ -126,11 +186,4 @@ export class RequirementTracker {
     this.unanswered ||= objects === undefined;
     return objects;
   }
-}
-
-/** The plural that Kubernetes' generators give a kind. They never leave it as it is, nor turn "index" into "indices". */
-function pluralOf(kind: string): string {
-  if (/[^aeiou]y$/.test(kind)) return `${kind.slice(0, -1)}ies`;
-  if (/(ss|us|x|z|ch|sh|alias)$/.test(kind)) return `${kind}es`;
-  return kind.endsWith("s") ? plural(kind) : `${kind}s`;
 }

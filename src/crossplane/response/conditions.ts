@@ -1,7 +1,7 @@
 import { groupBy } from "../../basics";
 import type { Evaluated, ValidationResult, WaitingNode } from "../../engine";
-import { describe, describeAll, type Plan } from "../../graph";
-import type { Condition, StepResult } from "../messages";
+import { describeAll, type Plan } from "../../graph";
+import type { Condition } from "../messages";
 
 const MAX_LISTED = 20;
 const MAX_NAMED = 100;
@@ -38,7 +38,7 @@ export function conditionsOf(
 ): Condition[] {
   return [
     renderedCondition(waiting),
-    ...(plan.validations.length > 0 ? [validatedCondition(validationResults)] : []),
+    ...(plan.validations.length + validationResults.length > 0 ? [validatedCondition(validationResults)] : []),
     ...conditions.map((condition): Condition => ({
       ...condition,
       message: condition.message || undefined,
@@ -58,30 +58,6 @@ export function validatedCondition(validationResults: readonly ValidationResult[
   );
   if (waiting.size > 0) return { ...base, status: "Unknown", reason: "Waiting", message: listed([...waiting]) };
   return { ...base, status: "True", reason: "RulesPassed" };
-}
-
-export function warningsOf(plan: Plan, { outcomes, warnings }: Evaluated): StepResult[] {
-  const results = warnings.slice(0, MAX_LISTED).map(({ reason, diagnostic }) => warning(reason, describe(diagnostic)));
-  if (plan.untyped.length > 0) {
-    const kinds = plan.untyped.map(({ apiVersion, kind }) => `${kind} (${apiVersion})`).join(", ");
-    results.push(
-      warning(
-        "SchemaMissing",
-        `No schema was found for ${kinds}, so their fields are not checked and are read by JSON shape.`,
-      ),
-    );
-  }
-  const heldIds = new Set<string>();
-  for (const outcome of outcomes.values()) if (outcome.kind === "held-by-policy") heldIds.add(`"${outcome.id}"`);
-  if (heldIds.size > 0) {
-    const message = `Resources of ${[...heldIds].join(", ")} are no longer wanted, but are held because lifecycle.deletePolicy is hold.`;
-    results.push(warning("ResourcesHeld", message));
-  }
-  return results;
-}
-
-export function warning(reason: string, message: string): StepResult {
-  return { severity: "warning", reason, message };
 }
 
 function listed(sentences: readonly string[]): string {

@@ -1,33 +1,42 @@
 import { collectionIdIn, type Evaluated, type Outcome, type UnwantedReason } from "../../engine";
 import { listAt, merged, objectAt, textAt, type JsonObject } from "../../json";
-import { composedManagers, ownershipOf, STATUS_MANAGERS } from "../../kube";
+import { composedManagers, isTerminating, ownershipOf, STATUS_MANAGERS } from "../../kube";
+import type { Shape } from "../../schema";
 import type { Call } from "../call";
 import { holdsEmptied, withoutEmptied } from "../hold/emptied";
 import { lastApplied } from "../hold/last-applied";
+import type { ShapeFinder } from "../hold/shapes";
 import type { Resource, State } from "../messages";
 
 /** What happens to a key. */
 type Disposition =
   | { readonly kind: "applied"; readonly resource: JsonObject; readonly ready: boolean | undefined }
-  | { readonly kind: "held"; readonly template: JsonObject; readonly ready: boolean | undefined }
+  | {
+      readonly kind: "held";
+      readonly template: JsonObject | undefined;
+      readonly ready: boolean | undefined;
+      readonly edits?: JsonObject;
+    }
   /** It does not exist, and is not to be created yet. */
   | { readonly kind: "not-created" }
-  | { readonly kind: "deleted"; readonly reason: UnwantedReason | { readonly kind: "node-gone" } };
+  | { readonly kind: "deleted"; readonly reason: UnwantedReason | { readonly kind: "terminating" } };
 
 /**
  * Crossplane deletes a composed resource as soon as one response leaves it out. In a response that Crossplane applies,
- * only this function leaves out a live one, and only for one of three reasons: its node is gone, it is excluded, or it has
- * left its collection.
+ * only this function leaves out a live one, and only if someone has deleted it already or for one of three reasons: its
+ * node is gone, it is excluded, or it has left its collection.
  */
-export function dispositionOf(outcome: Outcome | undefined, isLive: boolean): Disposition {
+export function dispositionOf(outcome: Outcome | undefined, live: JsonObject | undefined): Disposition {
   switch (outcome?.kind) {
     case "rendered":
       return { kind: "applied", resource: outcome.resource, ready: outcome.ready };
     case "waiting":
-      return isLive ? { kind: "held", template: outcome.template, ready: outcome.ready } : { kind: "not-created" };
+      return holding(live, { template: outcome.template, ready: outcome.ready });
+    // Crossplane counts every desired resource towards the XR's readiness, and one that is not wanted should not count.
     case "held-by-policy":
-      // Crossplane counts every desired resource towards the XR's readiness, and one that is not wanted should not count.
-      return { kind: "held", template: outcome.template, ready: true };
+      return holding(live, { template: outcome.template, ready: true });
+    case "leaving":
+      return holding(live, { template: outcome.template, ready: true, edits: outcome.edits });
     case "unwanted":
       return { kind: "deleted", reason: outcome.reason };
     case undefined:
@@ -35,7 +44,16 @@ export function dispositionOf(outcome: Outcome | undefined, isLive: boolean): Di
   }
 }
 
-export function desiredState(call: Call, evaluation: Evaluated, isWaiting: boolean): State {
+function holding(
+  live: JsonObject | undefined,
+  held: Omit<Extract<Disposition, { kind: "held" }>, "kind">,
+): Disposition {
+  if (live === undefined) return { kind: "not-created" };
+  // If its last finalizer went before the apply, sending it back would create it again.
+  return isTerminating(live) ? { kind: "deleted", reason: { kind: "terminating" } } : { kind: "held", ...held };
+}
+
+export function desiredState(call: Call, evaluation: Evaluated, isWaiting: boolean, shapeOf: ShapeFinder): State {
   const { live, request } = call;
   const { outcomes, emptied } = evaluation;
   const resources = new Map<string, Resource>();
@@ -47,13 +65,18 @@ export function desiredState(call: Call, evaluation: Evaluated, isWaiting: boole
   };
   for (const [key, outcome] of outcomes) {
     const object = live.get(key)?.resource;
-    const disposition = dispositionOf(outcome, object !== undefined);
+    const disposition = dispositionOf(outcome, object);
     if (disposition.kind === "not-created" || disposition.kind === "deleted") continue;
     const earlier = "passedOn" in outcome && outcome.passedOn ? request.desired.resources.get(key) : undefined;
-    let resource =
-      disposition.kind === "held"
-        ? lastApplied(object ?? {}, disposition.template, managersOnce())
-        : disposition.resource;
+    let resource: JsonObject;
+    if (disposition.kind === "held") {
+      // What is about to be deleted, or replaced by a later step, is not worth a round of fetching.
+      const shape = (): Shape => shapeOf(object ?? {}, outcome.kind !== "leaving");
+      resource = lastApplied(object ?? {}, disposition.template, managersOnce(), shape);
+      if (disposition.edits) resource = merged(resource, disposition.edits);
+    } else {
+      resource = disposition.resource;
+    }
     if (object && holdsEmptied(resource, emptied)) {
       resource = withoutEmptied(resource, ownershipOf(object, managersOnce())?.ours ?? {}, emptied);
     }
@@ -72,7 +95,9 @@ export function unchangedState(call: Call, passed: State["resources"]): State {
     const template = request.desired.resources.get(key)?.resource ??
       templates.get(key) ??
       templates.get(collectionIdIn(key) ?? key) ?? { metadata: { name: "" } };
-    if (!resources.has(key)) resources.set(key, { resource: lastApplied(resource, template, managers) });
+    if (!resources.has(key) && !isTerminating(resource)) {
+      resources.set(key, { resource: lastApplied(resource, template, managers) });
+    }
   }
   const earlier = request.desired.composite;
   const status = objectAt(

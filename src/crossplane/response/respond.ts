@@ -1,23 +1,21 @@
-import type { Evaluated } from "../../engine";
+import { undecidedValidationIn, type Evaluated, type Undecided } from "../../engine";
 import { describeAll, type Diagnostic, type Plan } from "../../graph";
 import { listAt } from "../../json";
 import type { Call } from "../call";
 import { writtenContext } from "../context";
+import { shapeFinder } from "../hold/shapes";
 import type { Condition, Request, Response, State, StepResult } from "../messages";
 import type { Decision } from "../plans/decide";
 import type { RequirementTracker } from "../plans/requirements";
-import {
-  conditionsOf,
-  renderedCondition,
-  validatedCondition,
-  waitingSentences,
-  warning,
-  warningsOf,
-} from "./conditions";
+import { conditionsOf, renderedCondition, validatedCondition, waitingSentences } from "./conditions";
 import { desiredState, dispositionOf, unchangedState } from "./desired";
+import { resultsOf, warning } from "./results";
 
 /** Crossplane reconciles again after this long, which is how a change to a ref is noticed. */
 const TTL_SECONDS = 60;
+
+/** Crossplane does not watch a resource that it has deleted, so while a deletion waits for one to go, it looks more often. */
+const TTL_SECONDS_WHILE_DELETING = 10;
 
 export function responseTo(call: Call, decision: Decision): Response {
   const { tracker } = decision;
@@ -75,7 +73,7 @@ function unchangedResponse(
   const isGuarded = ["patches", "validations"].some((section) => listAt(call.input, section).length > 0);
   const passed: State["resources"] = isGuarded && tracker.mayBeOnlyCall ? new Map() : request.desired.resources;
   const held = [...live.keys()].filter((key) => !passed.has(key) || context.held.includes(key));
-  const note = { held: held.sort(), waiting, masked: context.masked };
+  const note = { held: held.sort(), waiting, masked: context.masked, undecided: context.undecided };
   const conditions = [renderedCondition(waiting)];
   return {
     tag: request.tag,
@@ -90,11 +88,20 @@ function unchangedResponse(
 function evaluatedResponse(call: Call, tracker: RequirementTracker, plan: Plan, evaluation: Evaluated): Response {
   const { request, context, digest } = call;
   const waiting = [...context.waiting, ...waitingSentences(evaluation.waiting)];
+  // This comes first, because holding a resource may ask for its schema.
+  const desired = desiredState(call, evaluation, waiting.length > 0, shapeFinder(call, plan, tracker));
   const mayBeLast = tracker.isAnswered || tracker.mayBeOnlyCall;
   const masked: string[] = [];
-  for (const [key, { secretKey }] of evaluation.outcomes) if (secretKey) masked.push(key);
+  let ttlSeconds = TTL_SECONDS;
+  for (const [key, outcome] of evaluation.outcomes) {
+    if (outcome.secretKey) masked.push(key);
+    if (outcome.kind === "leaving" && outcome.awaitsUser) ttlSeconds = TTL_SECONDS_WHILE_DELETING;
+  }
+  const held = heldKeys(call, evaluation);
   const note = {
-    held: heldKeys(call, evaluation),
+    held,
+    provisional: provisionalAmong(held, call, evaluation),
+    undecided: undecidedForLaterSteps(call, evaluation),
     waiting,
     masked: masked.sort(),
     awaitedDetail: evaluation.awaitedDetail,
@@ -102,9 +109,9 @@ function evaluatedResponse(call: Call, tracker: RequirementTracker, plan: Plan, 
   return {
     tag: request.tag,
     // Crossplane may cache a response that has a TTL. Inside the loop it would then answer the next call from that cache.
-    ttlSeconds: tracker.isAnswered ? TTL_SECONDS : undefined,
-    desired: desiredState(call, evaluation, waiting.length > 0),
-    results: warningsOf(plan, evaluation),
+    ttlSeconds: tracker.isAnswered ? ttlSeconds : undefined,
+    desired,
+    results: resultsOf(call, plan, evaluation),
     context: mayBeLast
       ? writtenContext(context, evaluation.context, note, tracker.isSettled ? undefined : digest)
       : context.whole,
@@ -120,7 +127,22 @@ function heldKeys({ live, context }: Call, { outcomes }: Evaluated): string[] {
     return outcome?.kind === "rendered" && outcome.passedOn;
   });
   for (const [key, outcome] of outcomes) {
-    if (outcome.kind !== "rendered" && dispositionOf(outcome, live.has(key)).kind === "held") held.push(key);
+    if (outcome.kind !== "rendered" && dispositionOf(outcome, live.get(key)?.resource).kind === "held") held.push(key);
   }
   return held.sort();
+}
+
+/** The held keys that no node stands for. A step cannot see later ones, so they may well be a later step's. */
+function provisionalAmong(held: readonly string[], { context }: Call, { outcomes }: Evaluated): string[] {
+  const passedOn = new Set(context.provisional);
+  return held.filter((key) => {
+    const { kind, id } = outcomes.get(key) ?? {};
+    if (kind === "rendered") return passedOn.has(key);
+    return id === undefined && (kind === "leaving" || kind === "held-by-policy");
+  });
+}
+
+function undecidedForLaterSteps({ context }: Call, { validationResults }: Evaluated): Undecided | undefined {
+  const own = undecidedValidationIn(validationResults);
+  return context.undecided ?? (own && { ...own, name: `${own.name} of an earlier step` });
 }

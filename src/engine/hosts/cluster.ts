@@ -1,6 +1,7 @@
 // The driver for a step of a Composition. Objects are live, and what is missing now may come later.
 import { Budget } from "../../cel";
 import { BUDGET, pathText, type Patch, type Plan } from "../../graph";
+import { settleCircles } from "../nodes/circles";
 import { exclusionAmong } from "../nodes/dependencies";
 import { observeLive } from "../nodes/observed";
 import { NodeResolver, type Host } from "../nodes/resolver";
@@ -8,13 +9,29 @@ import type { Evaluation, ValidationResult } from "../outcome";
 import { conditionsOf } from "../outputs/conditions";
 import { contextOf } from "../outputs/context";
 import { statusOf } from "../outputs/status";
-import { fatalFailureIn, undecidedIn, validateInputs, validateResources } from "../outputs/validations";
-import { passOnEarlier } from "../resources/earlier";
+import {
+  fatalFailureIn,
+  inheritedResults,
+  undecidedIn,
+  validateInputs,
+  validateResources,
+} from "../outputs/validations";
+import { makeEarlierWait, passOnEarlier } from "../resources/earlier";
+import { delayLeavingUsages } from "../resources/leaving-usages";
 import type { Outcomes } from "../resources/outcomes";
 import { applyPatch, type PatchPolicy } from "../resources/patches";
+import { warningsOfStranded } from "../resources/stranded";
 import type { Snapshot } from "../snapshot";
 import { Failed, Waiting } from "../unresolved";
-import { composeOwnResources, evaluatedOf, failureOf, resolveInputs, withinBudget, type Composed } from "./phases";
+import {
+  composeOwnResources,
+  evaluatedOf,
+  failureOf,
+  finishResources,
+  resolveInputs,
+  withinBudget,
+  type Composed,
+} from "./phases";
 
 export const CLUSTER: Host = { observeTemplate: observeLive, hasReadiness: true };
 
@@ -29,13 +46,15 @@ export function evaluateInCluster(plan: Plan, snapshot: Snapshot, budget = BUDGE
 /** Looks up the refs and renders nothing, so that the host learns early what it has to fetch. */
 export function prefetchRefs(plan: Plan, snapshot: Snapshot): void {
   withinBudget(new NodeResolver(plan, snapshot, CLUSTER, new Budget(PREFETCH_BUDGET)), (resolver) => {
+    settleCircles(resolver);
     for (const node of plan.order) if (node.kind === "ref") resolver.refObjects.of(node);
   });
 }
 
 function runPhases(resolver: NodeResolver): Evaluation {
+  settleCircles(resolver);
   const mistake = resolveInputs(resolver);
-  const results = validateInputs(resolver);
+  const results = [...inheritedResults(resolver), ...validateInputs(resolver)];
   const undecided = undecidedIn(results);
   // A validation may be there to guard against the mistake, so one that is undecided or has failed is reported first.
   let composed = mistake && !undecided ? mistake : compose(resolver, undecided);
@@ -50,13 +69,15 @@ function runPhases(resolver: NodeResolver): Evaluation {
 function compose(resolver: NodeResolver, undecided: Waiting | undefined): Composed | Failed {
   const composed = composeOwnResources(resolver, undecided);
   if (composed instanceof Failed) return composed;
+  delayLeavingUsages(resolver, composed.outcomes);
   passOnEarlier(resolver.snapshot, composed.outcomes);
+  if (undecided) makeEarlierWait(resolver.snapshot, composed.outcomes, undecided);
   for (const patch of resolver.plan.patches) {
     if (exclusionAmong(resolver, patch.dependencies)) continue;
     const failure = applyPatch(resolver, composed.outcomes, patch, policyFor(patch, composed.outcomes));
     if (failure) return failure;
   }
-  return composed;
+  return finishResources(resolver, composed);
 }
 
 /** A target's resource may simply not be there yet. A resource whose patch waits must not be applied without it. */
@@ -77,5 +98,6 @@ function withOutputs(resolver: NodeResolver, composed: Composed, results: readon
   if (conditions instanceof Failed) return failureOf(conditions);
   const context = contextOf(resolver);
   if (context instanceof Failed) return failureOf(context);
+  resolver.warnings.push(...warningsOfStranded(resolver, composed.outcomes));
   return evaluatedOf(resolver, composed, results, { status, conditions, context });
 }

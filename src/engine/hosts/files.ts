@@ -13,7 +13,15 @@ import type { Outcomes } from "../resources/outcomes";
 import { applyPatch } from "../resources/patches";
 import type { Snapshot } from "../snapshot";
 import { Failed, neverComes } from "../unresolved";
-import { composeOwnResources, evaluatedOf, failureOf, resolveInputs, withinBudget, type Composed } from "./phases";
+import {
+  composeOwnResources,
+  evaluatedOf,
+  failureOf,
+  finishResources,
+  resolveInputs,
+  withinBudget,
+  type Composed,
+} from "./phases";
 
 const FILES: Host = { observeTemplate: observeRendered, hasReadiness: false };
 
@@ -40,7 +48,7 @@ function compose(resolver: NodeResolver): Composed | Failed {
   if (composed instanceof Failed) return composed;
   const { outcomes } = composed;
   passOnEarlier(resolver.snapshot, outcomes, replaceSameObjects(resolver.snapshot, outcomes));
-  return applyPatches(resolver, outcomes) ?? composed;
+  return applyPatches(resolver, outcomes) ?? finishResources(resolver, composed);
 }
 
 /** A rendered resource takes the place of the file's item that describes the same object. Returns those items' keys. */

@@ -3,6 +3,7 @@ import { Budget, Failure, kindName, writeValue, type Value } from "../../cel";
 import { BUDGET, type Expression, type Plan } from "../../graph";
 import type { Json } from "../../json";
 import { RunFrame } from "../expressions/frame";
+import { settleCircles } from "../nodes/circles";
 import { checkDependencies, exclusionAmong } from "../nodes/dependencies";
 import { NodeResolver } from "../nodes/resolver";
 import type { EvaluationFailed } from "../outcome";
@@ -25,6 +26,7 @@ export function evaluateExpression(
   expression: Expression,
 ): ExpressionValue | Waiting | Excluded | EvaluationFailed {
   const result = withinBudget(new NodeResolver(plan, snapshot, CLUSTER, new Budget(BUDGET)), (resolver) => {
+    settleCircles(resolver);
     const finish = (value: Value): ExpressionValue | Failure => {
       const written = writeValue(value, resolver.budget);
       return written instanceof Failure ? written : { kind: "value", value: written, actualType: kindName(value) };

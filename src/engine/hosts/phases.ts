@@ -5,8 +5,10 @@ import type { Node } from "../../graph";
 import type { NodeResolver } from "../nodes/resolver";
 import type { Evaluated, EvaluationFailed, NodeState, ValidationResult } from "../outcome";
 import { addConnection, type Connection } from "../outputs/connection";
+import { checkLabelsAndAnnotations } from "../resources/metadata";
 import { Outcomes } from "../resources/outcomes";
 import { claimUnrendered } from "../resources/ownership";
+import { holdProtected, markProtected } from "../resources/protection";
 import { addTemplate, addWaiting, type TemplateResult } from "../resources/templates";
 import { addUsages } from "../resources/usages";
 import { Excluded, Failed, isUnresolved, type Waiting } from "../unresolved";
@@ -62,8 +64,17 @@ export function composeOwnResources(resolver: NodeResolver, undecided: Waiting |
     if (clash) return clash;
   }
   const guessed = claimUnrendered(resolver, outcomes, templates, undecided);
+  holdProtected(resolver, outcomes);
   const clash = resolver.plan.orderedDeletion ? addUsages(resolver, outcomes, guessed) : undefined;
   return clash ?? { outcomes, connection };
+}
+
+/** What is done to the rendered resources once all the patches have been applied. */
+export function finishResources(resolver: NodeResolver, composed: Composed): Composed | Failed {
+  const mistake = checkLabelsAndAnnotations(resolver, composed.outcomes);
+  if (mistake) return mistake;
+  markProtected(resolver.plan, composed.outcomes);
+  return composed;
 }
 
 export function evaluatedOf(

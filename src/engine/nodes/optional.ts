@@ -13,11 +13,14 @@ import type { NodeResolver } from "./resolver";
  * For that reason this waits while the object has not been fetched, or may be live under an unknown key.
  */
 export function readOptional(resolver: NodeResolver, node: TemplateNode | RefNode): Result {
+  const settled = resolver.answersInCircles.get(node.index);
+  if (settled !== undefined) return settled;
   // The node's own inclusion or key may depend on this read. Then only what is live can answer it.
   return unlessReentered(() => fromObserved(resolver, node)) ?? fromLive(resolver, node);
 }
 
-function fromObserved(resolver: NodeResolver, node: TemplateNode | RefNode): Result {
+/** The optional once the node's inclusion and keys are worked out. */
+export function fromObserved(resolver: NodeResolver, node: TemplateNode | RefNode): Result {
   if (resolver.inclusion.of(node) instanceof Excluded) return Optional.NONE;
   const { value, whyIncomplete, secret } = resolver.observed.of(node);
   resolver.secrets.noteRead(secret);
@@ -26,7 +29,8 @@ function fromObserved(resolver: NodeResolver, node: TemplateNode | RefNode): Res
   return node.kind === "template" && node.key ? fromLive(resolver, node) : Optional.NONE;
 }
 
-function fromLive(resolver: NodeResolver, node: TemplateNode | RefNode): Result {
+/** The optional by what is live alone, whether or not the node is included. */
+export function fromLive(resolver: NodeResolver, node: TemplateNode | RefNode): Result {
   if (node.kind === "ref") return Optional.NONE;
   const keys = ownKeys(resolver, node);
   if (keys === undefined && resolver.mayBeLive.of(node)) return new Waiting(`the key of "${node.id}"`, { on: node.id });

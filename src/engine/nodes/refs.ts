@@ -1,5 +1,5 @@
 import { compareText } from "../../cel";
-import { excerpt, MASK, type RefNode } from "../../graph";
+import { excerpt, hasSchema, MASK, type RefNode } from "../../graph";
 import type { JsonObject } from "../../json";
 import { matchesSelector, nameOf, namespaceOf } from "../../kube";
 import { COST } from "../costs";
@@ -10,8 +10,9 @@ import type { NodeResolver } from "./resolver";
 
 export function findRefObjects(resolver: NodeResolver, node: RefNode): readonly JsonObject[] | Unresolved {
   const inclusion = resolver.inclusion.of(node);
-  // Crossplane allows few rounds of fetching, so ask now for a ref that the next round may turn out to include.
-  if (inclusion !== true && isUnfetched(inclusion)) lookUp(resolver, node);
+  // Crossplane allows few rounds of fetching, so ask now for a ref that the next round may turn out to include. But
+  // asking for a kind that is not installed fails the reconcile, and `includeWhen` may be there to prevent just that.
+  if (inclusion !== true && isUnfetched(inclusion) && hasSchema(resolver.plan, node.type)) lookUp(resolver, node);
   const found = inclusion === true ? lookUp(resolver, node) : inclusion;
   return found instanceof Waiting ? found.forReaders() : found;
 }

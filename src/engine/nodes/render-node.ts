@@ -1,5 +1,5 @@
-import { within, type TemplateNode } from "../../graph";
-import { objectAt, type JsonObject } from "../../json";
+import type { TemplateNode } from "../../graph";
+import { isJsonObject, merged, valueAt, type JsonObject } from "../../json";
 import { RunFrame } from "../expressions/frame";
 import { renderValue } from "../expressions/render-value";
 import { withIndexLabel } from "../keys";
@@ -25,26 +25,18 @@ export function findRendered(resolver: NodeResolver, node: TemplateNode): readon
     const frame = new RunFrame(resolver, locals);
     const object = renderValue(node.body, frame) as JsonObject | Unresolved;
     if (isUnresolved(object)) return object;
-    const resource = node.many ? withIndexLabel(withTextLabels(resolver, node, object), String(index)) : object;
+    const resource = node.many ? asItem(object, index) : object;
     rendered.push({ key, secretKey, locals, resource, secrets: fieldsFilledBy(frame.secretExpressions, node.body) });
   }
   return rendered;
 }
 
-/** Treats an item's labels as function-kro does: a null becomes empty text, and any other value that is not text drops them all. */
-function withTextLabels(resolver: NodeResolver, node: TemplateNode, object: JsonObject): JsonObject {
-  const metadata = objectAt(object, "metadata");
-  const written = Object.entries(objectAt(metadata, "labels") ?? {});
-  if (written.every(([, value]) => typeof value === "string")) return object;
-  const labels = written.map(([key, value]) => [key, value ?? ""] as const);
-  if (labels.every(([, value]) => typeof value === "string")) {
-    return { ...object, metadata: { ...metadata, labels: Object.fromEntries(labels) } };
-  }
-  if (resolver.warnings.at(-1)?.diagnostic.place.id !== node.id) {
-    const place = within(node.place, "template", "metadata", "labels");
-    const message = "A label is not text, so the item gets none of its labels.";
-    const diagnostic = { code: "type-mismatch", place, message, hint: "Convert it with string(...)." } as const;
-    resolver.warnings.push({ reason: "LabelsDropped", diagnostic });
-  }
-  return { ...object, metadata: { ...metadata, labels: {} } };
+/** Adds the index label. As in function-kro, an item's null labels become empty text. */
+function asItem(object: JsonObject, index: number): JsonObject {
+  const labels = valueAt(object, "metadata", "labels") ?? {};
+  // Labels that are no map are a mistake, which is reported after the patches. It must not be covered up here.
+  if (!isJsonObject(labels)) return object;
+  if (!Object.values(labels).includes(null)) return withIndexLabel(object, String(index));
+  const asText = Object.fromEntries(Object.entries(labels).map(([key, value]) => [key, value ?? ""]));
+  return withIndexLabel(merged(object, { metadata: { labels: asText } }), String(index));
 }

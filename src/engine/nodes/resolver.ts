@@ -70,6 +70,8 @@ export class NodeResolver implements Environment {
   readonly warnings: Warning[] = [];
   /** The values of `schema`, `context` and the like. */
   readonly globals = new Map<VariableRef["kind"], Value>();
+  /** What `runtime.optional` gives for each node of a circle, by `Node.index`. */
+  readonly answersInCircles = new Map<number, Result>();
   readonly liveIndex: LiveIndex;
   private readonly replacements = new Map<JsonObject, JsonObject>();
 
@@ -88,6 +90,10 @@ export class NodeResolver implements Environment {
 
   read(variable: VariableRef): Result {
     return readVariable(this, variable);
+  }
+
+  forgetAnswers(): void {
+    for (const field of Object.values(this)) if (field instanceof Memo) field.forget();
   }
 
   /** From now on, expressions read the second object of each pair in place of the first. */

@@ -4,7 +4,7 @@ import { COST } from "../costs";
 import { RunFrame, type Local } from "../expressions/frame";
 import { checkDependencies, exclusionAmong } from "../nodes/dependencies";
 import type { NodeResolver } from "../nodes/resolver";
-import type { EvaluationFailed, ValidationResult } from "../outcome";
+import type { EvaluationFailed, Undecided, ValidationResult } from "../outcome";
 import type { Outcomes } from "../resources/outcomes";
 import { concerning, matcherOf, selfOf } from "../resources/targets";
 import { Excluded, Failed, isUnresolved, Waiting } from "../unresolved";
@@ -43,10 +43,23 @@ export function fatalFailureIn(results: readonly ValidationResult[]): Evaluation
   return { kind: "failed", diagnostics: failed.map(({ diagnostic }) => diagnostic) };
 }
 
-/** What the first Fatal validation that cannot be decided waits for. While there is one, nothing may change. */
-export function undecidedIn(results: readonly ValidationResult[]): Waiting | undefined {
+/** The first Fatal validation that cannot be decided. While there is one, nothing may change. */
+export function undecidedValidationIn(results: readonly ValidationResult[]): Undecided | undefined {
   const result = results.find(({ kind, fatal }) => kind === "waiting" && fatal);
-  return result?.kind === "waiting" ? new Waiting(`${result.wait.awaited} (for ${result.name})`) : undefined;
+  return result?.kind === "waiting" ? { name: result.name, awaited: result.wait.awaited } : undefined;
+}
+
+/** What resources wait for while a Fatal validation is undecided. */
+export function undecidedIn(results: readonly ValidationResult[]): Waiting | undefined {
+  const undecided = undecidedValidationIn(results);
+  return undecided && new Waiting(`${undecided.awaited} (for ${undecided.name})`);
+}
+
+/** An earlier step's undecided validation counts as one of this step's. */
+export function inheritedResults({ snapshot }: NodeResolver): ValidationResult[] {
+  const { undecided } = snapshot.earlier;
+  if (undecided === undefined) return [];
+  return [{ kind: "waiting", fatal: true, name: undecided.name, wait: new Waiting(undecided.awaited) }];
 }
 
 function validate(

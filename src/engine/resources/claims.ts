@@ -4,7 +4,7 @@ import type { TemplateNode } from "../../graph";
 import type { JsonObject } from "../../json";
 import { groupKindOf } from "../../kube";
 import { COST } from "../costs";
-import { indexLabelOf, isItemKey } from "../keys";
+import { collectionIdIn, fitsKeyText, indexLabelOf, isItemKey } from "../keys";
 import type { NodeResolver } from "../nodes/resolver";
 import { Excluded, isUnresolved, Waiting } from "../unresolved";
 import type { TemplateResult } from "./templates";
@@ -60,8 +60,13 @@ export const CLAIMS: readonly Claim[] = [
   },
   {
     name: "former key, held by policy",
-    appliesTo: ({ node }) => node.key !== undefined && node.deletePolicy === "hold",
-    keys: formerKeys,
+    appliesTo: ({ node }) => node.key !== undefined && holdsByPolicy(node),
+    keys: (template) => [...formerKeys(template), ...fittingKeyText(template)],
+  },
+  {
+    name: "key from before `forEach` or `key` was added or removed, held by policy",
+    appliesTo: ({ node }) => holdsByPolicy(node),
+    keys: keysOfOtherForms,
   },
   {
     name: "key made from the id, though the kind or name differs",
@@ -74,6 +79,10 @@ export const CLAIMS: readonly Claim[] = [
     keys: formerKeys,
   },
 ];
+
+export function holdsByPolicy({ deletePolicy }: TemplateNode): boolean {
+  return deletePolicy === "hold" || deletePolicy === "protect";
+}
 
 function keysById({ resolver, node }: Claimant): string[] {
   return resolver.liveIndex.byId(node).map(([key]) => key);
@@ -105,11 +114,28 @@ function formerKeys(template: Claimant): readonly string[] {
   const unclaimed = template.unclaimedOfKind();
   const computed = keysIfIncluded(template);
   if (!node.many) return computed ?? unclaimed;
-  if (node.deletePolicy === "hold") return unclaimed;
+  if (holdsByPolicy(node)) return unclaimed;
   resolver.budget.spend(unclaimed.length);
   // An object without the index label is more likely a later step's resource than an item.
   const labelled = unclaimed.filter((key) => indexLabelOf(liveObject(resolver, key)) !== undefined);
   return [...labelled, ...(computed ?? [])];
+}
+
+/** The live keys that the template's `key` could have given for other values of its expressions. */
+function fittingKeyText({ resolver, node, unclaimedOfKind }: Claimant): string[] {
+  const parts = node.key?.kind === "text" ? node.key.parts : [];
+  const candidates = unclaimedOfKind();
+  resolver.budget.spend(COST.scannedResource * candidates.length);
+  return candidates.filter((key) => fitsKeyText(key, parts));
+}
+
+/** The keys that the template's id would give to a single resource, and to items. */
+function keysOfOtherForms({ resolver, node, unclaimedOfKind }: Claimant): string[] {
+  const candidates = unclaimedOfKind();
+  resolver.budget.spend(COST.scannedResource * candidates.length);
+  const isItem = (key: string): boolean =>
+    collectionIdIn(key) === node.id && indexLabelOf(liveObject(resolver, key)) !== undefined;
+  return candidates.filter((key) => key === node.id || isItem(key));
 }
 
 function liveObject(resolver: NodeResolver, key: string): JsonObject {

@@ -1,12 +1,14 @@
 import type { Snapshot } from "../snapshot";
+import type { Waiting } from "../unresolved";
 import type { Outcomes } from "./outcomes";
 
 /** Passes on the resources of earlier steps, except those that this step replaces by key, and those in `replaced`. */
 export function passOnEarlier(snapshot: Snapshot, outcomes: Outcomes, replaced?: ReadonlySet<string>): void {
-  for (const [key, { resource, secretKey }] of snapshot.earlier.resources) {
+  for (const [key, { resource, secretKey, provisional }] of snapshot.earlier.resources) {
     const ours = outcomes.byKey.get(key);
     const isHeld = ours?.kind === "waiting" && snapshot.live.has(key);
     if (ours?.kind === "rendered" || isHeld || replaced?.has(key)) continue;
+    if (provisional && ours !== undefined) continue;
     outcomes.set(key, {
       kind: "rendered",
       id: undefined,
@@ -15,6 +17,32 @@ export function passOnEarlier(snapshot: Snapshot, outcomes: Outcomes, replaced?:
       passedOn: true,
       ready: undefined,
       secrets: [],
+    });
+  }
+}
+
+/** Stands for resources that no step has sent. They are not named, since nothing says whether their keys are secret. */
+const UNCLAIMED = "other resources";
+
+/**
+ * A Fatal validation guards what earlier steps compose too. While it is undecided, what they want waits, and what they have
+ * left out is held. This step cannot tell those from the resources of its own former nodes, so it holds both.
+ */
+export function makeEarlierWait({ earlier, live }: Snapshot, outcomes: Outcomes, undecided: Waiting): void {
+  for (const [key, rendered] of outcomes.rendered()) {
+    const isHeldAlready = earlier.resources.get(key)?.targeted === "never";
+    if (rendered.passedOn && !isHeldAlready) outcomes.makeWait(key, rendered, undecided);
+  }
+  // The first step of a pipeline gets no desired state at all.
+  if (earlier.composite === undefined && earlier.resources.size === 0) return;
+  for (const key of [...live.keys()].filter((key) => !outcomes.byKey.has(key)).sort()) {
+    outcomes.set(key, {
+      kind: "waiting",
+      id: undefined,
+      label: UNCLAIMED,
+      wait: undecided,
+      template: undefined,
+      ready: undefined,
     });
   }
 }

@@ -1,4 +1,5 @@
 import { excerpt, MASK, type Place } from "../../graph";
+import { isTerminating } from "../../kube";
 import { shownKey } from "../keys";
 import type { Outcome, Rendered, WaitingNode, WaitingResource } from "../outcome";
 import type { Snapshot } from "../snapshot";
@@ -50,7 +51,8 @@ export class Outcomes {
   waitingNodes(): WaitingNode[] {
     const heldByName = new Map<string, number>();
     for (const [key, outcome] of this.byKey) {
-      if (outcome.kind !== "waiting" || !this.snapshot.live.has(key)) continue;
+      const live = outcome.kind === "waiting" ? this.snapshot.live.get(key) : undefined;
+      if (outcome.kind !== "waiting" || live === undefined || isTerminating(live.resource)) continue;
       const name = nameInMessages(key, outcome);
       heldByName.set(name, (heldByName.get(name) ?? 0) + 1);
     }
@@ -61,6 +63,6 @@ export class Outcomes {
   }
 }
 
-function nameInMessages(key: string, { id, secretKey }: Outcome): string {
-  return id ?? (secretKey ? MASK : excerpt(key));
+function nameInMessages(key: string, { id, label, secretKey }: WaitingResource): string {
+  return id ?? label ?? (secretKey ? MASK : excerpt(key));
 }

@@ -2,8 +2,9 @@ import { groupBy } from "../../basics";
 import { groupKindOf } from "../../kube";
 import type { NodeResolver } from "../nodes/resolver";
 import type { Outcome, UnwantedReason } from "../outcome";
+import { isTakenEarlier } from "../snapshot";
 import { Excluded, Waiting } from "../unresolved";
-import { CLAIMS, type Claimant } from "./claims";
+import { CLAIMS, holdsByPolicy, type Claimant } from "./claims";
 import type { Outcomes } from "./outcomes";
 import { waitingOutcome, type TemplateResult } from "./templates";
 
@@ -14,7 +15,8 @@ export function claimUnrendered(
   templates: readonly TemplateResult[],
   undecided: Waiting | undefined,
 ): Set<string> {
-  const { live, earlier } = resolver.snapshot;
+  const { snapshot } = resolver;
+  const { live } = snapshot;
   const guessed = new Set<string>();
   if ([...live.keys()].every((key) => outcomes.byKey.has(key))) return guessed;
 
@@ -24,7 +26,7 @@ export function claimUnrendered(
     node,
     whyUnrendered,
     isUndecided: undecided !== undefined,
-    holds: undecided !== undefined || whyUnrendered instanceof Waiting || node.deletePolicy === "hold",
+    holds: undecided !== undefined || whyUnrendered instanceof Waiting || holdsByPolicy(node),
     unclaimedOfKind: () => {
       unclaimed ??= unclaimedByKind(resolver, outcomes);
       return unclaimed.get(groupKindOf(node.type)) ?? [];
@@ -38,7 +40,7 @@ export function claimUnrendered(
       for (const key of keys) {
         if (outcomes.byKey.has(key) || !live.has(key)) continue;
         // An earlier step wants this key. Only a template that waits may be about to replace what that step made.
-        if (earlier.resources.has(key) && !(template.whyUnrendered instanceof Waiting)) continue;
+        if (isTakenEarlier(snapshot, key) && !(template.whyUnrendered instanceof Waiting)) continue;
         outcomes.set(key, outcomeOfClaimed(template, key, undecided));
         if (claim.isGuess) guessed.add(key);
       }
@@ -47,8 +49,9 @@ export function claimUnrendered(
   return guessed;
 }
 
-function unclaimedByKind({ snapshot: { live, earlier } }: NodeResolver, outcomes: Outcomes): Map<string, string[]> {
-  const keys = [...live.keys()].filter((key) => !outcomes.byKey.has(key) && !earlier.resources.has(key));
+function unclaimedByKind({ snapshot }: NodeResolver, outcomes: Outcomes): Map<string, string[]> {
+  const { live } = snapshot;
+  const keys = [...live.keys()].filter((key) => !outcomes.byKey.has(key) && !isTakenEarlier(snapshot, key));
   return groupBy(keys.sort(), (key) => groupKindOf(live.get(key)?.resource ?? {}));
 }
 
@@ -60,11 +63,16 @@ function outcomeOfClaimed(
   const secretKey = resolver.hasSecretKey.of(node);
   const wait = whyUnrendered instanceof Waiting ? whyUnrendered : undecided;
   if (wait) return waitingOutcome(resolver, node, key, wait, secretKey);
-  const reason: UnwantedReason =
-    whyUnrendered instanceof Excluded
-      ? { kind: "excluded", by: whyUnrendered.by, condition: whyUnrendered.condition }
-      : { kind: "item-gone" };
-  return node.deletePolicy === "hold"
-    ? { kind: "held-by-policy", id: node.id, secretKey, reason, template: node.written }
-    : { kind: "unwanted", id: node.id, secretKey, reason };
+  const { id, deletePolicy: policy, written: template } = node;
+  const reason = whyUnwanted({ node, whyUnrendered }, key);
+  return policy === "hold" || policy === "protect"
+    ? { kind: "held-by-policy", id, secretKey, policy, reason, template }
+    : { kind: "unwanted", id, secretKey, reason };
+}
+
+function whyUnwanted({ node, whyUnrendered }: TemplateResult, key: string): UnwantedReason {
+  if (whyUnrendered instanceof Excluded) {
+    return { kind: "excluded", by: whyUnrendered.by, condition: whyUnrendered.condition };
+  }
+  return { kind: node.many && key !== node.id ? "item-gone" : "key-changed" };
 }

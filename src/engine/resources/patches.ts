@@ -84,5 +84,6 @@ function applyTo(resolver: NodeResolver, patch: Patch, rendered: Rendered, mustM
     resource = (edited as JsonObject | undefined) ?? resource;
     if (sawSecret) secrets.push(path.map((step) => (step.kind === "key" ? step.key : undefined)));
   }
-  return { ...rendered, resource, secrets };
+  const metadataPatch = resource.metadata === rendered.resource.metadata ? rendered.metadataPatch : patch.place;
+  return { ...rendered, resource, secrets, metadataPatch };
 }

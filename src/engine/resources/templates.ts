@@ -26,11 +26,20 @@ export function addTemplate(
 ): TemplateResult | Failed {
   const inclusion = resolver.inclusion.of(node);
   if (inclusion instanceof Excluded) return { node, whyUnrendered: inclusion };
-  const items = undecided ?? resolver.rendered.of(node);
+  const items = undecided ?? checkServed(resolver, node) ?? resolver.rendered.of(node);
   if (items instanceof Failed) return items;
   if (!isUnresolved(items)) return addRendered(resolver, outcomes, node, items) ?? { node, whyUnrendered: undefined };
   if (items instanceof Waiting) outcomes.noteWait(node.id, items);
   return { node, whyUnrendered: items };
+}
+
+/**
+ * Crossplane records a resource before it applies it. If the kind is not served, every later reconcile then fails on
+ * looking that resource up, before any function is called, so not even a revert could mend it.
+ */
+function checkServed({ snapshot }: NodeResolver, { type }: TemplateNode): Waiting | undefined {
+  if (!snapshot.isUnserved?.(type)) return undefined;
+  return new Waiting(`the API server to serve ${type.kind} (${type.apiVersion})`);
 }
 
 function addRendered(

@@ -2,11 +2,12 @@
 import { groupBy, reachable } from "../../basics";
 import { resourceEdges } from "../../graph";
 import { objectAt, textAt, type JsonObject } from "../../json";
-import { groupKindOf, nameOf, namespaceOf } from "../../kube";
+import { groupKindOf, isTerminating, nameOf, namespaceOf } from "../../kube";
 import { COST } from "../costs";
 import { isUsageKey, mayBeEndOfUsage, usageKey } from "../keys";
 import type { NodeResolver } from "../nodes/resolver";
 import type { Rendered } from "../outcome";
+import { isTakenEarlier, type Snapshot } from "../snapshot";
 import type { Failed } from "../unresolved";
 import type { Outcomes } from "./outcomes";
 
@@ -21,7 +22,7 @@ const NAMING_FIELDS = [
   ["metadata", "namespace"],
   ["spec", undefined, "resourceRef", "name"],
 ];
-const TEMPLATE = { metadata: { namespace: "" }, spec: { of: "", by: "", replayDeletion: "" } };
+export const USAGE_TEMPLATE = { metadata: { namespace: "" }, spec: { of: "", by: "", replayDeletion: "" } };
 
 /** Crossplane leaves this on an object whose deletion it refused, and would replay that deletion when the Usage goes. */
 const DELETION_ATTEMPTED = "usage.crossplane.io/deletion-attempt-with-policy";
@@ -63,6 +64,8 @@ function endsIn(resolver: NodeResolver, outcomes: Outcomes, guessed: ReadonlySet
   for (const [key, { kind, id, secretKey }] of outcomes.byKey) {
     const object = resolver.snapshot.live.get(key)?.resource;
     if (object === undefined || id === undefined || kind === "unwanted" || guessed.has(key)) continue;
+    // A terminating resource that is not rendered is left out, and a Usage would make Crossplane fail on deleting it.
+    if (kind !== "rendered" && isTerminating(object)) continue;
     ends.push({ id, key, secretKey, secretName: idsWithSecretNames.has(id), object, uses: [] });
   }
   return ends;
@@ -101,12 +104,15 @@ function outcomeOf(resolver: NodeResolver, by: End, of: End): Rendered {
 function holdUsagesOf({ snapshot }: NodeResolver, outcomes: Outcomes, guessed: ReadonlySet<string>): void {
   if (guessed.size === 0) return;
   for (const key of [...snapshot.live.keys()].sort()) {
-    const isUsage = isUsageKey(key) && KINDS.includes(groupKindOf(snapshot.live.get(key)?.resource ?? {}));
-    if (!isUsage || outcomes.byKey.has(key) || snapshot.earlier.resources.has(key)) continue;
+    if (!isLiveUsage(snapshot, key) || outcomes.byKey.has(key) || isTakenEarlier(snapshot, key)) continue;
     const end = [...guessed].find((held) => mayBeEndOfUsage(held, key));
     const outcome = outcomes.byKey.get(end ?? "");
-    if (outcome?.kind === "waiting") outcomes.set(key, { ...outcome, template: TEMPLATE, ready: true });
+    if (outcome?.kind === "waiting") outcomes.set(key, { ...outcome, template: USAGE_TEMPLATE, ready: true });
   }
+}
+
+export function isLiveUsage({ live }: Snapshot, key: string): boolean {
+  return isUsageKey(key) && KINDS.includes(groupKindOf(live.get(key)?.resource ?? {}));
 }
 
 function usageOf({ snapshot }: NodeResolver, by: JsonObject, of: JsonObject): JsonObject {

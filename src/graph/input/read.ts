@@ -10,7 +10,7 @@ import {
   type JsonObject,
   type Path,
 } from "../../json";
-import { kindKey, kindOf, type Kind } from "../../kube";
+import { distinctKinds, kindOf, type Kind } from "../../kube";
 import { didYouMean, type Diagnostic, type Place } from "../diagnostic";
 import { MAX_GRAPH_DEPTH, MAX_GRAPH_SIZE, MAX_MISTAKES } from "./limits";
 import { inputSchema, type Input } from "./schema";
@@ -66,7 +66,7 @@ export function kindsIn(graph: Graph): Kind[] {
   const kinds = listAt(graph.written, "resources").flatMap(
     (entry) => kindOf(objectAt(entry, "template") ?? objectAt(entry, "externalRef")) ?? [],
   );
-  return [...new Map(kinds.map((kind) => [kindKey(kind), kind])).values()];
+  return distinctKinds(kinds);
 }
 
 function placeIn(written: JsonObject, path: Path): Place {

@@ -71,13 +71,16 @@ const resource = fields({
     sequenceOf(v.nullable(mappingOf(text))),
     "Makes a collection: each entry names an iterator and its list.",
   ),
-  key: optional(text, "The exact composed resource name. Changing it deletes what lives under the old one."),
+  key: optional(
+    text,
+    "The exact composed resource name. Changing it deletes what lives under the old one, unless a deletePolicy holds that.",
+  ),
   dependsOn: optional(sequenceOf(text), "Ids that must be healthy before this resource is created."),
   lifecycle: optional(
     fields({
       deletePolicy: optional(
-        oneOf("delete", "hold"),
-        "hold keeps a live resource that is excluded or no longer listed.",
+        oneOf("delete", "hold", "protect"),
+        "hold keeps a live resource that is excluded, no longer listed or under an old key. protect also keeps it when its node is gone.",
       ),
     }),
     "What happens to the resource when the graph no longer wants it.",

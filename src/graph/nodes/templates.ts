@@ -42,7 +42,7 @@ export function compileTemplate(scope: Scope, input: ResourceInput, head: Object
     name,
     namespace,
     dependsOn: resolveIds(scope, input.dependsOn, within(place, "dependsOn")),
-    deletePolicy: input.lifecycle?.deletePolicy ?? "delete",
+    deletePolicy: input.lifecycle?.deletePolicy ?? undefined,
     ...head,
   };
 }

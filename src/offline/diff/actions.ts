@@ -2,7 +2,7 @@ import { dispositionOf } from "../../crossplane";
 import { isHidden, masked, type Outcome, type UnwantedReason } from "../../engine";
 import { MASK } from "../../graph";
 import { listAt, patched, textAt, type Json, type JsonObject, type Path } from "../../json";
-import { composedManagers, kindOf, nameOf, namespaceOf, ownershipOf } from "../../kube";
+import { composedManagers, isTerminating, kindOf, nameOf, namespaceOf, ownershipOf } from "../../kube";
 import { KEY_ANNOTATION } from "../pipeline/objects";
 import type { Reconciled } from "../pipeline/reconcile";
 import { secretsOf, type Secrets } from "../pipeline/secrets";
@@ -25,7 +25,7 @@ export function actionsOf(reconciled: Reconciled): Action[] {
     const secrets = secretsOf(run, key);
     const base = { key, title: titleOf(key, live ?? applied ?? {}, secrets) };
     const outcomes = run.steps.flatMap(({ evaluation }) => evaluation.outcomes.get(key) ?? []);
-    if (!applied) return { ...base, kind: "delete", why: whyDeleted(outcomes, inputs.composition.skipped) };
+    if (!applied) return { ...base, kind: "delete", why: whyDeleted(live, outcomes, inputs.composition.skipped) };
     const fields = secrets.hidesKey ? [...secrets.fields, ["metadata", "annotations", KEY_ANNOTATION]] : secrets.fields;
     if (!live) {
       return {
@@ -37,7 +37,8 @@ export function actionsOf(reconciled: Reconciled): Action[] {
     const own = outcomes.findLast(
       (outcome) => outcome.kind !== "unwanted" && !(outcome.kind === "rendered" && outcome.passedOn),
     );
-    if (dispositionOf(own, true).kind === "held") return { ...base, kind: "hold", why: whyHeld(own) };
+    if (own?.kind === "leaving") return { ...base, kind: "delete", why: whyLeaving(own, inputs.composition.skipped) };
+    if (dispositionOf(own, live).kind === "held") return { ...base, kind: "hold", why: whyHeld(own) };
     const kind = kindOf(applied);
     const all = fieldChanges(
       live,
@@ -86,20 +87,36 @@ function withoutSecrets(changes: readonly FieldChange[], fields: Secrets["fields
 
 function reasonText(id: string | undefined, reason: UnwantedReason): string {
   if (reason.kind === "item-gone") return `it is no longer an item of "${id}"`;
+  if (reason.kind === "key-changed") return `"${id}" has another key now`;
+  if (reason.kind !== "excluded") return "no node of the graph has this key";
   const condition = `includeWhen \${${reason.condition}} is false`;
   return reason.by === id ? `its ${condition}` : `it depends on "${reason.by}", whose ${condition}`;
 }
 
-function whyDeleted(outcomes: readonly Outcome[], skipped: readonly string[]): string {
+function whyDeleted(live: JsonObject | undefined, outcomes: readonly Outcome[], skipped: readonly string[]): string {
   const unwanted = outcomes.find((outcome) => outcome.kind === "unwanted");
   if (unwanted) return reasonText(unwanted.id, unwanted.reason);
-  const doubt = skipped.length > 0 ? `, unless a skipped step composes it (${skipped.join(", ")})` : "";
-  return `no node of the graph has this key${doubt}`;
+  if (live && isTerminating(live)) return "it is being deleted already";
+  return `no node of the graph has this key${unlessSkipped(skipped)}`;
+}
+
+function unlessSkipped(skipped: readonly string[]): string {
+  return skipped.length > 0 ? `, unless a skipped step composes it (${skipped.join(", ")})` : "";
+}
+
+/** The next reconcile still sends it, but nothing more has to happen for it to be deleted, so a plan must not call it held. */
+function whyLeaving(
+  { id, reason, awaitsUser }: Extract<Outcome, { kind: "leaving" }>,
+  skipped: readonly string[],
+): string {
+  const when = awaitsUser ? "once the resources that use it are gone" : "one reconcile later";
+  return `${reasonText(id, reason)}${reason.kind === "node-gone" ? unlessSkipped(skipped) : ""}; it goes ${when}`;
 }
 
 function whyHeld(outcome: Outcome | undefined): string {
   if (outcome?.kind === "held-by-policy") {
-    return `${reasonText(outcome.id, outcome.reason)}, but its lifecycle.deletePolicy is hold`;
+    const policy = outcome.policy === "hold" ? "its lifecycle.deletePolicy is hold" : "it is protected";
+    return `${reasonText(outcome.id, outcome.reason)}, but ${policy}`;
   }
   return `it waits for ${outcome?.kind === "waiting" ? outcome.wait.awaited : "data"}`;
 }

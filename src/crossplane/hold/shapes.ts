@@ -1,0 +1,25 @@
+import { shapeInPlan, type Plan } from "../../graph";
+import type { JsonObject } from "../../json";
+import { kindOf } from "../../kube";
+import { hasBuiltInShape, shapeOfKind, UNTYPED, type Shape } from "../../schema";
+import type { Call } from "../call";
+import { DEEP_CHAIN } from "../plans/decide";
+import type { RequirementTracker } from "../plans/requirements";
+
+/** Gives the shape of a live object. With `mayAsk`, a schema that the plan lacks is asked for. */
+export type ShapeFinder = (object: JsonObject, mayAsk: boolean) => Shape;
+
+/** A held resource may be another step's, or at another version than its template, and then the plan lacks its schema. */
+export function shapeFinder(call: Call, plan: Plan, tracker: RequirementTracker): ShapeFinder {
+  // In mid-loop much is held only until its refs arrive. And a long chain of refs, or an old Crossplane, has no rounds to spare.
+  const hasRoundsToSpare = tracker.isAnswered && plan.refDepth < DEEP_CHAIN && call.service === "v1";
+  return (object, mayAsk) => {
+    const kind = kindOf(object);
+    if (kind === undefined) return UNTYPED;
+    const known = shapeInPlan(plan, kind);
+    if (known) return known;
+    const asks = !hasBuiltInShape(kind) && (tracker.carriesSchemaOf(kind) || (mayAsk && hasRoundsToSpare));
+    const answer = asks ? tracker.schemaOf(kind) : undefined;
+    return shapeOfKind(kind, answer?.kind === "found" ? answer.schema : undefined, kind.kind);
+  };
+}

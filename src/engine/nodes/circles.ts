@@ -1,0 +1,64 @@
+// Settles what `runtime.optional` gives for nodes that decide on each other. Asking one of them first would let the written
+// order decide which is deleted, so each round here asks them all, and none sees what another answers in that round.
+import { Optional, type Result } from "../../cel";
+import type { Circle, RefNode, TemplateNode } from "../../graph";
+import { Excluded, isUnresolved, Waiting } from "../unresolved";
+import { fromLive, fromObserved } from "./optional";
+import type { NodeResolver } from "./resolver";
+
+type Member = TemplateNode | RefNode;
+
+export function settleCircles(resolver: NodeResolver): void {
+  const { circles } = resolver.plan;
+  const membersOf = (circle: Circle): Member[] => circle.members.map((index) => resolver.node(index) as Member);
+  for (const circle of circles) answer(resolver, membersOf(circle), () => waitFor(circle));
+  for (const circle of circles) {
+    const open = answerWhatIsCertain(resolver, membersOf(circle));
+    if (open.length > 0 && !isStableAsLive(resolver, open)) answer(resolver, open, () => waitFor(circle));
+  }
+}
+
+/** Works out all the answers before it gives any. */
+function answer(resolver: NodeResolver, members: readonly Member[], find: (member: Member) => Result): Result[] {
+  const answers = members.map(find);
+  members.forEach(({ index }, at) => resolver.answersInCircles.set(index, answers[at] as Result));
+  resolver.forgetAnswers();
+  return answers;
+}
+
+function waitFor({ ids }: Circle): Waiting {
+  const way = ids.map((id) => `"${id}"`).join(" -> ");
+  return new Waiting(`the circle ${way} to be broken (each reads the next through runtime.optional)`);
+}
+
+/** Answers for the members whose answer is the same whatever the others turn out to be. Returns those that are left. */
+function answerWhatIsCertain(resolver: NodeResolver, members: readonly Member[]): readonly Member[] {
+  let open = members;
+  for (;;) {
+    const certain = new Map(open.map((member) => [member, certainAnswer(resolver, member)]));
+    const decided = open.filter((member) => certain.get(member) !== undefined);
+    if (decided.length === 0) return open;
+    answer(resolver, decided, (member) => certain.get(member) as Result);
+    open = open.filter((member) => certain.get(member) === undefined);
+  }
+}
+
+function certainAnswer(resolver: NodeResolver, member: Member): Result | undefined {
+  const inclusion = resolver.inclusion.of(member);
+  if (inclusion instanceof Excluded) return Optional.NONE;
+  const contents = member.kind === "ref" ? resolver.refObjects.of(member) : resolver.items.of(member);
+  if (inclusion === true && !isUnresolved(contents)) return fromObserved(resolver, member);
+  // A template with nothing live reads as empty whether or not it is included.
+  return member.kind === "template" && fromLive(resolver, member) === Optional.NONE ? Optional.NONE : undefined;
+}
+
+/** Supposes that each member stays as it is now, and tells whether they all then do. If so, the answers stand. */
+function isStableAsLive(resolver: NodeResolver, members: readonly Member[]): boolean {
+  const supposed = answer(resolver, members, (member) => fromLive(resolver, member));
+  const resulting = answer(resolver, members, (member) => fromObserved(resolver, member));
+  return supposed.every((before, at) => {
+    const after = resulting[at];
+    const areKnown = before instanceof Optional && after instanceof Optional;
+    return areKnown && (before.value === undefined) === (after.value === undefined);
+  });
+}

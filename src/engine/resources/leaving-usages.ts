@@ -1,0 +1,118 @@
+// A Usage that is no longer composed cannot always go at once, for two reasons.
+//
+// - When a Usage with `replayDeletion` goes, Crossplane repeats any deletion of the used resource that it once refused, even
+//   one that was refused a moment ago. So replay is first turned off, and the Usage goes only once that is seen.
+// - Crossplane strips its label from whatever it deletes, and a Usage without that label does not wait for its user. So if
+//   both ends are unwanted, the Usage and the used resource are held here until the user is gone.
+import { shapeInPlan } from "../../graph";
+import { objectAt, textAt, valueAt, type JsonObject } from "../../json";
+import { identityOf, isTerminating, kindOf, namespaceOf } from "../../kube";
+import { COST } from "../costs";
+import { isUsageKeyOf } from "../keys";
+import type { NodeResolver } from "../nodes/resolver";
+import type { UnwantedReason } from "../outcome";
+import { isTakenEarlier } from "../snapshot";
+import type { Outcomes } from "./outcomes";
+import { isLiveUsage, USAGE_TEMPLATE } from "./usages";
+
+const NODE_GONE: UnwantedReason = { kind: "node-gone" };
+const NO_REPLAY = { spec: { replayDeletion: false } };
+
+/** A live Usage that this step made, and no longer composes. */
+interface FormerUsage {
+  readonly key: string;
+  readonly object: JsonObject;
+  readonly replays: boolean;
+  readonly usedKey: string;
+  /** Undefined once Crossplane has deleted the user. It stops listing a resource then, though finalizers may keep it for long. */
+  readonly userKey: string | undefined;
+}
+
+export function delayLeavingUsages(resolver: NodeResolver, outcomes: Outcomes): void {
+  const { snapshot, plan } = resolver;
+  const usages = formerUsagesIn(resolver, outcomes);
+  const isUnwanted = (key: string): boolean => outcomes.byKey.get(key)?.kind === "unwanted";
+  // A resource with no outcome has lost its node, or else belongs to a later step.
+  const mayGo = (key: string): boolean =>
+    outcomes.byKey.has(key) ? isUnwanted(key) && !isTakenEarlier(snapshot, key) : !snapshot.earlier.resources.has(key);
+  const delayedBefore = new Set(usages.flatMap(({ replays, usedKey }) => (replays ? [] : usedKey)));
+  const isUserGoing = ({ object, userKey }: FormerUsage): boolean => {
+    if (userKey === undefined) return userStillExists(resolver, object);
+    return mayGo(userKey) && (isUnwanted(userKey) || delayedBefore.has(userKey));
+  };
+
+  const decisions = usages.map((usage) => {
+    const { usedKey, userKey, replays } = usage;
+    const usedMayGo = mayGo(usedKey);
+    const awaitsUser = plan.orderedDeletion && usedMayGo && isUserGoing(usage);
+    // Whether a user with no outcome is going shows only in the next reconcile, so the used resource waits that long.
+    const userMayGo = plan.orderedDeletion && userKey !== undefined && mayGo(userKey);
+    const isReplayHarmless = usedMayGo && isUnwanted(usedKey) && !userMayGo;
+    return { ...usage, usedMayGo, awaitsUser, stays: awaitsUser || (replays && !isReplayHarmless) };
+  });
+  // A Usage's key holds its user's, and once the user is gone nothing says which template made that.
+  const secretKey = usages.length > 0 && hasAnySecretKey(resolver);
+  for (const { key, usedKey, usedMayGo, awaitsUser, stays } of decisions) {
+    const base = { id: undefined, secretKey, reason: NODE_GONE };
+    if (stays) outcomes.set(key, { kind: "leaving", ...base, template: USAGE_TEMPLATE, awaitsUser, edits: NO_REPLAY });
+    else if (snapshot.earlier.resources.has(key)) outcomes.set(key, { kind: "unwanted", ...base });
+    // Crossplane would fail on deleting a resource that is still in use, and would then apply nothing.
+    if (stays && usedMayGo) delay(resolver, outcomes, usedKey, awaitsUser);
+  }
+}
+
+function delay({ plan }: NodeResolver, outcomes: Outcomes, key: string, awaitsUser: boolean): void {
+  const outcome = outcomes.byKey.get(key);
+  if (outcome?.kind === "leaving" && !awaitsUser) return;
+  const node = plan.nodes.find(({ id }) => id === outcome?.id);
+  outcomes.set(key, {
+    kind: "leaving",
+    id: outcome?.id,
+    secretKey: outcome?.secretKey,
+    reason: outcome && "reason" in outcome ? outcome.reason : NODE_GONE,
+    template: node?.kind === "template" ? node.written : undefined,
+    awaitsUser,
+  });
+}
+
+function formerUsagesIn(resolver: NodeResolver, outcomes: Outcomes): FormerUsage[] {
+  const { snapshot, plan, budget } = resolver;
+  const keys = [...snapshot.live.keys()].filter(
+    (key) => !outcomes.byKey.has(key) && !isTakenEarlier(snapshot, key) && isLiveUsage(snapshot, key),
+  );
+  if (keys.length === 0) return [];
+  budget.spend(COST.usageCandidate * snapshot.live.size + COST.usage * keys.length);
+  const keysByIdentity = new Map([...snapshot.live].map(([key, { resource }]) => [identityOf(resource), key]));
+  return keys.sort().flatMap((key) => {
+    const object = snapshot.live.get(key)?.resource ?? {};
+    const usedKey = keysByIdentity.get(identityOf(endOf(object, "of")));
+    const userKey = keysByIdentity.get(identityOf(endOf(object, "by")));
+    // function-sequencer spells its keys as we do, but gives each Usage a reason.
+    if (usedKey === undefined || !isUsageKeyOf(usedKey, key) || textAt(object, "spec", "reason")) return [];
+    if (isTerminating(object) || isTerminating(snapshot.live.get(usedKey)?.resource ?? {})) return [];
+    const hasEndOfOurs = [usedKey, userKey].some((end) => outcomes.byKey.get(end ?? "")?.id !== undefined);
+    const mayBeOurs = hasEndOfOurs || (plan.orderedDeletion && !snapshot.earlier.resources.has(key));
+    const replays = valueAt(object, "spec", "replayDeletion") === true;
+    return mayBeOurs ? { key, object, replays, usedKey, userKey } : [];
+  });
+}
+
+/** The identity of one end of a Usage, as an object. */
+function endOf(usage: JsonObject, end: "of" | "by"): JsonObject {
+  const { apiVersion = "", kind = "" } = objectAt(usage, "spec", end) ?? {};
+  const name = textAt(usage, "spec", end, "resourceRef", "name") ?? "";
+  return { apiVersion, kind, metadata: { name, namespace: namespaceOf(usage) } };
+}
+
+function userStillExists({ plan, snapshot }: NodeResolver, usage: JsonObject): boolean {
+  const kind = kindOf(objectAt(usage, "spec", "by"));
+  const name = textAt(usage, "spec", "by", "resourceRef", "name");
+  if (kind === undefined || !name) return false;
+  const namespace = namespaceOf(usage) || undefined;
+  const found = snapshot.find({ ...kind, namespace, match: { name }, mayBeUninstalled: !shapeInPlan(plan, kind) });
+  return found.kind === "found" ? found.objects.length > 0 : !found.isLasting;
+}
+
+function hasAnySecretKey(resolver: NodeResolver): boolean {
+  return resolver.plan.nodes.some((node) => node.kind === "template" && resolver.hasSecretKey.of(node));
+}
