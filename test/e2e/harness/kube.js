@@ -3,6 +3,7 @@ const { once } = require("node:events");
 const { readFileSync } = require("node:fs");
 const { request } = require("node:https");
 const { join } = require("node:path");
+const { createInterface } = require("node:readline");
 const { text } = require("node:stream/consumers");
 const { parse, parseAllDocuments } = require("yaml");
 const { until } = require("./until");
@@ -46,6 +47,22 @@ class Kube {
   async list(apiVersion, kind, namespace) {
     const { items } = await this.#send("GET", await this.#pathOf({ apiVersion, kind, metadata: { namespace } }));
     return items.map((item) => ({ apiVersion, kind, ...item }));
+  }
+
+  /** Calls `onChange(type, object)` for each change to a kind, in any namespace. Gives a function that ends the watch. */
+  async watch(apiVersion, kind, onChange) {
+    const path = `${await this.#pathOf({ apiVersion, kind, metadata: {} })}?watch=true&timeoutSeconds=86400`;
+    const [response] = await once(request(this.#server + path, this.#tls).end(), "response");
+    assert.equal(response.statusCode, 200, `GET ${path} failed.`);
+    const lines = createInterface({ input: response });
+    lines.on("line", (line) => {
+      const { type, object } = JSON.parse(line);
+      onChange(type, object);
+    });
+    return () => {
+      lines.close();
+      response.destroy();
+    };
   }
 
   async apply(object) {

@@ -84,6 +84,9 @@ function startGarbageCollector(programs, folder) {
     controllers: "garbage-collector-controller,namespace-controller",
     "leader-elect": false,
     "secure-port": 0,
+    // By default it makes 20 requests a second, and deletions would queue up when many XRs run at once.
+    "kube-api-qps": 500,
+    "kube-api-burst": 500,
   });
   return programs.start("kube-controller-manager", { command: [process.env.KUBE_CONTROLLER_MANAGER, ...flags] });
 }
