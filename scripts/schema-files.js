@@ -17,7 +17,8 @@ function schemaFiles() {
     "schemas/resourcegraph-test.json": asJson(
       jsonSchemaOf(testFileSchema, "ResourceGraphTest", "Tests for `resourcegraph test`."),
     ),
-    [`package/input/${GROUP}_resourcegraphs.yaml`]: asYaml(inputCrd(input)),
+    // The CRD stays out of package/. Up to 2.1 Crossplane installs a package's CRDs, and function-kro's has this name.
+    "schemas/resourcegraph-crd.yaml": asYaml(inputCrd(input)),
   };
 }
 
