@@ -1,3 +1,4 @@
+export { crossplaneConditionsOf } from "./crossplane-kinds";
 export { parseGoDuration } from "./duration";
 export { parseFieldPath, type PathStep } from "./field-path";
 export { isHealthy } from "./health";

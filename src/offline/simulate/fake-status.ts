@@ -12,9 +12,9 @@ import {
   type Json,
   type JsonObject,
 } from "../../json";
-import { groupKindOf, isBuiltInGroup, isSecret, nameOf } from "../../kube";
-import { withConditions } from "../pipeline/objects";
-import { condition, FIXED_TIME } from "../pipeline/xr";
+import { isSecret, nameOf } from "../../kube";
+import { FIXED_TIME } from "../pipeline/xr";
+import { ADDRESS, withCurrentGeneration, withHealthyStatus } from "./healthy-status";
 
 /** A field of a resource that the graph reads. */
 export interface FieldNeed extends Pick<FieldRead, "path" | "needed" | "satisfyingValue"> {
@@ -22,8 +22,6 @@ export interface FieldNeed extends Pick<FieldRead, "path" | "needed" | "satisfyi
   readonly decides: boolean;
 }
 
-/** From the range that is set aside for documentation. */
-const ADDRESS = "192.0.2.1";
 /** How many levels of an object's properties are made up. */
 const MAX_DEPTH = 6;
 
@@ -32,14 +30,14 @@ export function withFakeStatus(
   schema: JsonObject | undefined,
   dependencies: readonly FieldNeed[],
 ): JsonObject {
-  let result = withHealthyStatus(object, dependencies);
+  let result = withHealthyStatus(object, awaitedConditions(dependencies));
   // Longer paths go first. With no schema, a shorter one would put text where a longer one needs a map.
   for (const need of dependencies.toSorted((a, b) => b.path.length - a.path.length)) {
     if (readsConditions(need)) continue;
     const path = need.path.length === 0 ? ["status"] : need.path;
     if (shouldFill(path, need, schema)) result = filled(result, schema, path, { ...need, object }) as JsonObject;
   }
-  return result;
+  return withCurrentGeneration(result);
 }
 
 function readsConditions({ path }: FieldNeed): boolean {
@@ -53,44 +51,13 @@ function shouldFill(path: readonly FieldStep[], need: FieldNeed, schema: JsonObj
   return need.needed === path.length || need.decides;
 }
 
-/** Adds the status that makes the object's kind healthy, and the conditions that its `readyWhen` looks for. */
-function withHealthyStatus(object: JsonObject, dependencies: readonly FieldNeed[]): JsonObject {
-  const { types = [], ...status } = healthyStatus(object);
-  const awaitedTypes = dependencies
+/** The types of the conditions that a `readyWhen` looks for. Undefined if the graph reads no condition at all. */
+function awaitedConditions(dependencies: readonly FieldNeed[]): string[] | undefined {
+  if (!dependencies.some(readsConditions)) return undefined;
+  return dependencies
     .filter((need) => need.decides && readsConditions(need) && need.path[3] === "type")
-    .flatMap(({ satisfyingValue }) => satisfyingValue ?? []);
-  const added = [...(types as string[]), ...awaitedTypes].map((type) =>
-    condition(String(type), "True", "Available", "Simulated"),
-  );
-  const conditions = withConditions(listAt(object, "status", "conditions"), added);
-  const healthy = added.length > 0 || dependencies.some(readsConditions) ? { ...status, conditions } : status;
-  return Object.keys(healthy).length > 0 ? merged(object, { status: healthy }) : object;
-}
-
-/** The status of a healthy object of its kind. In place of conditions it has `types`, those that are true. */
-function healthyStatus(object: JsonObject): JsonObject {
-  const count = valueAt(object, "spec", "replicas") ?? 1;
-  const replicas = { replicas: count, readyReplicas: count, availableReplicas: count, updatedReplicas: count };
-  const loadBalancer = { ingress: [{ ip: ADDRESS }] };
-  const byKind: Record<string, JsonObject> = {
-    "apps/Deployment": { ...replicas, types: ["Available", "Progressing"] },
-    "apps/StatefulSet": replicas,
-    "apps/ReplicaSet": replicas,
-    "apps/DaemonSet": { desiredNumberScheduled: 1, numberReady: 1, updatedNumberScheduled: 1, numberAvailable: 1 },
-    "batch/Job": { succeeded: 1, types: ["Complete"] },
-    "/Pod": { phase: "Running", types: ["Ready"] },
-    "/Service": textAt(object, "spec", "type") === "LoadBalancer" ? { loadBalancer } : {},
-    "/PersistentVolumeClaim": { phase: "Bound" },
-    "/PersistentVolume": { phase: "Bound" },
-    "/Namespace": { phase: "Active" },
-    "networking.k8s.io/Ingress": { loadBalancer },
-    "autoscaling/HorizontalPodAutoscaler": { types: ["AbleToScale"] },
-    "apiextensions.k8s.io/CustomResourceDefinition": { types: ["Established"] },
-    "apiregistration.k8s.io/APIService": { types: ["Available"] },
-  };
-  return (
-    byKind[groupKindOf(object)] ?? (isBuiltInGroup(String(object.apiVersion)) ? {} : { types: ["Ready", "Synced"] })
-  );
+    .flatMap(({ satisfyingValue }) => satisfyingValue ?? [])
+    .map(String);
 }
 
 type NeedOfObject = FieldNeed & { readonly object: JsonObject };
