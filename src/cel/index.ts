@@ -6,6 +6,7 @@ export type { FieldPath, FieldRead, FieldStep } from "./check/field-reads";
 export { METHOD_MACROS } from "./check/macros";
 export { bounded } from "./check/type-rules";
 export { compareText } from "./compare";
+export type { Destination, TimeFormat } from "./destination";
 export { compileExpression, fieldReadsOf, isBuiltInName } from "./expression";
 export { Failure, Fault, MAX_ALTERNATIVES, Missing, type Result } from "./faults";
 export { fn, type Overload } from "./library/declare";

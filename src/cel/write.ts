@@ -1,9 +1,10 @@
 import { isJsonList, setOwn, type Json, type JsonDraft, type JsonObject } from "../json";
 import type { Budget } from "./budget";
 import { keysOf } from "./compare";
+import { withTimesRespelled, writeTimestamp, type Destination } from "./destination";
 import { Failure } from "./faults";
 import { formatDouble } from "./library/conversions";
-import { formatGoDuration, formatTimestampUtc } from "./library/time";
+import { formatGoDuration } from "./library/time";
 import { kindName } from "./type-of";
 import {
   CelMap,
@@ -15,7 +16,6 @@ import {
   Optional,
   Timestamp,
   Uint,
-  ZERO_TIME_NANOS,
   type List,
   type Value,
 } from "./values";
@@ -40,15 +40,20 @@ export interface ExactObject {
 
 /**
  * A result as JSON. `omit()` and an empty optional are left out at any depth, and give undefined at the top. An object
- * that lost all its entries that way is added to `emptied`.
+ * that lost all its entries that way is added to `emptied`. Times are spelled as the fields of `destination` take them.
  */
-export function writeValue(value: Value, budget: Budget, emptied?: Set<JsonObject>): Json | undefined | Failure {
-  return write(value, { budget, emptied, marshals: false }, 0) as Json | undefined | Failure;
+export function writeValue(
+  value: Value,
+  budget: Budget,
+  emptied?: Set<JsonObject>,
+  destination?: Destination,
+): Json | undefined | Failure {
+  return write(value, { budget, emptied, marshals: false }, 0, destination) as Json | undefined | Failure;
 }
 
 /** A value as `json.marshal` sees it: ints are `bigint`s, an empty optional is null and `omit()` is `{}`. */
 export function marshalValue(value: Value, budget: Budget): ExactJson | Failure {
-  return write(value, { budget, emptied: undefined, marshals: true }, 0) ?? null;
+  return write(value, { budget, emptied: undefined, marshals: true }, 0, undefined) ?? null;
 }
 
 /** The text of an expression that is one part of a longer string. */
@@ -70,10 +75,10 @@ interface WriteOptions {
 
 type WriteResult = ExactJson | undefined | Failure;
 
-function write(value: Value, options: WriteOptions, depth: number): WriteResult {
+function write(value: Value, options: WriteOptions, depth: number, destination: Destination | undefined): WriteResult {
   if (typeof value === "string") {
     options.budget.spendOnOutput(value.length);
-    return value;
+    return destination ? withTimesRespelled(value, destination, options.budget) : value;
   }
   if (typeof value === "bigint") return options.marshals ? value : Number(value);
   if (typeof value === "boolean" || value === null) return value;
@@ -82,46 +87,57 @@ function write(value: Value, options: WriteOptions, depth: number): WriteResult 
     return options.marshals && !Number.isFinite(value) ? new Failure("JSON has no NaN or infinity") : value;
   }
   if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
-  if (isList(value)) return writeList(value, options, depth + 1);
-  if (value instanceof CelMap) return writeMap(value, options, depth + 1);
+  if (isList(value)) return writeList(value, options, depth + 1, destination);
+  if (value instanceof CelMap) return writeMap(value, options, depth + 1, destination);
   if (value instanceof Optional) {
     options.budget.spend(1);
-    if (value.value !== undefined) return write(value.value, options, depth + 1);
+    if (value.value !== undefined) return write(value.value, options, depth + 1, destination);
     return options.marshals ? null : undefined;
   }
   if (value instanceof Omitted) return options.marshals ? {} : undefined;
-  if (value instanceof Uint) return write(value.value, options, depth);
-  return writeAsText(value, options.budget);
+  if (value instanceof Uint) return write(value.value, options, depth, undefined);
+  return writeAsText(value, options.budget, destination);
 }
 
-function writeAsText(value: Value, budget: Budget): WriteResult {
+function writeAsText(value: Value, budget: Budget, destination: Destination | undefined): WriteResult {
   budget.spend(TEXT_CONVERSION_COST);
   if (value instanceof Uint8Array) {
     budget.spendOnOutput(value.length);
     return Buffer.from(value.buffer, value.byteOffset, value.length).toString("base64");
   }
-  if ((value instanceof Timestamp || value instanceof Duration) && value.verbatim) return value.verbatim;
-  // Kubernetes writes its zero time as null.
-  if (value instanceof Timestamp) return value.epochNanos === ZERO_TIME_NANOS ? null : formatTimestampUtc(value);
+  if ((value instanceof Timestamp || value instanceof Duration) && value.verbatim) {
+    return withTimesRespelled(value.verbatim, destination, budget);
+  }
+  if (value instanceof Timestamp) return writeTimestamp(value, destination?.timeFormat);
   if (value instanceof Duration) return formatGoDuration(value);
   return new Failure(value instanceof InvalidData ? value.cause : `a ${kindName(value)} cannot be written as JSON`);
 }
 
-function writeList(list: List, options: WriteOptions, depth: number): WriteResult {
+function writeList(
+  list: List,
+  options: WriteOptions,
+  depth: number,
+  destination: Destination | undefined,
+): WriteResult {
   options.budget.spend(JSON_LIST_COST + JSON_ELEMENT_COST * list.length);
   const elements: ExactJson[] = [];
   for (const element of list) {
-    const written = write(element, options, depth);
+    const written = write(element, options, depth, destination?.element);
     if (written instanceof Failure) return written;
     if (written !== undefined) elements.push(written);
   }
   return elements;
 }
 
-function writeMap(map: CelMap, options: WriteOptions, depth: number): WriteResult {
+function writeMap(
+  map: CelMap,
+  options: WriteOptions,
+  depth: number,
+  destination: Destination | undefined,
+): WriteResult {
   if (map.raw) {
     spendOnJson(map.raw, options.budget);
-    return map.raw;
+    return withTimesRespelled(map.raw, destination, options.budget);
   }
   const keys = keysOf(map, options.budget);
   options.budget.spend(JSON_OBJECT_COST + JSON_ENTRY_COST * keys.length);
@@ -130,7 +146,7 @@ function writeMap(map: CelMap, options: WriteOptions, depth: number): WriteResul
   for (const key of keys) {
     if (typeof key !== "string") return new Failure(`a key in JSON must be a string, not ${kindName(key)}`);
     options.budget.spendOnOutput(key.length);
-    const written = write(map.get(key) ?? null, options, depth);
+    const written = write(map.get(key) ?? null, options, depth, destination?.field(key));
     if (written instanceof Failure) return written;
     if (written === undefined) continue;
     setOwn(object, key, written as Json);

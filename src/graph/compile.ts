@@ -5,6 +5,7 @@ import { distinctKinds, type Kind } from "../kube";
 import { hasBuiltInShape, shapeOfComposite, UNTYPED, type Schemas } from "../schema";
 import { Compilation, TooManyMistakes } from "./compilation";
 import { inSourceOrder, type Diagnostic } from "./diagnostic";
+import { destinationsByKind } from "./expressions/destinations";
 import type { Scope } from "./expressions/scope";
 import { DEFAULT_LIMITS, type Limits } from "./input/limits";
 import { itemsOfSection, kindsIn, readGraph, sectionOf, type Graph } from "./input/read";
@@ -60,11 +61,14 @@ function planOf(
   const scope: Scope = { compilation, composite: composite.type };
   compileFunctions(scope, itemsOfSection(graph, "functions"));
   compileNodes(scope, graph, schemaOf);
-  const patches = itemsOfSection(graph, "patches").map(([input, place]) => compilePatch(scope, input, place));
+  const destinations = destinationsByKind(compilation.nodes);
+  const patches = itemsOfSection(graph, "patches").map(([input, place]) =>
+    compilePatch(scope, input, place, destinations),
+  );
   const validations = itemsOfSection(graph, "validations").map(([input, place]) =>
     compileValidation(scope, input, place),
   );
-  const outputs = compileOutputs(scope, graph);
+  const outputs = compileOutputs(scope, graph, composite);
   const order = inOrder(compilation);
   const options = sectionOf(graph, "options");
   return {

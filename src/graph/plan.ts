@@ -1,4 +1,4 @@
-import type { Budget, Fault, Result, Type, Value } from "../cel";
+import type { Budget, Destination, Fault, Result, Type, Value } from "../cel";
 import type { Json, JsonObject } from "../json";
 import type { Kind, PathStep } from "../kube";
 import type { Shape } from "../schema";
@@ -16,6 +16,8 @@ export interface Plan {
   readonly validations: readonly Validation[];
   readonly patches: readonly Patch[];
   readonly status: ValueTemplate | undefined;
+  /** Undefined unless `status` may write a time. */
+  readonly statusDestination: Destination | undefined;
   /** The entries of `status.conditions`, when they make conditions and not a plain field. */
   readonly conditions: readonly Expression[];
   readonly context: ReadonlyMap<string, ValueTemplate>;
@@ -74,6 +76,8 @@ export interface TemplateNode extends ObjectNodeBase {
   readonly written: JsonObject;
   /** Its locals, and those of `key`, `name` and `namespace`, are the iterators. */
   readonly body: ValueTemplate;
+  /** Undefined unless `body` may write a time. */
+  readonly destination: Destination | undefined;
   readonly forEach: readonly Expression[];
   /** The name of the iterator for each list in `forEach`. */
   readonly iterators: readonly string[];
@@ -119,10 +123,14 @@ export interface Patch {
   readonly target: Target;
   readonly body: ValueTemplate | undefined;
   readonly set: readonly FieldToSet[];
+  /** Gives the destination of a target. Undefined unless the patch may write a time. */
+  readonly destinationOf: DestinationOfKind | undefined;
   readonly dependencies: Dependencies;
   /** The ids of the templates that it reads, directly or not. Patching one would make it wait for itself. */
   readonly exemptIds: ReadonlySet<string>;
 }
+
+export type DestinationOfKind = (kind: Kind) => Destination | undefined;
 
 export interface FieldToSet {
   readonly path: readonly PathStep[];

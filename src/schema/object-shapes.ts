@@ -1,5 +1,5 @@
 import { objectAt, type JsonObject } from "../json";
-import { kindKey, type Kind } from "../kube";
+import { isBuiltInGroup, kindKey, type Kind } from "../kube";
 import { asWholeObject, BUILT_IN_SCHEMAS } from "./built-in";
 import { preservesUnknown, Shape } from "./shape";
 
@@ -15,7 +15,8 @@ export function hasBuiltInShape(kind: Kind): boolean {
 export function shapeOfKind(kind: Kind, schema: JsonObject | undefined, name: string, inCollection = false): Shape {
   // A CRD contains a schema. The schema of a schema is recursive, and the API server publishes only part of it.
   const anyLiteral = kindKey(kind) === "apiextensions.k8s.io/v1/CustomResourceDefinition";
-  return new Shape(rootNode(kind, schema), { path: name, anyLiteral, inCollection });
+  const isBuiltIn = isBuiltInGroup(kind.apiVersion);
+  return new Shape(rootNode(kind, schema), { path: name, anyLiteral, isBuiltIn, inCollection });
 }
 
 /** The XR as `schema` sees it: without `status`. */

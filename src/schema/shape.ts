@@ -39,6 +39,8 @@ interface SchemaPosition {
   readonly path: string;
   /** A template may hold any literal here, as it may anywhere below preserve-unknown. */
   readonly anyLiteral?: boolean;
+  /** The object is of one of Kubernetes' own kinds. */
+  readonly isBuiltIn?: boolean;
   /** The object is an item of a collection. */
   readonly inCollection?: boolean;
   /** The way here leads through a map's key or a property whose name needs an escape. */
@@ -64,7 +66,8 @@ export class Shape {
     this.node = node["x-kubernetes-embedded-resource"] === true ? asWholeObject(node) : node;
     this.position = preservesUnknown(node) ? { ...position, anyLiteral: true } : position;
     this.properties = unlessEmpty(objectAt(this.node, "properties"));
-    this.kind = kindOfNode(this.node, this.properties !== undefined);
+    const hasProperties = this.properties !== undefined;
+    this.kind = isRawExtension(this.node, hasProperties, position) ? "any" : kindOfNode(this.node, hasProperties);
     this.listType = this.kind === "list" ? listTypeOf(node) : undefined;
   }
 
@@ -143,10 +146,11 @@ export class Shape {
 
   private below(node: JsonObject | undefined, step: string, indirect: boolean): Shape {
     if (!node) return UNTYPED;
-    const { path, anyLiteral, inCollection } = this.position;
+    const { path, anyLiteral, isBuiltIn, inCollection } = this.position;
     return new Shape(node, {
       path: path + step,
       anyLiteral,
+      isBuiltIn,
       inCollection,
       indirect: indirect || this.position.indirect,
     });
@@ -177,6 +181,14 @@ export class SchemaObjectType implements ObjectType {
 
 export function preservesUnknown(node: JsonObject): boolean {
   return node["x-kubernetes-preserve-unknown-fields"] === true;
+}
+
+/**
+ * Kubernetes publishes a RawExtension, which holds any JSON, as an object that declares nothing. The same schema in a CRD
+ * means that every field is dropped.
+ */
+function isRawExtension(node: JsonObject, hasProperties: boolean, { isBuiltIn }: SchemaPosition): boolean {
+  return isBuiltIn === true && node.type === "object" && !hasProperties && node.additionalProperties === undefined;
 }
 
 function kindOfNode(node: JsonObject, hasProperties: boolean): SchemaKind {

@@ -53,6 +53,17 @@ export function formatTimestampUtc(timestamp: Timestamp): string {
   return `${dateAndTime(wallClock(timestamp, 0))}Z`;
 }
 
+/** As Kubernetes stores a MicroTime: in UTC, with exactly six decimals. */
+export function formatMicroTime(timestamp: Timestamp): string {
+  const micros = (timestamp.epochNanos - epochSeconds(timestamp) * SECOND) / 1000n;
+  return `${dateAndTime(wallClock(timestamp, 0))}.${String(micros).padStart(6, "0")}Z`;
+}
+
+/** The day in UTC, such as `2030-01-31`. */
+export function formatDate(timestamp: Timestamp): string {
+  return dateAndTime(wallClock(timestamp, 0)).slice(0, "YYYY-MM-DD".length);
+}
+
 /** As Kubernetes stores it: `1h0m0s`, `1.5ms`. */
 export function formatGoDuration({ nanos }: Duration): string {
   if (nanos < 0n) return `-${formatGoDuration(new Duration(-nanos))}`;

@@ -1,12 +1,19 @@
-import { Fault, writeValue, type Value } from "../../cel";
+import { Fault, writeValue, type Destination, type Value } from "../../cel";
 import { evaluateText, REPEATED_KEY, type MapField, type TextPart, type ValueTemplate } from "../../graph";
 import { setOwn, type Json, type JsonDraft } from "../../json";
 import { COST } from "../costs";
 import type { Unresolved } from "../unresolved";
 import type { RunFrame } from "./frame";
 
-/** Renders a value of the graph as JSON. `omit()` and an empty optional give undefined, and leave out their entry. */
-export function renderValue(template: ValueTemplate, frame: RunFrame): Json | undefined | Unresolved {
+/**
+ * Renders a value of the graph as JSON. `omit()` and an empty optional give undefined, and leave out their entry. The times
+ * that expressions give are spelled as the fields of `destination` take them.
+ */
+export function renderValue(
+  template: ValueTemplate,
+  frame: RunFrame,
+  destination?: Destination,
+): Json | undefined | Unresolved {
   switch (template.kind) {
     case "literal":
       frame.environment.place = template.place;
@@ -14,14 +21,14 @@ export function renderValue(template: ValueTemplate, frame: RunFrame): Json | un
       return template.value;
     case "expression":
       return frame.evaluate<Json | undefined>(template.expression, (value: Value) =>
-        writeValue(value, frame.budget, frame.environment.emptied),
+        writeValue(value, frame.budget, frame.environment.emptied, destination),
       );
     case "text":
       return renderText(template.parts, frame);
     case "list":
-      return renderList(template.items, frame);
+      return renderList(template.items, frame, destination);
     case "map":
-      return renderMap(template.entries, frame);
+      return renderMap(template.entries, frame, destination);
   }
 }
 
@@ -31,18 +38,26 @@ export function renderText(parts: readonly TextPart[], frame: RunFrame): string 
   return text;
 }
 
-function renderList(items: readonly ValueTemplate[], frame: RunFrame): Json | Unresolved {
+function renderList(
+  items: readonly ValueTemplate[],
+  frame: RunFrame,
+  destination: Destination | undefined,
+): Json | Unresolved {
   frame.budget.spend(COST.container + COST.entry * items.length);
   const list: Json[] = [];
   for (const item of items) {
-    const value = renderValue(item, frame);
+    const value = renderValue(item, frame, destination?.element);
     if (value instanceof Fault) return value;
     if (value !== undefined) list.push(value);
   }
   return list;
 }
 
-function renderMap(entries: readonly MapField[], frame: RunFrame): Json | Unresolved {
+function renderMap(
+  entries: readonly MapField[],
+  frame: RunFrame,
+  destination: Destination | undefined,
+): Json | Unresolved {
   frame.budget.spend(COST.container + COST.entry * entries.length);
   const object: JsonDraft = {};
   let isEmptied = entries.length > 0;
@@ -50,7 +65,7 @@ function renderMap(entries: readonly MapField[], frame: RunFrame): Json | Unreso
     const key = typeof entry.key === "string" ? entry.key : renderText(entry.key, frame);
     if (typeof key !== "string") return key;
     frame.budget.spendOnOutput(key.length);
-    const value = renderValue(entry.value, frame);
+    const value = renderValue(entry.value, frame, destination?.field(key));
     if (value instanceof Fault) return value;
     if (value === undefined) continue;
     if (Object.hasOwn(object, key)) return frame.fail(entry.value.place, REPEATED_KEY);

@@ -23,7 +23,7 @@ export function findRendered(resolver: NodeResolver, node: TemplateNode): readon
   const rendered: RenderedItem[] = [];
   for (const [index, { key, secretKey, locals }] of items.entries()) {
     const frame = new RunFrame(resolver, locals);
-    const object = renderValue(node.body, frame) as JsonObject | Unresolved;
+    const object = renderValue(node.body, frame, node.destination) as JsonObject | Unresolved;
     if (isUnresolved(object)) return object;
     const resource = node.many ? asItem(object, index) : object;
     rendered.push({ key, secretKey, locals, resource, secrets: fieldsFilledBy(frame.secretExpressions, node.body) });

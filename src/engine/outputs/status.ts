@@ -1,3 +1,4 @@
+import type { Destination } from "../../cel";
 import {
   dependenciesOfAll,
   REPEATED_KEY,
@@ -17,27 +18,32 @@ import { fillFromObserved, type StatusDraft } from "./status-draft";
 /** The XR's status. Each field is evaluated on its own, against whatever exists, ready or not. */
 export function statusOf(resolver: NodeResolver): JsonObject | undefined | Failed {
   if (resolver.plan.status === undefined) return undefined;
-  const draft = draftOf(resolver, resolver.plan.status, new RunFrame(resolver));
+  const draft = draftOf(resolver, resolver.plan.status, new RunFrame(resolver), resolver.plan.statusDestination);
   if (draft instanceof Failed) return draft;
   const status = fillFromObserved(draft, valueAt(resolver.snapshot.composite, "status"), resolver.emptied);
   return isJsonObject(status) && Object.keys(status).length > 0 ? status : undefined;
 }
 
-function draftOf(resolver: NodeResolver, template: ValueTemplate, frame: RunFrame): StatusDraft | Failed {
+function draftOf(
+  resolver: NodeResolver,
+  template: ValueTemplate,
+  frame: RunFrame,
+  destination: Destination | undefined,
+): StatusDraft | Failed {
   if (template.kind === "map") {
-    const draft = mapDraft(resolver, template.entries, frame);
+    const draft = mapDraft(resolver, template.entries, frame, destination);
     // The top level also holds the fields of Crossplane and of other steps, which are not ours to keep.
     return template === resolver.plan.status && !(draft instanceof Failed) ? { ...draft, keepsOthers: false } : draft;
   }
   if (template.kind === "list") {
-    const items = template.items.map((item) => draftOf(resolver, item, frame));
+    const items = template.items.map((item) => draftOf(resolver, item, frame, destination?.element));
     return items.find((item) => item instanceof Failed) ?? { kind: "list", items: items as StatusDraft[] };
   }
   if (template.kind === "literal") {
     const value = withoutEmpties(template.value);
     return value === undefined ? { kind: "drop" } : { kind: "value", value };
   }
-  const value = renderValue(template, frame);
+  const value = renderValue(template, frame, destination);
   if (value instanceof Failed) return value;
   if (isUnresolved(value)) return { kind: isTemporary(resolver, value, template.dependencies) ? "keep" : "drop" };
   return value === undefined ? { kind: "omit" } : { kind: "value", value };
@@ -54,6 +60,7 @@ function mapDraft(
   resolver: NodeResolver,
   fields: readonly MapField[],
   frame: RunFrame,
+  destination: Destination | undefined,
 ): Extract<StatusDraft, { kind: "map" }> | Failed {
   const entries = new Map<string, StatusDraft>();
   let keepsOthers = false;
@@ -65,7 +72,7 @@ function mapDraft(
       continue;
     }
     if (entries.has(key)) return frame.fail(field.value.place, REPEATED_KEY);
-    const draft = draftOf(resolver, field.value, frame);
+    const draft = draftOf(resolver, field.value, frame, destination?.field(key));
     if (draft instanceof Failed) return draft;
     entries.set(key, draft);
   }

@@ -1,3 +1,4 @@
+import type { Destination } from "../../cel";
 import {
   getOwn,
   isJsonList,
@@ -37,25 +38,26 @@ function isLeftOut(resolver: NodeResolver, patch: Json): boolean {
 }
 
 /** The new value for a place, given what is there. Undefined leaves it alone. */
-type Replacer = (current: Json | undefined) => Json | undefined | Unresolved;
+type Replacer = (current: Json | undefined, destination: Destination | undefined) => Json | undefined | Unresolved;
 
 /** Replaces the values at a path. Undefined when nothing was replaced. */
 export function setAt(
   resolver: NodeResolver,
   current: Json | undefined,
   path: readonly PathStep[],
+  destination: Destination | undefined,
   replace: Replacer,
 ): Json | undefined | Unresolved {
   const [step, ...rest] = path;
-  if (step === undefined) return replace(current);
-  if (isJsonList(current)) return setInList(resolver, current, step, rest, replace);
+  if (step === undefined) return replace(current, destination);
+  if (isJsonList(current)) return setInList(resolver, current, step, rest, destination, replace);
   const isAbsent = current === undefined || current === null;
   // Missing maps are created on the way, but a missing list is not, so a step into one reaches nothing.
   if (isAbsent ? step.kind !== "key" : !isJsonObject(current)) return undefined;
   const object = isJsonObject(current) ? current : {};
   let edited: JsonDraft | undefined;
   for (const key of keysFor(step, object)) {
-    const value = setAt(resolver, getOwn(object, key), rest, replace);
+    const value = setAt(resolver, getOwn(object, key), rest, destination?.field(key), replace);
     if (isUnresolved(value)) return value;
     if (value === undefined) continue;
     edited ??= { ...object };
@@ -84,12 +86,15 @@ function setInList(
   list: readonly Json[],
   step: PathStep,
   rest: readonly PathStep[],
+  destination: Destination | undefined,
   replace: Replacer,
 ): Json | undefined | Unresolved {
   resolver.budget.spend(COST.pathStep + COST.copiedElement * list.length);
   let edited: Json[] | undefined;
   for (const [index, element] of list.entries()) {
-    const value = picks(step, element, index) ? setAt(resolver, element, rest, replace) : undefined;
+    const value = picks(step, element, index)
+      ? setAt(resolver, element, rest, destination?.element, replace)
+      : undefined;
     if (isUnresolved(value)) return value;
     if (value === undefined) continue;
     edited ??= [...list];

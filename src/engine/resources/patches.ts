@@ -1,6 +1,7 @@
 import { Missing } from "../../cel";
 import type { Patch, Place } from "../../graph";
 import type { Json, JsonObject } from "../../json";
+import { kindOf } from "../../kube";
 import { readValue, UNTYPED } from "../../schema";
 import { COST } from "../costs";
 import { RunFrame } from "../expressions/frame";
@@ -57,9 +58,11 @@ function applyTo(resolver: NodeResolver, patch: Patch, rendered: Rendered, mustM
   const self = selfOf(rendered);
   const secrets: FieldPattern[] = [...rendered.secrets];
   let { resource } = rendered;
+  const kind = patch.destinationOf && kindOf(resource);
+  const destination = kind && patch.destinationOf(kind);
   if (patch.body) {
     const frame = new RunFrame(resolver, [self]);
-    const body = renderValue(patch.body, frame) as JsonObject | Unresolved;
+    const body = renderValue(patch.body, frame, destination) as JsonObject | Unresolved;
     if (isUnresolved(body)) return body;
     resource = mergePatch(resolver, resource, body);
     secrets.push(...fieldsFilledBy(frame.secretExpressions, patch.body));
@@ -67,12 +70,12 @@ function applyTo(resolver: NodeResolver, patch: Patch, rendered: Rendered, mustM
   for (const { path, pathPlace, value } of patch.set) {
     let wasReached = false;
     let sawSecret = false;
-    const edited = setAt(resolver, resource, path, (current): Json | undefined | Unresolved => {
+    const edited = setAt(resolver, resource, path, destination, (current, field): Json | undefined | Unresolved => {
       wasReached = true;
       const each =
         current === undefined ? new Missing(undefined, undefined, "each") : readValue(current, UNTYPED, "each");
       const frame = new RunFrame(resolver, [self, { value: each, secret: self.secret }]);
-      const replacement = renderValue(value, frame);
+      const replacement = renderValue(value, frame, field);
       sawSecret ||= frame.sawSecret;
       // A value that reads something absent from `each` leaves this place as it is.
       return replacement instanceof Waiting && replacement.detail.absentFrom === "each" ? undefined : replacement;

@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../json";
-import { Shape } from "../../schema";
+import { destinationOfKind, Shape } from "../../schema";
 import { dependenciesOfAll } from "../compilation";
 import { within } from "../diagnostic";
+import { destinationIfNeeded } from "../expressions/destinations";
 import { isUnusable } from "../expressions/expressions";
 import { withLocals, type Scope } from "../expressions/scope";
 import { compileTextValue, compileValue, expressionsIn, fieldOf } from "../expressions/value-templates";
@@ -36,6 +37,7 @@ export function compileTemplate(scope: Scope, input: ResourceInput, head: Object
     readyWhen: compileReadyWhen(scope, input, head, [[head.many ? "each" : head.id, shape.type]]),
     written,
     body,
+    destination: destinationIfNeeded(body, destinationOfKind(head.type, shape)),
     forEach,
     iterators: dimensions.map(({ name }) => name),
     key,

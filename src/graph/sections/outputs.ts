@@ -1,8 +1,10 @@
 import { reachable } from "../../basics";
 import { parse, ParseError, partsOf, typeName, type Expr } from "../../cel";
 import { getOwn, isJsonList, valueAt, type Json, type JsonObject } from "../../json";
+import { destinationOfStatus, type Shape } from "../../schema";
 import { within, type Place } from "../diagnostic";
 import { elementOf, givesConditions } from "../expressions/conditions";
+import { destinationIfNeeded } from "../expressions/destinations";
 import { compileStandalone, costOfCompiling, reportAt } from "../expressions/expressions";
 import type { Scope } from "../expressions/scope";
 import { compileSelector } from "../expressions/selectors";
@@ -11,19 +13,26 @@ import { sectionOf, type Graph } from "../input/read";
 import { scan } from "../input/scan";
 import type { Expression, Plan, ValueTemplate } from "../plan";
 
-type Outputs = Pick<Plan, "status" | "conditions" | "context" | "connectionDetails" | "connectionSecret">;
+type Outputs = Pick<
+  Plan,
+  "status" | "statusDestination" | "conditions" | "context" | "connectionDetails" | "connectionSecret"
+>;
 
 const DETAIL_KINDS = new Set(["string", "bytes", "int", "uint", "double", "bool", "dyn"]);
 
 /** Everything that a graph gives besides its resources. */
-export function compileOutputs(scope: Scope, graph: Graph): Outputs {
+export function compileOutputs(scope: Scope, graph: Graph, composite: Shape): Outputs {
   const connectionDetails = compileEach(scope, sectionOf(graph, "connectionDetails"), { path: ["connectionDetails"] });
   for (const template of connectionDetails.values()) {
     if (template.kind === "expression") checkDetail(scope, template.expression);
   }
   const secret = sectionOf(graph, "writeConnectionSecretToRef");
+  const statusScope: Scope = { ...scope, withoutOmit: "status" };
+  const { status, conditions } = compileStatus(statusScope, sectionOf(graph, "status"), { path: ["status"] });
   return {
-    ...compileStatus({ ...scope, withoutOmit: "status" }, sectionOf(graph, "status"), { path: ["status"] }),
+    status,
+    statusDestination: destinationIfNeeded(status, destinationOfStatus(composite)),
+    conditions,
     context: compileEach(scope, sectionOf(graph, "context"), { path: ["context"] }),
     connectionDetails,
     connectionSecret: secret && compileSelector(scope, secret, { path: ["writeConnectionSecretToRef"] }),

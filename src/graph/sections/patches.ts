@@ -3,13 +3,14 @@ import type { Json, JsonObject } from "../../json";
 import { parseFieldPath } from "../../kube";
 import { dependenciesOfAll } from "../compilation";
 import { within, type Place } from "../diagnostic";
+import { mayGiveTime } from "../expressions/destinations";
 import { withLocals, type Scope } from "../expressions/scope";
-import { compileValue } from "../expressions/value-templates";
+import { compileValue, expressionsIn } from "../expressions/value-templates";
 import type { PatchInput } from "../input/schema";
-import type { FieldToSet, Patch } from "../plan";
+import type { DestinationOfKind, FieldToSet, Patch } from "../plan";
 import { compileTarget, withSelf } from "./targets";
 
-export function compilePatch(scope: Scope, input: PatchInput, place: Place): Patch {
+export function compilePatch(scope: Scope, input: PatchInput, place: Place, destinations: DestinationOfKind): Patch {
   const { compilation } = scope;
   if (!input.body && !input.set) {
     compilation.report({ code: "missing-key", place, message: "A patch needs body or set." });
@@ -17,7 +18,9 @@ export function compilePatch(scope: Scope, input: PatchInput, place: Place): Pat
   const target = compileTarget(scope, input.target ?? {}, within(place, "target"));
   const body = input.body ? compileValue(withSelf(scope), input.body as JsonObject, within(place, "body")) : undefined;
   const set = (input.set ?? []).map((entry, index) => compileSet(scope, entry, within(place, "set", index)));
-  const dependencies = dependenciesOfAll([target, body, ...set.map(({ value }) => value)]);
+  const values = [body, ...set.map(({ value }) => value)];
+  const dependencies = dependenciesOfAll([target, ...values]);
+  const destinationOf = values.flatMap(expressionsIn).some(mayGiveTime) ? destinations : undefined;
   const exemptIds = new Set(
     compilation.ancestry(dependencies).flatMap((node) => (node.kind === "template" ? node.id : [])),
   );
@@ -27,7 +30,7 @@ export function compilePatch(scope: Scope, input: PatchInput, place: Place): Pat
     const hint = `Take it out of ids, or read it with runtime.optional(${id}).`;
     compilation.report({ code: "invalid-target", place: within(target.place, "ids", position), message, hint });
   });
-  return { place, target, body, set, dependencies, exemptIds };
+  return { place, target, body, set, destinationOf, dependencies, exemptIds };
 }
 
 function compileSet(scope: Scope, { path, value }: { path: string; value: unknown }, place: Place): FieldToSet {
