@@ -14,7 +14,7 @@ export type {
   WaitingNode,
 } from "./outcome";
 export { undecidedValidationIn } from "./outputs/validations";
-export { isProtected, withProtection } from "./resources/protection";
+export { hasSecretKeyMark, isProtected, withProtection } from "./resources/protection";
 export { isHidden, masked, type FieldPattern } from "./secrets/fields";
 export type { Found, LiveResource, EarlierResource, Query, Snapshot } from "./snapshot";
 export { Excluded, Failed, neverComes, Waiting, type Unresolved } from "./unresolved";

@@ -1,6 +1,6 @@
 import { play, stepOf, WIDGET } from "../support/graphs";
 import { runStep } from "../support/pipeline";
-import { NEVER, saying, scene } from "./table";
+import { item, NEVER, saying, scene } from "./table";
 
 const ORDERED = { options: { orderedDeletion: true } };
 const end = (name: string) => ({ ...WIDGET, resourceRef: { name } });
@@ -77,6 +77,13 @@ describe("a resource that is excluded with its user", () => {
   test("goes at once if its user stays", () => {
     const live = { ...BOTH, ...usage("db", "net", true) };
     expect(sent([net(NEVER), { id: "db" }], ORDERED, { live })).toEqual(["db"]);
+  });
+
+  test("goes with its Usage if its user is held on a guess", () => {
+    const guessing = { id: "keyed", key: "${schema.spec.text}" };
+    const live = { db: {}, "net-a": item("a", 0), ...usage("db", "net-a", true, { of: end("a") }) };
+    const unlisted = { id: "net", forEach: [{ n: "${[]}" }], metadata: { name: "${n}" } };
+    expect(play(scene([unlisted, guessing], ORDERED, { live })).keys).toEqual(["db"]);
   });
 
   test("in a chain whose nodes are all gone, only the next in line goes", () => {

@@ -3,6 +3,7 @@ import { each, item, NEVER, said, saying, scene, SECRET_REF, table, UNSET, WITH_
 const HOLD = { lifecycle: { deletePolicy: "hold" } };
 const PROTECT = { lifecycle: { deletePolicy: "protect" } };
 const annotations = { "kro.fn.crossplane.io/protected": "true" };
+const secretlyKeyed = { ...annotations, "kro.fn.crossplane.io/secret-key": "true" };
 const marked = { metadata: { annotations }, ...said("old") };
 const terminating = { metadata: { deletionTimestamp: "2030-01-01T00:00:00Z", annotations } };
 const byName = (rest: object, text = "new") => saying("db", text, { key: "db-${schema.spec.owner.name}", ...rest });
@@ -79,13 +80,14 @@ table("deletePolicy: protect", [
     { resources: { db: {} } },
   ],
   [
-    "does not name a key that may have come from a secret",
-    scene(
-      [SECRET_REF, { id: "db", key: "a-${string(s.data.p)}" }],
-      {},
-      { ...WITH_SECRET, live: { "b-hunter1": marked } },
-    ),
-    { says: "***", hides: "hunter1" },
+    "notes on the object that its key came from a secret",
+    scene([SECRET_REF, { id: "db", key: "${string(s.data.p)}", ...PROTECT }], {}, WITH_SECRET),
+    { resources: { hunter2: { metadata: { annotations: secretlyKeyed } } } },
+  ],
+  [
+    "so that the key is masked when the node is gone",
+    scene([], {}, { live: { hunter2: { metadata: { annotations: secretlyKeyed } } } }),
+    { keys: ["hunter2"], says: "resource ***", hides: "hunter2" },
   ],
 ]);
 

@@ -1,7 +1,7 @@
 // A cluster as far as one XR sees it: Crossplane's server-side apply, and a provider that writes to the same objects.
 import { createHash } from "node:crypto";
 import type { Message } from "../support/wire";
-import { SECRET, type Mishap } from "./world";
+import { SECRET, type Mishap, type World } from "./world";
 
 /** What Crossplane last applied, by key. The rest of a live object follows from that. */
 export type Applied = Record<string, Message>;
@@ -29,6 +29,7 @@ export function asApplied(key: string, resource: Message, live: Message | undefi
 }
 
 const LIST_KEYS = { ports: "name", ownerReferences: "uid" };
+const ATOMIC_MAP = "selector";
 const UNTRACKED = { "": ["apiVersion", "kind"], metadata: ["name", "namespace"] };
 
 function fieldsOf(value: unknown, field = ""): Message {
@@ -37,7 +38,7 @@ function fieldsOf(value: unknown, field = ""): Message {
     const item = (entry: Message) => (key === "uid" ? {} : { ".": {}, ...fieldsOf(entry, "item") });
     return key ? Object.fromEntries(value.map((entry) => [`k:{"${key}":"${entry[key]}"}`, item(entry)])) : {};
   }
-  if (typeof value !== "object") return {};
+  if (typeof value !== "object" || field === ATOMIC_MAP) return {};
   const owned = Object.entries(value!).filter(([name]) => !UNTRACKED[field]?.includes(name));
   return Object.fromEntries(owned.map(([name, inner]) => [`f:${name}`, fieldsOf(inner, name)]));
 }
@@ -55,23 +56,35 @@ function statusOf(key: string, mishap: Mishap | undefined): Message {
   };
 }
 
-function observe(key: string, applied: Message, mishap: Mishap | undefined): Message {
-  const { apiVersion, metadata, spec } = applied;
+function observe(key: string, applied: Message, mishap: Mishap | undefined, defaults: Message): Message {
+  const { apiVersion, spec } = applied;
+  const metadata = {
+    ...applied.metadata,
+    ...(mishap === "terminating" && { deletionTimestamp: "2030-01-01T00:00:00Z" }),
+  };
   const entry = { manager: MANAGER, operation: "Apply", apiVersion, fieldsV1: fieldsOf(applied) };
   const withEntries = (...managedFields: Message[]) => ({ ...applied, metadata: { ...metadata, managedFields } });
   if (apiVersion !== "example.org/v1" || mishap === "no status") return withEntries(entry);
   return {
     ...withEntries(PROVIDER_ENTRY, entry),
-    spec: { ...spec, ...LATE, tags: { ...spec.tags, ...LATE.tags }, ports: [...LATE.ports, ...spec.ports] },
+    spec: {
+      ...spec,
+      ...defaults,
+      ...LATE,
+      tags: { ...spec.tags, ...LATE.tags },
+      ports: [...LATE.ports, ...spec.ports],
+    },
     status: statusOf(key, mishap),
   };
 }
 
-export function observeAll(applied: Applied, mishaps: Record<string, Mishap>) {
+export function observeAll(applied: Applied, { mishaps, hidden, release }: World) {
+  // A default has no owner, so only the schema tells it from an atomic map. Where that may be lacking, no promise is made.
+  const defaults = hidden || release === "1.14" || release === "1.16" ? {} : { backup: { mode: "default" } };
   const observed: Record<string, Message> = {};
   const connectionDetails: Record<string, Record<string, string>> = {};
   for (const [key, object] of Object.entries(applied)) {
-    observed[key] = observe(key, object, mishaps[key]);
+    observed[key] = observe(key, object, mishaps[key], defaults);
     if (observed[key].status && mishaps[key] !== "no details") connectionDetails[key] = { password: `${SECRET}detail` };
   }
   return { observed, connectionDetails };

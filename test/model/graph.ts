@@ -23,7 +23,7 @@ export interface Template {
   key?: Term;
   readyWhen: boolean;
   dependsOn: Template[];
-  retained: boolean;
+  policy?: "hold" | "protect";
 }
 
 export interface Ref {
@@ -134,7 +134,7 @@ function randomGraph(random: Random, name: "a" | "b", earlier: Graph | undefined
       key: chance(0.2) ? oftenSecret() : undefined,
       readyWhen: kind !== "ConfigMap" && chance(0.5),
       dependsOn: some(templatesOf(nodes), 0.2),
-      retained: chance(0.12),
+      policy: chance(0.16) ? pick(["hold", "protect"] as const) : undefined,
     };
   }
 
@@ -163,6 +163,6 @@ function randomGraph(random: Random, name: "a" | "b", earlier: Graph | undefined
     details,
     writesSecret: details.length > 0 && !earlier?.writesSecret && chance(0.7),
     autoReady: chance(0.3),
-    orderedDeletion: chance(0.25),
+    orderedDeletion: chance(0.35),
   };
 }

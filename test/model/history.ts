@@ -4,10 +4,11 @@ import type { Handler } from "#crossplane";
 import { replica, runStep, viewOf } from "../support/pipeline";
 import type { Message } from "../support/wire";
 import { asApplied, observeAll, type Applied } from "./cluster";
+import { deletionFaults } from "./deletions";
 import { featuresOf } from "./features";
 import { randomPipeline, type Graph } from "./graph";
 import { inputOf } from "./input";
-import { faultsOf, isRefusal, type View } from "./judge";
+import { faultsOf, isRefusal, NOTE, type View } from "./judge";
 import { expectationOf, isUsage, type Expectation, type Situation } from "./oracle";
 import { seeded } from "./random";
 import { calmWorld, disturb, schemasIn, SECRET, type World } from "./world";
@@ -19,8 +20,10 @@ interface State {
   applied: Applied;
   status: Message | undefined;
   isWaiting?: boolean;
-  /** The keys that only `deletePolicy: hold` keeps. */
-  retained?: string[];
+  /** The keys that only a `deletePolicy` keeps. */
+  heldByPolicy?: string[];
+  /** What the last reconcile deleted. */
+  justDeleted?: Message[];
 }
 
 interface Stage {
@@ -73,11 +76,11 @@ function recover(stage: Stage, calm: World, state: State, goal: State) {
   // Where two steps wait for each other even in calm, what exists does depend on the past.
   if (goal.isWaiting) return;
   let end = settle(stage, calm, state, goal).at(-1)!;
-  // The operator's part: `deletePolicy: hold` keeps what a fault created until somebody deletes it.
-  const strays = end.retained!.filter((key) => !(key in goal.applied));
+  // The operator's part: a `deletePolicy` keeps what a fault created until somebody deletes it.
+  const strays = end.heldByPolicy!.filter((key) => !(key in goal.applied));
   if (strays.length > 0) end = settle(stage, calm, { ...end, applied: without(end.applied, strays) }, goal).at(-1)!;
   // What it keeps even in calm is not edited or made again, so that stays as the faults left it.
-  const [got, wanted] = [end, goal].map((last) => ({ ...last, applied: without(last.applied, goal.retained!) }));
+  const [got, wanted] = [end, goal].map((last) => ({ ...last, applied: without(last.applied, goal.heldByPolicy!) }));
   if (!isSame(got, wanted)) throw new Error(`it ends as\n${JSON.stringify(got)}\nnot as\n${JSON.stringify(wanted)}`);
   stage.count("recovered");
 }
@@ -100,10 +103,17 @@ const without = (applied: Applied, keys: string[]) =>
 function reconcile(stage: Stage, world: World, state: State): State {
   const deleted = Object.keys(world.mishaps).filter((key) => world.mishaps[key] === "deleted");
   const applied = without(state.applied, deleted);
-  const outcome = runPipeline(stage, world, { ...state, applied });
+  const lingering = world.deletionsLinger ? (state.justDeleted ?? []) : [];
+  const outcome = runPipeline(stage, world, { ...state, applied }, lingering);
   stage.count(`release ${world.release}`);
   if (!outcome) return { ...state, applied };
   const { view, wants } = outcome;
+  const faults = deletionFaults(applied, view.resources, lingering, world);
+  if (faults.length > 0) {
+    const facts = { inputs: stage.graphs.map(inputOf), world, live: Object.keys(applied), desired: view.keys };
+    throw new Error([...faults, JSON.stringify(facts)].join("\n"));
+  }
+  if (view.reasons.includes("DeletionWaits")) stage.count("deletion waits");
   for (const key of Object.keys(applied)) {
     const fates = wants.flatMap(({ fates }) => fates.get(key) ?? []);
     if (key in view.resources) stage.count(fates.at(-1)?.is ?? "usage");
@@ -112,24 +122,25 @@ function reconcile(stage: Stage, world: World, state: State): State {
         `deleted: ${fates.find((fate) => fate.is === "released")?.because ?? (isUsage(key) ? "usage" : "node gone")}`,
       );
   }
-  const retained = view.keys.filter((key) => wants.some(({ fates }) => fates.get(key)?.is === "retained"));
+  const heldByPolicy = view.keys.filter((key) => wants.some(({ fates }) => fates.get(key)?.is === "held by policy"));
   return {
     applied: Object.fromEntries(view.keys.map((key) => [key, asApplied(key, view.resources[key], applied[key])])),
     status: view.status,
     isWaiting: view.xrReady === false,
-    retained,
+    justDeleted: Object.values(without(applied, view.keys)),
+    heldByPolicy,
   };
 }
 
 /** Nothing is applied after a fatal result. */
-function runPipeline(stage: Stage, world: World, { applied, status }: State) {
-  const live = observeAll(applied, world.mishaps);
+function runPipeline(stage: Stage, world: World, { applied, status }: State, lingering: Message[]) {
+  const live = observeAll(applied, world);
   const xr = { apiVersion: "example.org/v1", kind: "XApp", metadata: { name: "app" }, spec: world.spec };
   const common = {
     ...live,
     xr: status ? { ...xr, status } : xr,
     release: world.release,
-    cluster: [world.profile, world.secret].filter((object) => object !== undefined),
+    cluster: [world.profile, world.secret, ...lingering].filter((object) => object !== undefined),
     schemas: schemasIn(world),
   };
   const wants: Expectation[] = [];
@@ -163,13 +174,17 @@ function runPipeline(stage: Stage, world: World, { applied, status }: State) {
   return { view, wants };
 }
 
-function leftBy({ resources, ready, connectionDetails }: View, wants: Expectation[]): Situation["earlier"] {
+function leftBy({ resources, ready, connectionDetails, context }: View, wants: Expectation[]): Situation["earlier"] {
   const held = wants.flatMap(({ fates }) => [...fates].filter(([, { is }]) => is !== "rendered" && is !== "released"));
+  const provisional: string[] = context?.[NOTE]?.provisional ?? [];
   return {
     resources,
     ready,
     details: connectionDetails,
-    held: new Set(held.map(([key]) => key)),
+    held: new Set([...held.map(([key]) => key), ...provisional]),
+    provisional: new Set(provisional),
+    frozen: wants.at(-1)?.frozen ?? false,
+    exists: wants.length > 0,
     isDetailPending: wants.at(-1)?.isDetailPending ?? false,
   };
 }

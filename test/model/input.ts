@@ -7,7 +7,7 @@ export const typeOf = (kind: string) => ({ apiVersion: kind === "ConfigMap" ? "v
 export const numbered = <T>(prefix: string, values: T[]) =>
   Object.fromEntries(values.map((value, index) => [`${prefix}${index}`, value]));
 
-/** The one shape that every template has, with a keyed list, an atomic list and an object that is applied empty. */
+/** The one shape that every template has: a keyed list, an atomic list, an atomic map, and two maps that are applied empty. */
 export function objectOf(
   kind: string,
   name: string | undefined,
@@ -19,7 +19,8 @@ export function objectOf(
     return { ...typeOf(kind), metadata: { ...metadata, namespace: "default" }, data: numbered("v", values) };
   }
   const ports = [{ name: "main", target: values[0] }];
-  const spec = { tags: numbered("v", values), args: values, ports, options: {}, ...(extra && { extra }) };
+  const maps = { tags: numbered("v", values), selector: { app: values[0] }, options: {}, backup: {} };
+  const spec = { ...maps, args: values, ports, ...(extra && { extra }) };
   return { ...typeOf(kind), metadata, spec };
 }
 
@@ -63,7 +64,7 @@ function cel(part: Term | Condition): string {
 
 const whole = (part: Term | Condition) => `\${${cel(part)}}`;
 
-function templateOf({ id, kind, values, forEach, key, readyWhen, dependsOn, retained }: Template): Message {
+function templateOf({ id, kind, values, forEach, key, readyWhen, dependsOn, policy }: Template): Message {
   const list = typeof forEach === "object" ? `${forEach.id}.map(x, x.metadata.name)` : `schema.spec.${forEach}`;
   return {
     template: objectOf(kind, forEach && `${id}-\${it}`, values.map(whole), { note: "${schema.spec.?note}" }),
@@ -71,7 +72,7 @@ function templateOf({ id, kind, values, forEach, key, readyWhen, dependsOn, reta
     ...(key && { key: `key.${id}.${whole(key)}${forEach ? ".${it}" : ""}` }),
     ...(readyWhen && { readyWhen: [`\${${forEach ? "each" : id}.status.ok}`] }),
     ...(dependsOn.length > 0 && { dependsOn: dependsOn.map((node) => node.id) }),
-    ...(retained && { lifecycle: { deletePolicy: "hold" } }),
+    ...(policy && { lifecycle: { deletePolicy: policy } }),
   };
 }
 

@@ -1,13 +1,14 @@
 // Compares one step's answer with the oracle's, and lists what is wrong.
 import { isDeepStrictEqual } from "node:util";
 import type { viewOf } from "../support/pipeline";
+import type { Message } from "../support/wire";
 import { asApplied } from "./cluster";
 import { dependenciesOf, withAncestors, type Graph } from "./graph";
-import { isUsage, type Expectation, type Situation } from "./oracle";
+import { ANY_READINESS, isUsage, type Expectation, type Situation } from "./oracle";
 
 export type View = ReturnType<typeof viewOf> & { reasons: string[]; awaited: string };
 
-const NOTE = "kro.fn.crossplane.io/held";
+export const NOTE = "kro.fn.crossplane.io/held";
 
 const differs = (what: string, got: unknown, want: unknown) =>
   isDeepStrictEqual(got, want) ? [] : [`${what} is ${JSON.stringify(got)}, not ${JSON.stringify(want)}`];
@@ -41,7 +42,7 @@ export const isRefusal = (view: View) => view.reasons.includes("GraphFailed");
 function refusalFaults(view: View, want: Expectation, { world, applied, earlier }: Situation): string[] {
   if (want.fatal === "no" || world.release !== "1.14") return [`refused for no reason: ${view.messages}`];
   return Object.entries(applied)
-    .filter(([key]) => !(key in earlier.resources))
+    .filter(([key]) => !(key in earlier.resources) && world.mishaps[key] !== "terminating")
     .flatMap(([key, live]) =>
       differs(`held ${key}`, view.resources[key] && asApplied(key, view.resources[key], live), live),
     );
@@ -52,11 +53,21 @@ function resourceFaults(key: string, view: View, want: Expectation, { applied }:
   if (isUsage(key) && fate?.is !== "rendered") return [];
   if (!fate || fate.is === "released") return object ? [`${key} should not be desired`] : [];
   if (!object) return fate.is === "open" ? [] : [live ? `live ${key} was deleted` : `${key} was not created`];
+  // No schema is fetched for what is on its way out, so that may claim a default.
+  const held = fate.is === "open" && object.spec?.backup ? { ...object, spec: { ...object.spec, backup: {} } } : object;
   const content =
     fate.is === "rendered"
-      ? differs(key, object, fate.object)
-      : differs(`held ${key}`, asApplied(key, object, live), live);
-  return [...content, ...(fate.is === "open" ? [] : differs(`the readiness of ${key}`, view.ready[key], fate.ready))];
+      ? differs(key, withoutSecretMark(object), withoutSecretMark(fate.object))
+      : differs(`held ${key}`, asApplied(key, held, live), live);
+  const isReadinessOpen = fate.is === "open" || fate.ready === ANY_READINESS;
+  return [...content, ...(isReadinessOpen ? [] : differs(`the readiness of ${key}`, view.ready[key], fate.ready))];
+}
+
+/** Whether this mark is where it must be shows when the node is gone, as a secret that is or is not quoted. */
+function withoutSecretMark(object: Message): Message {
+  const copy = structuredClone(object);
+  delete copy.metadata?.annotations?.["kro.fn.crossplane.io/secret-key"];
+  return copy;
 }
 
 /** An edge that others might imply may have a Usage or not. Any other edge has one, and nothing else does. */
@@ -80,7 +91,12 @@ function usageFaults(
       if (isDue && !implied.includes(of) && !view.ready[key]) faults.push(`${key} is missing or unready`);
     }
   }
-  const hasStrays = [...owners].some(([key, { id }]) => !key.includes(id));
-  const unexplained = view.keys.filter((key) => isUsage(key) && !allowed.has(key) && !(key in earlier.resources));
+  const hasStrays =
+    [...owners].some(([key, { id }]) => !key.includes(id)) ||
+    [...fates].some(([key, { is }]) => is === "held by policy" && !owners.has(key));
+  const isLeaving = (key: string) => key in observed && view.resources[key].spec.replayDeletion === false;
+  const unexplained = view.keys.filter(
+    (key) => isUsage(key) && !allowed.has(key) && !(key in earlier.resources) && !isLeaving(key),
+  );
   return frozen || isGuessing || hasStrays ? faults : [...faults, ...unexplained.map((key) => `${key} has no edge`)];
 }

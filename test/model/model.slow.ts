@@ -12,7 +12,7 @@ const PER_PIPELINE = HISTORIES > 1000 ? 10 : 2;
 
 const EVENTS = [
   "held",
-  "retained",
+  "held by policy",
   "frozen",
   "usage",
   "fatal",
@@ -21,6 +21,8 @@ const EVENTS = [
   "deleted: item gone",
   "deleted: node gone",
   "deleted: usage",
+  "deleted: terminating",
+  "deletion waits",
   "1 calls",
   "3 calls",
   ...Object.keys(RELEASES).map((release) => `release ${release}`),
@@ -58,6 +60,21 @@ test.each([
     change: ({ desired }, held) =>
       held.forEach((key) => Object.assign(desired.resources[key].resource.spec ?? {}, { region: "late" })),
     want: /held \S+ is .*"region"/,
+  },
+  {
+    defect: "a Usage leaves with replay on",
+    change: ({ desired }) => {
+      for (const [key, { resource }] of Object.entries<Message>(desired?.resources ?? {})) {
+        if (resource.spec?.replayDeletion === false) delete desired.resources[key];
+      }
+    },
+    want: /would replay onto/,
+  },
+  {
+    defect: "a held object claims a default",
+    change: ({ desired }, held) =>
+      held.forEach((key) => Object.assign(desired.resources[key].resource.spec?.backup ?? {}, { mode: "default" })),
+    want: /held \S+ is .*"default"/,
   },
   {
     defect: "a secret is not masked",

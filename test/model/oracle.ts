@@ -17,15 +17,25 @@ import {
 
 export type Fate =
   | { is: "rendered"; object: Message; ready: boolean | undefined }
-  | { is: "held" | "retained"; ready: boolean | undefined }
+  | { is: "held" | "held by policy"; ready: boolean | undefined | typeof ANY_READINESS }
   /** The rules allow both holding it and letting it go. */
   | { is: "open" }
-  | { is: "released"; because: "excluded" | "item gone" };
+  | { is: "released"; because: "excluded" | "item gone" | "terminating" };
 
 export interface Situation extends Facts {
   applied: Applied;
   /** What the step before left. */
-  earlier: { resources: Message; ready: Message; details: Message; held: Set<string>; isDetailPending: boolean };
+  earlier: {
+    resources: Message;
+    ready: Message;
+    details: Message;
+    held: Set<string>;
+    /** Held only in case no later step claims them. */
+    provisional: Set<string>;
+    isDetailPending: boolean;
+    frozen: boolean;
+    exists: boolean;
+  };
 }
 
 export interface Expectation {
@@ -45,9 +55,12 @@ export interface Expectation {
   isDetailPending: boolean;
 }
 
+export const ANY_READINESS = null;
+
 export const isUsage = (key: string) => key.endsWith("-usage");
 
 const SECRET_KEY = "connection-secret";
+const PROTECTED = "kro.fn.crossplane.io/protected";
 const INDEX = "kro.run/collection-index";
 
 const known = (values: Record<string, Value>) =>
@@ -71,7 +84,7 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
     return isKnown(text) ? "TRUE" : "UNKNOWN";
   });
   const fatalVerdicts = verdicts.filter((_, index) => graph.rules[index].severity === "Fatal");
-  const frozen = fatalVerdicts.includes("UNKNOWN");
+  const frozen = earlier.frozen || fatalVerdicts.includes("UNKNOWN");
   let mustFail = fatalVerdicts.includes("FALSE");
 
   /** The annotations that patches give to a resource. */
@@ -125,12 +138,15 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
         world.spec.note ? { note: world.spec.note } : emptied,
       );
       if (node.forEach) object.metadata.labels = { [INDEX]: String(index) };
-      keep(node, key, { is: "rendered", object: annotated(object, annotations), ready: readiness(node, key) });
+      const marks = { ...annotations, ...(node.policy === "protect" && { [PROTECTED]: "true" }) };
+      keep(node, key, { is: "rendered", object: annotated(object, marks), ready: readiness(node, key) });
     });
     return "rendered";
   }
 
   const states = new Map(templates.map((node) => [node, decide(node)]));
+
+  const isTakenEarlier = (key: string) => key in earlier.resources && !earlier.provisional.has(key);
 
   /** A node with no `key` knows its resources by their keys. One with a `key` can only go by their kind. */
   function claim(node: Template, key: string) {
@@ -139,33 +155,46 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
     const isOwn = node.key
       ? isKnown(items) && items.some((item) => item.key === key)
       : key === node.id || (key.startsWith(`${node.id}-${node.id}-`) && !isUsage(key));
-    const isAlike = node.key && observed[key].kind === node.kind && !(key in earlier.resources);
-    const mayBeOwn = isOwn || (isAlike && (node.forEach || frozen || !isKnown(items)));
+    const isAlike = node.key && observed[key].kind === node.kind && !isTakenEarlier(key);
+    const isFormerKey = node.policy && key.startsWith(`key.${node.id}.`);
+    const mayBeOwn = isOwn || (isAlike && (node.forEach || frozen || !isKnown(items) || isFormerKey));
     // Only a node that waits takes a resource back from an earlier step, which may be holding it on a guess.
-    if (!mayBeOwn || (key in earlier.resources && (state === "excluded" || state === "rendered"))) return;
+    if (!mayBeOwn || (isTakenEarlier(key) && (state === "excluded" || state === "rendered"))) return;
     if (frozen) waiting.add(node.id);
-    if (frozen || state === "keyless" || (state === "waiting" && node.forEach)) hold(node, key);
-    else if (node.retained) keep(node, key, { is: "retained", ready: true });
+    if (frozen || state === "keyless" || (state === "waiting" && (node.forEach || node.policy))) hold(node, key);
+    else if (node.policy) keep(node, key, { is: "held by policy", ready: true });
     else if (isOwn) fates.set(key, { is: "released", because: state === "excluded" ? "excluded" : "item gone" });
   }
 
-  // A claim by key beats a guess by kind. Among guesses, a node that waits comes first, then one that retains.
+  // A claim by key beats a guess by kind. Among guesses, a node that waits comes first, then one with a policy.
   const isWaiting = (node: Template) => states.get(node) === "waiting" || states.get(node) === "keyless";
-  const rank = (node: Template) => (!node.key ? 0 : frozen || isWaiting(node) ? 1 : node.retained ? 2 : 3);
+  const rank = (node: Template) => (!node.key ? 0 : frozen || isWaiting(node) ? 1 : node.policy ? 2 : 3);
   const claimants = templates.toSorted((a, b) => rank(a) - rank(b));
   for (const key of Object.keys(observed)) {
     for (const node of claimants) if (!fates.has(key)) claim(node, key);
-    if (frozen && !fates.has(key) && !(key in earlier.resources)) fates.set(key, { is: "open" });
+    const wouldGo = fates.has(key) ? fates.get(key)!.is === "released" : !(key in earlier.resources);
+    if (!wouldGo) continue;
+    if (observed[key].metadata.annotations[PROTECTED]) fates.set(key, { is: "held by policy", ready: true });
+    // A Usage may delay the deletion of what it protects. Whether it must is judged on the whole pipeline's answer.
+    else if (Object.keys(observed).some((other) => other.endsWith(`-${key}-usage`))) fates.set(key, { is: "open" });
+    else if (frozen && !fates.has(key) && !earlier.exists) fates.set(key, { is: "open" });
+    else if (frozen && !fates.has(key) && !isUsage(key)) fates.set(key, { is: "held", ready: ANY_READINESS });
   }
 
   for (const [key, object] of Object.entries<Message>(earlier.resources)) {
-    if (owners.has(key)) continue;
+    if (owners.has(key) || (earlier.provisional.has(key) && fates.has(key))) continue;
     // The step before may be holding one of this step's Usages on a guess.
-    if (graph.orderedDeletion && isUsage(key) && [...owners.keys()].some((own) => key.startsWith(`${own}-`))) {
+    const mayBeOwnUsage = graph.orderedDeletion && [...owners.keys()].some((own) => key.startsWith(`${own}-`));
+    if (earlier.provisional.has(key) && !isUsage(key) && !observed[key].metadata.annotations[PROTECTED]) {
       fates.set(key, { is: "open" });
       continue;
     }
-    const annotations = earlier.held.has(key) ? {} : patchesOn(object.kind);
+    if (isUsage(key) && (mayBeOwnUsage || frozen || earlier.provisional.has(key))) {
+      fates.set(key, { is: "open" });
+      continue;
+    }
+    const unlessFrozen = frozen ? UNSET : patchesOn(object.kind);
+    const annotations = earlier.held.has(key) ? {} : unlessFrozen;
     const ready = earlier.ready[key];
     if (isKnown(annotations)) fates.set(key, { is: "rendered", object: annotated(object, annotations), ready });
     else if (key in observed) fates.set(key, { is: "held", ready });
@@ -179,6 +208,14 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
     waiting.add("");
     if (SECRET_KEY in observed) fates.set(SECRET_KEY, { is: "held", ready: true });
   } else if (graph.writesSecret) fates.set(SECRET_KEY, { is: "rendered", object: secretOf(details), ready: true });
+
+  // What someone has deleted is sent only if it renders.
+  for (const [key, { is }] of fates) {
+    if (is !== "rendered" && observed[key]?.metadata.deletionTimestamp) {
+      fates.set(key, { is: "released", because: "terminating" });
+      owners.delete(key);
+    }
+  }
 
   const context = graph.context && value(graph.context);
   return {

@@ -7,7 +7,7 @@ import type { Random } from "./random";
 /** Every secret value in a history starts with this. */
 export const SECRET = "hunter2";
 
-const MISHAPS = ["no status", "no id", "unready", "disabled", "no details", "deleted"] as const;
+const MISHAPS = ["no status", "no id", "unready", "disabled", "no details", "terminating", "deleted"] as const;
 export type Mishap = (typeof MISHAPS)[number];
 
 export interface World {
@@ -21,6 +21,8 @@ export interface World {
   hidden: string | undefined;
   /** The last node of each graph is taken out. */
   trimmed: boolean;
+  /** What Crossplane deleted in the last reconcile is still kept by its finalizers. */
+  deletionsLinger: boolean;
   /** What has happened to live resources, by key. */
   mishaps: Record<string, Mishap>;
 }
@@ -57,6 +59,7 @@ export function calmWorld({ chance, pick, some }: Random): World {
     secret: SECRET_OBJECT,
     hidden: undefined,
     trimmed: false,
+    deletionsLinger: false,
     mishaps: {},
   };
 }
@@ -81,6 +84,7 @@ export function disturb(calm: World, liveKeys: string[], { chance, pick, some }:
     secret: or(calm.secret, 0.2, undefined),
     hidden: or(undefined, 0.15, "XApp", "Widget", "Profile"),
     trimmed: chance(0.06),
+    deletionsLinger: chance(0.6),
     mishaps: Object.fromEntries(some(liveKeys, 0.25).map((key) => [key, pick(MISHAPS)])),
   };
 }
@@ -98,6 +102,8 @@ const MANAGED = root(
     args: list(text),
     ports: list(object({ name: text, target: text })),
     options: map,
+    backup: map,
+    selector: { ...map, "x-kubernetes-map-type": "atomic" },
     extra: object({ note: text }),
   },
   object({ id: text, ok: flag, enabled: flag }),

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { indexLabelOf, isProtected, withIndexLabel, withProtection } from "../../engine";
+import { hasSecretKeyMark, indexLabelOf, isProtected, withIndexLabel, withProtection } from "../../engine";
 import {
   getOwn,
   isJsonList,
@@ -47,7 +47,7 @@ export function lastApplied(
 function withMarksOf(live: JsonObject, fields: JsonObject): JsonObject {
   const index = indexLabelOf(live);
   const labelled = index === undefined ? fields : withIndexLabel(fields, index);
-  return isProtected(live) ? withProtection(labelled) : labelled;
+  return isProtected(live) ? withProtection(labelled, hasSecretKeyMark(live)) : labelled;
 }
 
 /** With neither a record nor a template, all that an author could have set is kept. */

@@ -64,7 +64,7 @@ export function composeOwnResources(resolver: NodeResolver, undecided: Waiting |
     if (clash) return clash;
   }
   const guessed = claimUnrendered(resolver, outcomes, templates, undecided);
-  holdProtected(resolver, outcomes);
+  holdProtected(resolver.snapshot, outcomes);
   const clash = resolver.plan.orderedDeletion ? addUsages(resolver, outcomes, guessed) : undefined;
   return clash ?? { outcomes, connection };
 }

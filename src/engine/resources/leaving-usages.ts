@@ -32,9 +32,7 @@ export function delayLeavingUsages(resolver: NodeResolver, outcomes: Outcomes): 
   const { snapshot, plan } = resolver;
   const usages = formerUsagesIn(resolver, outcomes);
   const isUnwanted = (key: string): boolean => outcomes.byKey.get(key)?.kind === "unwanted";
-  // A resource with no outcome has lost its node, or else belongs to a later step.
-  const mayGo = (key: string): boolean =>
-    outcomes.byKey.has(key) ? isUnwanted(key) && !isTakenEarlier(snapshot, key) : !snapshot.earlier.resources.has(key);
+  const mayGo = (key: string): boolean => outcomes.wouldDelete(key);
   const delayedBefore = new Set(usages.flatMap(({ replays, usedKey }) => (replays ? [] : usedKey)));
   const isUserGoing = ({ object, userKey }: FormerUsage): boolean => {
     if (userKey === undefined) return userStillExists(resolver, object);

@@ -2,7 +2,7 @@ import { excerpt, MASK, type Place } from "../../graph";
 import { isTerminating } from "../../kube";
 import { shownKey } from "../keys";
 import type { Outcome, Rendered, WaitingNode, WaitingResource } from "../outcome";
-import type { Snapshot } from "../snapshot";
+import { isTakenEarlier, type Snapshot } from "../snapshot";
 import { Failed, type Waiting } from "../unresolved";
 
 /** Collects the outcome of each key, and which node waits for what. */
@@ -37,6 +37,13 @@ export class Outcomes {
   /** Records that a node waits. Its first wait is the one that is reported. */
   noteWait(name: string, wait: Waiting): void {
     if (!this.waitsByName.has(name)) this.waitsByName.set(name, wait);
+  }
+
+  /** Whether a live resource would be deleted as things stand. One with no outcome has lost its node, or is a later step's. */
+  wouldDelete(key: string): boolean {
+    const outcome = this.byKey.get(key);
+    if (outcome === undefined) return !this.snapshot.earlier.resources.has(key);
+    return outcome.kind === "unwanted" && !isTakenEarlier(this.snapshot, key);
   }
 
   isWaiting(name: string): boolean {

@@ -1,19 +1,25 @@
 // `deletePolicy: protect` marks the object itself, so that the protection outlasts the policy and the node.
 import type { Plan } from "../../graph";
 import { merged, textAt, type JsonObject } from "../../json";
-import { groupKindOf } from "../../kube";
-import type { NodeResolver } from "../nodes/resolver";
-import { isTakenEarlier } from "../snapshot";
+import type { Snapshot } from "../snapshot";
 import type { Outcomes } from "./outcomes";
 
 const PROTECTED = "kro.fn.crossplane.io/protected";
+const SECRET_KEY = "kro.fn.crossplane.io/secret-key";
 
 export function isProtected(object: JsonObject): boolean {
   return textAt(object, "metadata", "annotations", PROTECTED) === "true";
 }
 
-export function withProtection(object: JsonObject): JsonObject {
-  return merged(object, { metadata: { annotations: { [PROTECTED]: "true" } } });
+/** Whether a protected object's key was computed from a secret. Once its node is gone, nothing else can say so. */
+export function hasSecretKeyMark(object: JsonObject): boolean {
+  return textAt(object, "metadata", "annotations", SECRET_KEY) === "true";
+}
+
+export function withProtection(object: JsonObject, secretKey: boolean | undefined): JsonObject {
+  return merged(object, {
+    metadata: { annotations: { [PROTECTED]: "true", ...(secretKey && { [SECRET_KEY]: "true" }) } },
+  });
 }
 
 /** Marks what the protected templates have rendered. This comes after the patches, so that none can take the mark off. */
@@ -23,20 +29,16 @@ export function markProtected(plan: Plan, outcomes: Outcomes): void {
   );
   if (ids.size === 0) return;
   for (const [key, rendered] of outcomes.rendered()) {
-    if (ids.has(rendered.id ?? "")) outcomes.set(key, { ...rendered, resource: withProtection(rendered.resource) });
+    if (ids.has(rendered.id ?? ""))
+      outcomes.set(key, { ...rendered, resource: withProtection(rendered.resource, rendered.secretKey) });
   }
 }
 
 /** Holds each marked resource that would otherwise be deleted. */
-export function holdProtected(resolver: NodeResolver, outcomes: Outcomes): void {
-  const { snapshot } = resolver;
+export function holdProtected(snapshot: Snapshot, outcomes: Outcomes): void {
   const held: string[] = [];
   for (const [key, { resource }] of snapshot.live) {
-    const outcome = outcomes.byKey.get(key);
-    const wouldGo = outcome
-      ? outcome.kind === "unwanted" && !isTakenEarlier(snapshot, key)
-      : !snapshot.earlier.resources.has(key);
-    if (wouldGo && isProtected(resource)) held.push(key);
+    if (outcomes.wouldDelete(key) && isProtected(resource)) held.push(key);
   }
   for (const key of held.sort()) {
     const outcome = outcomes.byKey.get(key);
@@ -44,17 +46,9 @@ export function holdProtected(resolver: NodeResolver, outcomes: Outcomes): void 
       kind: "held-by-policy",
       policy: "protect",
       id: outcome?.id,
-      secretKey: outcome?.secretKey ?? mayBeSecretKey(resolver, snapshot.live.get(key)?.resource ?? {}),
+      secretKey: outcome?.secretKey || hasSecretKeyMark(snapshot.live.get(key)?.resource ?? {}),
       reason: outcome?.kind === "unwanted" ? outcome.reason : { kind: "node-gone" },
       template: undefined,
     });
   }
-}
-
-/** A key that no template claims may still be one that a template of its kind once made from a secret. */
-function mayBeSecretKey(resolver: NodeResolver, object: JsonObject): boolean {
-  return resolver.plan.nodes.some(
-    (node) =>
-      node.kind === "template" && groupKindOf(node.type) === groupKindOf(object) && resolver.hasSecretKey.of(node),
-  );
 }

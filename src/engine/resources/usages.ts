@@ -4,7 +4,7 @@ import { resourceEdges } from "../../graph";
 import { objectAt, textAt, type JsonObject } from "../../json";
 import { groupKindOf, isTerminating, nameOf, namespaceOf } from "../../kube";
 import { COST } from "../costs";
-import { isUsageKey, mayBeEndOfUsage, usageKey } from "../keys";
+import { isUsageKey, isUsageKeyOf, mayBeEndOfUsage, usageKey } from "../keys";
 import type { NodeResolver } from "../nodes/resolver";
 import type { Rendered } from "../outcome";
 import { isTakenEarlier, type Snapshot } from "../snapshot";
@@ -101,10 +101,16 @@ function outcomeOf(resolver: NodeResolver, by: End, of: End): Rendered {
 }
 
 /** It is not known what a resource that is held on a guess depends on, so its Usages are held with it. */
-function holdUsagesOf({ snapshot }: NodeResolver, outcomes: Outcomes, guessed: ReadonlySet<string>): void {
+function holdUsagesOf({ snapshot, budget }: NodeResolver, outcomes: Outcomes, guessed: ReadonlySet<string>): void {
   if (guessed.size === 0) return;
-  for (const key of [...snapshot.live.keys()].sort()) {
-    if (!isLiveUsage(snapshot, key) || outcomes.byKey.has(key) || isTakenEarlier(snapshot, key)) continue;
+  const unclaimed = [...snapshot.live.keys()].filter(
+    (key) => !outcomes.byKey.has(key) && !isTakenEarlier(snapshot, key),
+  );
+  const going = [...snapshot.live.keys()].filter((key) => !isUsageKey(key) && outcomes.wouldDelete(key));
+  for (const key of unclaimed.filter((key) => isLiveUsage(snapshot, key)).sort()) {
+    budget.spend(going.length + guessed.size);
+    // Crossplane would fail on deleting a resource whose Usage stays.
+    if (going.some((used) => isUsageKeyOf(used, key))) continue;
     const end = [...guessed].find((held) => mayBeEndOfUsage(held, key));
     const outcome = outcomes.byKey.get(end ?? "");
     if (outcome?.kind === "waiting") outcomes.set(key, { ...outcome, template: USAGE_TEMPLATE, ready: true });
