@@ -150,11 +150,18 @@ test.each([
   { rule: "may be built by CEL", spec: { a: "${{'b': schema.spec.?absent}}" }, live: { a: { b: 1 } }, want: {} },
   { rule: "is sent again once it is gone", spec: { a: { b: EMPTY } }, live: {}, want: { a: {} } },
   { rule: "stays when it was applied empty", spec: { a: { b: EMPTY } }, live: { a: {} }, want: { a: {} } },
-  { rule: "is not one that is written empty", spec: { a: {} }, live: { a: { b: 1 } }, want: { a: {} } },
+  { rule: "may be written empty", spec: { a: {} }, live: { a: { b: 1 } }, want: {} },
+  { rule: "may be copied empty", spec: { a: "${schema.spec}" }, live: { a: { b: 1 } }, want: {} },
 ])("an emptied object $rule", ({ spec, live, want }) => {
   const observed = live && { out: liveWidget({ size: 1, ...live }) };
   const { resources } = run(graph([{ id: "out", template: widget({ size: 1, ...spec }) }]), { observed });
   expect(resources.out.spec).toEqual({ size: 1, ...want });
+});
+
+test("in one of Kubernetes' own kinds, an object that is written empty stays", () => {
+  const pod = { apiVersion: "v1", kind: "Pod", spec: { securityContext: {} } };
+  const observed = { out: { ...liveWidget({ securityContext: { runAsUser: 1 } }), apiVersion: "v1", kind: "Pod" } };
+  expect(run(graph([{ id: "out", template: pod }]), { observed }).resources.out).toEqual(pod);
 });
 
 test("an emptied object is dropped even after a patch has been applied beside it", () => {

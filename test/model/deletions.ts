@@ -8,7 +8,13 @@ const isEnd = (end: Message) => (object: Message) =>
   object.kind === end.kind && object.metadata.name === end.resourceRef.name;
 
 /** `lingering` has what Crossplane has deleted and no longer lists, but which still exists. */
-export function deletionFaults(applied: Applied, desired: Message, lingering: Message[], world: World): string[] {
+export function deletionFaults(
+  applied: Applied,
+  desired: Message,
+  lingering: Message[],
+  world: World,
+  isUnwanted: (key: string) => boolean,
+): string[] {
   const keyOf = (end: Message) => Object.keys(applied).find((key) => isEnd(end)(applied[key]));
   const isTerminating = (key: string | undefined) => world.mishaps[key ?? ""] === "terminating";
   return Object.keys(applied)
@@ -18,6 +24,8 @@ export function deletionFaults(applied: Applied, desired: Message, lingering: Me
       const used = keyOf(of);
       const user = keyOf(by);
       if (used === undefined || isTerminating(used) || isTerminating(key)) return [];
+      // A replay does no harm to what its node has let go, and only another Usage or another step's guess still holds.
+      if (used in desired && isUnwanted(used)) return [];
       if (used in desired) return replayDeletion && !(key in desired) ? [`${key} would replay onto ${used}`] : [];
       if (key in desired) return [`Crossplane would fail on deleting ${used}, which ${key} still protects`];
       // Crossplane 1.14 fetches nothing, and no 1.x fetches by name from a namespace.

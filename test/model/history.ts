@@ -108,7 +108,13 @@ function reconcile(stage: Stage, world: World, state: State): State {
   stage.count(`release ${world.release}`);
   if (!outcome) return { ...state, applied };
   const { view, wants } = outcome;
-  const faults = deletionFaults(applied, view.resources, lingering, world);
+  const isUnwanted = (key: string) => {
+    const fates = wants.flatMap(({ fates }) => fates.get(key) ?? []);
+    const owner = wants.at(-1)!.owners.get(key);
+    const isHeldOnGuess = owner !== undefined && !key.includes(owner.id) && !wants[0].owners.has(key);
+    return isHeldOnGuess || fates.every(({ is }) => is === "open");
+  };
+  const faults = deletionFaults(applied, view.resources, lingering, world, isUnwanted);
   if (faults.length > 0) {
     const facts = { inputs: stage.graphs.map(inputOf), world, live: Object.keys(applied), desired: view.keys };
     throw new Error([...faults, JSON.stringify(facts)].join("\n"));

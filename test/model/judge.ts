@@ -54,7 +54,10 @@ function resourceFaults(key: string, view: View, want: Expectation, { applied }:
   if (!fate || fate.is === "released") return object ? [`${key} should not be desired`] : [];
   if (!object) return fate.is === "open" ? [] : [live ? `live ${key} was deleted` : `${key} was not created`];
   // No schema is fetched for what is on its way out, so that may claim a default.
-  const held = fate.is === "open" && object.spec?.backup ? { ...object, spec: { ...object.spec, backup: {} } } : object;
+  const held =
+    fate.is === "open" && object.spec?.backup
+      ? { ...object, spec: { ...object.spec, backup: live.spec.backup } }
+      : object;
   const content =
     fate.is === "rendered"
       ? differs(key, withoutSecretMark(object), withoutSecretMark(fate.object))
@@ -77,6 +80,7 @@ function usageFaults(
   { observed, earlier }: Situation,
 ): string[] {
   const ends = [...owners].filter(([key]) => key in observed && key.includes(owners.get(key)!.id));
+  const isTerminating = (key: string) => observed[key]?.metadata.deletionTimestamp !== undefined;
   const allowed = new Set<string>();
   const faults: string[] = [];
   for (const [byKey, by] of ends) {
@@ -88,7 +92,8 @@ function usageFaults(
       const key = `${byKey}-${ofKey}-usage`;
       allowed.add(key);
       const isDue = key in observed || (!frozen && [byKey, ofKey].every((end) => fates.get(end)!.is === "rendered"));
-      if (isDue && !implied.includes(of) && !view.ready[key]) faults.push(`${key} is missing or unready`);
+      const isMoot = [key, ofKey].some(isTerminating);
+      if (isDue && !isMoot && !implied.includes(of) && !view.ready[key]) faults.push(`${key} is missing or unready`);
     }
   }
   const hasStrays =

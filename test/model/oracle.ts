@@ -137,6 +137,8 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
         values as string[],
         world.spec.note ? { note: world.spec.note } : emptied,
       );
+      // A default that a hold has claimed must be let go of before the map can be applied empty again.
+      if (applied[key]?.spec?.backup?.mode) delete object.spec.backup;
       if (node.forEach) object.metadata.labels = { [INDEX]: String(index) };
       const marks = { ...annotations, ...(node.policy === "protect" && { [PROTECTED]: "true" }) };
       keep(node, key, { is: "rendered", object: annotated(object, marks), ready: readiness(node, key) });
@@ -211,10 +213,8 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
 
   // What someone has deleted is sent only if it renders.
   for (const [key, { is }] of fates) {
-    if (is !== "rendered" && observed[key]?.metadata.deletionTimestamp) {
-      fates.set(key, { is: "released", because: "terminating" });
-      owners.delete(key);
-    }
+    const isTerminating = observed[key]?.metadata.deletionTimestamp !== undefined;
+    if (is !== "rendered" && isTerminating) fates.set(key, { is: "released", because: "terminating" });
   }
 
   const context = graph.context && value(graph.context);

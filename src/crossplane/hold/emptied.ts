@@ -1,33 +1,47 @@
 import { isJsonList, isJsonObject, objectAt, setOwn, type Json, type JsonDraft, type JsonObject } from "../../json";
 import { itemFinder, ownsInside } from "../../kube";
 
+/** Picks, among empty objects, those that may have had fields the last time. */
+export type IsEmptied = (empty: JsonObject) => boolean;
+
 /**
- * Leaves out the objects that lost all their fields while Crossplane still owns some in them. The API server refuses the
- * step from `{a: x}` to `{}` on every reconcile, but accepts `{}` again once the object has been left out.
+ * Leaves out the objects that are empty now while Crossplane still owns fields in them. In a custom resource, the API server
+ * refuses the step from `{a: x}` to `{}` on every reconcile, but accepts `{}` again once the object has been left out.
  */
-export function withoutEmptied(object: JsonObject, owned: JsonObject, emptied: ReadonlySet<JsonObject>): JsonObject {
+export function withoutEmptied(object: JsonObject, owned: JsonObject, isEmptied: IsEmptied): JsonObject {
   const kept: JsonDraft = {};
   for (const [key, value] of Object.entries(object)) {
-    const pruned = prune(value, objectAt(owned, `f:${key}`), emptied);
+    const pruned = prune(value, objectAt(owned, `f:${key}`), isEmptied);
     if (pruned !== undefined) setOwn(kept, key, pruned);
   }
   return kept;
 }
 
-function prune(value: Json, owned: JsonObject | undefined, emptied: ReadonlySet<JsonObject>): Json | undefined {
+function prune(value: Json, owned: JsonObject | undefined, isEmptied: IsEmptied): Json | undefined {
   if (!ownsInside(owned)) return value;
   if (isJsonList(value)) {
     const find = itemFinder(owned);
-    return value.map((item) => (isJsonObject(item) ? withoutEmptied(item, find(item)?.fields ?? {}, emptied) : item));
+    return value.map((item) => (isJsonObject(item) ? withoutEmptied(item, find(item)?.fields ?? {}, isEmptied) : item));
   }
   if (!isJsonObject(value)) return value;
-  if (Object.keys(value).length === 0) return emptied.has(value) ? undefined : value;
-  const kept = withoutEmptied(value, owned, emptied);
+  if (Object.keys(value).length === 0) return isEmptied(value) ? undefined : value;
+  const kept = withoutEmptied(value, owned, isEmptied);
   return Object.keys(kept).length > 0 ? kept : undefined;
 }
 
-/** Looking first saves decoding `managedFields`, which is half of an object's bytes. */
-export function holdsEmptied(value: Json, emptied: ReadonlySet<JsonObject>): boolean {
-  if (emptied.size === 0 || typeof value !== "object" || value === null) return false;
-  return emptied.has(value as JsonObject) || Object.values(value).some((inner) => holdsEmptied(inner, emptied));
+/** Looking first saves decoding `managedFields`, which is half of an object's bytes. Crossplane itself fills `metadata`. */
+export function holdsEmptied(resource: JsonObject, isEmptied: IsEmptied): boolean {
+  for (const key in resource) if (key !== "metadata" && isOrHoldsEmptied(resource[key], isEmptied)) return true;
+  return false;
+}
+
+function isOrHoldsEmptied(value: Json | undefined, isEmptied: IsEmptied): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (isJsonList(value)) return value.some((item) => isOrHoldsEmptied(item, isEmptied));
+  let isEmpty = true;
+  for (const key in value) {
+    isEmpty = false;
+    if (isOrHoldsEmptied(value[key], isEmptied)) return true;
+  }
+  return isEmpty && isEmptied(value);
 }

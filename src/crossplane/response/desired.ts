@@ -1,9 +1,9 @@
 import { collectionIdIn, type Evaluated, type Outcome, type UnwantedReason } from "../../engine";
 import { listAt, merged, objectAt, textAt, type JsonObject } from "../../json";
-import { composedManagers, isTerminating, ownershipOf, STATUS_MANAGERS } from "../../kube";
+import { composedManagers, isBuiltInGroup, isTerminating, ownershipOf, STATUS_MANAGERS } from "../../kube";
 import type { Shape } from "../../schema";
 import type { Call } from "../call";
-import { holdsEmptied, withoutEmptied } from "../hold/emptied";
+import { holdsEmptied, withoutEmptied, type IsEmptied } from "../hold/emptied";
 import { lastApplied } from "../hold/last-applied";
 import type { ShapeFinder } from "../hold/shapes";
 import type { Resource, State } from "../messages";
@@ -77,12 +77,28 @@ export function desiredState(call: Call, evaluation: Evaluated, isWaiting: boole
     } else {
       resource = disposition.resource;
     }
-    if (object && holdsEmptied(resource, emptied)) {
-      resource = withoutEmptied(resource, ownershipOf(object, managersOnce())?.ours ?? {}, emptied);
+    const isEmptied = object && disposition.kind === "applied" ? emptiedTestFor(resource, earlier, emptied) : undefined;
+    if (object && isEmptied && holdsEmptied(resource, isEmptied)) {
+      resource = withoutEmptied(resource, ownershipOf(object, managersOnce())?.ours ?? {}, isEmptied);
     }
     resources.set(key, earlier ? { ...earlier, resource } : { resource, ready: disposition.ready });
   }
   return { composite: desiredComposite(call, evaluation, isWaiting), resources };
+}
+
+const ANY_EMPTY: IsEmptied = () => true;
+
+/**
+ * In a custom resource of ours, any empty object may be refused, however it came to be empty. Kubernetes' own kinds accept
+ * them, and there a written `{}` often means something, so only what lost its fields to `omit()` or an optional counts.
+ */
+function emptiedTestFor(
+  resource: JsonObject,
+  earlier: Resource | undefined,
+  emptied: Evaluated["emptied"],
+): IsEmptied | undefined {
+  if (earlier === undefined && !isBuiltInGroup(String(resource.apiVersion))) return ANY_EMPTY;
+  return emptied.size > 0 ? (empty) => emptied.has(empty) : undefined;
 }
 
 /** The desired state for a call that can decide nothing: the resources that are `passed` on, and all else as it was last applied. */
@@ -107,10 +123,10 @@ export function unchangedState(call: Call, passed: State["resources"]): State {
   return { composite: { ...earlier, resource: withStatus(call, status), ready: false }, resources };
 }
 
-function desiredComposite(call: Call, { status, emptied, connectionDetails }: Evaluated, isWaiting: boolean): Resource {
+function desiredComposite(call: Call, { status, connectionDetails }: Evaluated, isWaiting: boolean): Resource {
   let resource = withStatus(call, status);
-  if (holdsEmptied(resource, emptied)) {
-    resource = withoutEmptied(resource, ownershipOf(call.composite, STATUS_MANAGERS)?.ours ?? {}, emptied);
+  if (status && holdsEmptied(resource, ANY_EMPTY)) {
+    resource = withoutEmptied(resource, ownershipOf(call.composite, STATUS_MANAGERS)?.ours ?? {}, ANY_EMPTY);
   }
   return { resource, connectionDetails, ready: isWaiting ? false : call.request.desired.composite?.ready };
 }

@@ -87,7 +87,9 @@ function formerUsagesIn(resolver: NodeResolver, outcomes: Outcomes): FormerUsage
     const userKey = keysByIdentity.get(identityOf(endOf(object, "by")));
     // function-sequencer spells its keys as we do, but gives each Usage a reason.
     if (usedKey === undefined || !isUsageKeyOf(usedKey, key) || textAt(object, "spec", "reason")) return [];
-    if (isTerminating(object) || isTerminating(snapshot.live.get(usedKey)?.resource ?? {})) return [];
+    const isUsedLeftOut =
+      isTerminating(snapshot.live.get(usedKey)?.resource ?? {}) && outcomes.byKey.get(usedKey)?.kind !== "rendered";
+    if (isTerminating(object) || isUsedLeftOut) return [];
     const hasEndOfOurs = [usedKey, userKey].some((end) => outcomes.byKey.get(end ?? "")?.id !== undefined);
     const mayBeOurs = hasEndOfOurs || (plan.orderedDeletion && !snapshot.earlier.resources.has(key));
     const replays = valueAt(object, "spec", "replayDeletion") === true;

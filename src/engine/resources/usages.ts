@@ -64,8 +64,6 @@ function endsIn(resolver: NodeResolver, outcomes: Outcomes, guessed: ReadonlySet
   for (const [key, { kind, id, secretKey }] of outcomes.byKey) {
     const object = resolver.snapshot.live.get(key)?.resource;
     if (object === undefined || id === undefined || kind === "unwanted" || guessed.has(key)) continue;
-    // A terminating resource that is not rendered is left out, and a Usage would make Crossplane fail on deleting it.
-    if (kind !== "rendered" && isTerminating(object)) continue;
     ends.push({ id, key, secretKey, secretName: idsWithSecretNames.has(id), object, uses: [] });
   }
   return ends;
@@ -75,7 +73,8 @@ function endsIn(resolver: NodeResolver, outcomes: Outcomes, guessed: ReadonlySet
 function linkEnds({ plan, budget }: NodeResolver, endsById: ReadonlyMap<string, readonly End[]>): void {
   for (const [by, of] of resourceEdges(plan, budget)) {
     if (by.many && of.many) continue;
-    const used = endsById.get(of.id) ?? [];
+    // It is too late to protect what is terminating. If that is left out, a Usage would make Crossplane fail on deleting it.
+    const used = (endsById.get(of.id) ?? []).filter(({ object }) => !isTerminating(object));
     for (const user of endsById.get(by.id) ?? []) {
       budget.spend(COST.usageCandidate * used.length);
       user.uses.push(...used.filter(({ object }) => namespaceOf(object) === namespaceOf(user.object)));
