@@ -29,19 +29,14 @@ function prune(value: Json, owned: JsonObject | undefined, isEmptied: IsEmptied)
   return Object.keys(kept).length > 0 ? kept : undefined;
 }
 
-/** Looking first saves decoding `managedFields`, which is half of an object's bytes. Crossplane itself fills `metadata`. */
-export function holdsEmptied(resource: JsonObject, isEmptied: IsEmptied): boolean {
-  for (const key in resource) if (key !== "metadata" && isOrHoldsEmptied(resource[key], isEmptied)) return true;
-  return false;
-}
-
-function isOrHoldsEmptied(value: Json | undefined, isEmptied: IsEmptied): boolean {
+/** Looking first saves decoding `managedFields`, which is half of an object's bytes. */
+export function holdsEmptied(value: Json | undefined, isEmptied: IsEmptied): boolean {
   if (typeof value !== "object" || value === null) return false;
-  if (isJsonList(value)) return value.some((item) => isOrHoldsEmptied(item, isEmptied));
+  if (isJsonList(value)) return value.some((item) => holdsEmptied(item, isEmptied));
   let isEmpty = true;
   for (const key in value) {
     isEmpty = false;
-    if (isOrHoldsEmptied(value[key], isEmptied)) return true;
+    if (holdsEmptied(value[key], isEmptied)) return true;
   }
   return isEmpty && isEmptied(value);
 }

@@ -1,5 +1,5 @@
 import { collectionIdIn, type Evaluated, type Outcome, type UnwantedReason } from "../../engine";
-import { listAt, merged, objectAt, textAt, type JsonObject } from "../../json";
+import { listAt, merged, objectAt, textAt, valueAt, type JsonObject } from "../../json";
 import { composedManagers, isBuiltInGroup, isTerminating, ownershipOf, STATUS_MANAGERS } from "../../kube";
 import type { Shape } from "../../schema";
 import type { Call } from "../call";
@@ -97,8 +97,13 @@ function emptiedTestFor(
   earlier: Resource | undefined,
   emptied: Evaluated["emptied"],
 ): IsEmptied | undefined {
-  if (earlier === undefined && !isBuiltInGroup(String(resource.apiVersion))) return ANY_EMPTY;
-  return emptied.size > 0 ? (empty) => emptied.has(empty) : undefined;
+  if (earlier !== undefined || isBuiltInGroup(String(resource.apiVersion))) {
+    return emptied.size > 0 ? (empty) => emptied.has(empty) : undefined;
+  }
+  const { metadata } = resource;
+  const isFilledByCrossplane = (empty: JsonObject): boolean =>
+    empty === metadata || empty === valueAt(metadata, "labels") || empty === valueAt(metadata, "annotations");
+  return (empty) => emptied.has(empty) || !isFilledByCrossplane(empty);
 }
 
 /** The desired state for a call that can decide nothing: the resources that are `passed` on, and all else as it was last applied. */

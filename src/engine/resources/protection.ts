@@ -29,8 +29,9 @@ export function markProtected(plan: Plan, outcomes: Outcomes): void {
   );
   if (ids.size === 0) return;
   for (const [key, rendered] of outcomes.rendered()) {
-    if (ids.has(rendered.id ?? ""))
+    if (ids.has(rendered.id ?? "")) {
       outcomes.set(key, { ...rendered, resource: withProtection(rendered.resource, rendered.secretKey) });
+    }
   }
 }
 
