@@ -51,7 +51,9 @@ class Kube {
 
   /** Calls `onChange(type, object)` for each change to a kind, in any namespace. Gives a function that ends the watch. */
   async watch(apiVersion, kind, onChange) {
-    const path = `${await this.#pathOf({ apiVersion, kind, metadata: {} })}?watch=true&timeoutSeconds=86400`;
+    // With no version, the API server first waits for its cache to catch up with etcd, which can time out for an idle kind.
+    const query = "watch=true&resourceVersion=0&timeoutSeconds=86400";
+    const path = `${await this.#pathOf({ apiVersion, kind, metadata: {} })}?${query}`;
     const [response] = await once(request(this.#server + path, this.#tls).end(), "response");
     assert.equal(response.statusCode, 200, `GET ${path} failed.`);
     const lines = createInterface({ input: response });
