@@ -6,6 +6,7 @@ const { readObjects } = require("./harness/kube");
 const { inNamespace } = require("./harness/namespace");
 const { announceSkip, unsetAmong } = require("./harness/requirements");
 const { withControlPlane } = require("./harness/with-control-plane");
+const { HISTORY_DEFINITIONS } = require("./histories/definitions");
 
 async function runJest(plane) {
   const args = ["--config", join(__dirname, "jest.config.js"), "--runInBand", ...process.argv.slice(2)];
@@ -26,7 +27,7 @@ async function runJest(plane) {
 inNamespace("every end-to-end test", [], async () => {
   const withoutKro = unsetAmong(["FUNCTION_KRO"]);
   const withoutPatchAndTransform = unsetAmong(["FUNCTION_PATCH_AND_TRANSFORM"]);
-  const definitions = readObjects(join(__dirname, "fixtures/definitions.yaml"));
+  const definitions = [...readObjects(join(__dirname, "fixtures/definitions.yaml")), ...HISTORY_DEFINITIONS];
   await withControlPlane({ definitions }, runJest);
   if (withoutKro.length > 0) announceSkip("the tests of moving from and to function-kro", withoutKro);
   if (withoutPatchAndTransform.length > 0) {
