@@ -14,6 +14,7 @@ const usage = (by: string, of: string, replayDeletion: boolean, rest = {}) => ({
 const net = (rest = {}) => ({ id: "net", ...rest });
 const db = (rest = {}) => saying("db", "${net.metadata.name}", rest);
 const deleting = { cluster: [{ metadata: { name: "db", deletionTimestamp: "2030-01-01T00:00:00Z" } }] };
+const LEAVING = { "kro.fn.crossplane.io/leaving": "true" };
 const BOTH = { net: {}, db: {} };
 
 /** What is sent: for a Usage its `replayDeletion`, and for anything else its key. */
@@ -59,35 +60,46 @@ describe("a resource that is excluded with its user", () => {
     expect([Number(response.meta.ttl.seconds), response.results[0].reason]).toEqual([10, "DeletionWaits"]);
   });
 
-  test("goes once the user is gone", () => {
-    expect(sent(nodes, ORDERED, { live: { net: {}, ...usage("db", "net", false) } })).toEqual([]);
+  test("goes one reconcile after its Usage, which goes once the user is gone", () => {
+    expect(sent(nodes, ORDERED, { live: { net: {}, ...usage("db", "net", false) } })).toEqual(["net"]);
+    expect(sent(nodes, ORDERED, { live: { net: {} } })).toEqual([]);
   });
 
-  test("goes if the user's kind has been uninstalled, which is not asked for", () => {
+  test("loses its Usage if the user's kind has been uninstalled, which is not asked for", () => {
     const rest = { live: { net: {}, ...usage("db", "net", false) }, schemas: { "test.dev/v1/Widget": undefined } };
     const { responses, response } = runStep(stepOf(scene([], ORDERED, rest)));
     const asked = responses.flatMap(({ requirements }) => Object.values<typeof WIDGET>(requirements.resources));
-    expect([asked.some(({ kind }) => kind === "Widget"), response.desired.resources]).toEqual([false, undefined]);
+    expect(asked.filter(({ kind }) => kind === "Widget")).toEqual([]);
+    expect(Object.keys(response.desired.resources)).toEqual(["net"]);
   });
 
-  test("goes at once without the option", () => {
-    expect(sent(nodes, {}, { live: { ...BOTH, ...usage("db", "net", true) } })).toEqual([]);
+  test("loses its Usage with no wait for the user, without the option", () => {
+    expect(sent(nodes, {}, { live: { net: {}, ...usage("db", "net", false) }, ...deleting })).toEqual(["net"]);
   });
 
-  test("goes at once if its user stays", () => {
-    const live = { ...BOTH, ...usage("db", "net", true) };
-    expect(sent([net(NEVER), { id: "db" }], ORDERED, { live })).toEqual(["db"]);
+  test("loses its Usage if its user stays", () => {
+    const live = { ...BOTH, ...usage("db", "net", false) };
+    expect(sent([net(NEVER), { id: "db" }], ORDERED, { live })).toEqual(["db", "net"]);
   });
 
-  test("goes with its Usage if its user is held on a guess", () => {
+  test("loses its Usage if its user is held on a guess", () => {
     const guessing = { id: "keyed", key: "${schema.spec.text}" };
-    const live = { db: {}, "net-a": item("a", 0), ...usage("db", "net-a", true, { of: end("a") }) };
+    const live = { db: {}, "net-a": item("a", 0), ...usage("db", "net-a", false, { of: end("a") }) };
     const unlisted = { id: "net", forEach: [{ n: "${[]}" }], metadata: { name: "${n}" } };
-    expect(play(scene([unlisted, guessing], ORDERED, { live })).keys).toEqual(["db"]);
+    expect(play(scene([unlisted, guessing], ORDERED, { live })).keys).toEqual(["db", "net-a"]);
   });
 
-  test("in a chain whose nodes are all gone, only the next in line goes", () => {
-    const live = { ...BOTH, ...usage("db", "net", false), ...usage("cache", "db", false) };
-    expect(sent([], ORDERED, { live })).toEqual(["replay false", "net"]);
+  test("in a chain whose nodes are all gone, a user that is held is marked as leaving", () => {
+    const live = { ...BOTH, cache: {}, ...usage("db", "net", true), ...usage("cache", "db", true) };
+    const { resources } = play(scene([], ORDERED, { live }));
+    expect(resources.db.metadata.annotations).toEqual(LEAVING);
+    expect(resources.net.metadata.annotations).toBeUndefined();
+  });
+
+  test("stays for a user that is marked as leaving, and not for one that a later step may have taken over", () => {
+    const live = { ...BOTH, ...usage("db", "net", false) };
+    expect(sent([], ORDERED, { live })).toEqual(["net"]);
+    const marked = { ...live, db: { metadata: { name: "db", annotations: LEAVING } } };
+    expect(sent([], ORDERED, { live: marked })).toEqual(["replay false", "net"]);
   });
 });

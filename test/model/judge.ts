@@ -61,9 +61,16 @@ function resourceFaults(key: string, view: View, want: Expectation, { applied }:
   const content =
     fate.is === "rendered"
       ? differs(key, withoutSecretMark(object), withoutSecretMark(fate.object))
-      : differs(`held ${key}`, asApplied(key, held, live), live);
+      : differs(`held ${key}`, asApplied(key, held, live), fate.is === "open" ? withLeavingMarkOf(held, live) : live);
   const isReadinessOpen = fate.is === "open" || fate.ready === ANY_READINESS;
   return [...content, ...(isReadinessOpen ? [] : differs(`the readiness of ${key}`, view.ready[key], fate.ready))];
+}
+
+/** What is on its way out may gain this annotation. */
+function withLeavingMarkOf(sent: Message, live: Message): Message {
+  const name = "kro.fn.crossplane.io/leaving";
+  if (!sent.metadata?.annotations?.[name]) return live;
+  return { ...live, metadata: { ...live.metadata, annotations: { ...live.metadata.annotations, [name]: "true" } } };
 }
 
 /** Whether this mark is where it must be shows when the node is gone, as a secret that is or is not quoted. */

@@ -18,6 +18,13 @@ import { isLiveUsage, USAGE_TEMPLATE } from "./usages";
 const NODE_GONE: UnwantedReason = { kind: "node-gone" };
 const NO_REPLAY = { spec: { replayDeletion: false } };
 
+/**
+ * A resource with no outcome has lost its node, or else belongs to a later step, which replaces what this step sends. So
+ * this annotation reaches the live object only if the resource is really going.
+ */
+const LEAVING = "kro.fn.crossplane.io/leaving";
+const LEAVING_MARK = { metadata: { annotations: { [LEAVING]: "true" } } };
+
 /** A live Usage that this step made, and no longer composes. */
 interface FormerUsage {
   readonly key: string;
@@ -33,33 +40,37 @@ export function delayLeavingUsages(resolver: NodeResolver, outcomes: Outcomes): 
   const usages = formerUsagesIn(resolver, outcomes);
   const isUnwanted = (key: string): boolean => outcomes.byKey.get(key)?.kind === "unwanted";
   const mayGo = (key: string): boolean => outcomes.wouldDelete(key);
-  const delayedBefore = new Set(usages.flatMap(({ replays, usedKey }) => (replays ? [] : usedKey)));
+  const isMarked = (key: string): boolean =>
+    textAt(snapshot.live.get(key)?.resource, "metadata", "annotations", LEAVING) === "true";
   const isUserGoing = ({ object, userKey }: FormerUsage): boolean => {
     if (userKey === undefined) return userStillExists(resolver, object);
-    return mayGo(userKey) && (isUnwanted(userKey) || delayedBefore.has(userKey));
+    return mayGo(userKey) && (isUnwanted(userKey) || isMarked(userKey));
   };
 
   const decisions = usages.map((usage) => {
-    const { usedKey, userKey, replays } = usage;
-    const usedMayGo = mayGo(usedKey);
+    const usedMayGo = mayGo(usage.usedKey);
     const awaitsUser = plan.orderedDeletion && usedMayGo && isUserGoing(usage);
-    // Whether a user with no outcome is going shows only in the next reconcile, so the used resource waits that long.
-    const userMayGo = plan.orderedDeletion && userKey !== undefined && mayGo(userKey);
-    const isReplayHarmless = usedMayGo && isUnwanted(usedKey) && !userMayGo;
-    return { ...usage, usedMayGo, awaitsUser, stays: awaitsUser || (replays && !isReplayHarmless) };
+    return { ...usage, usedMayGo, awaitsUser, stays: awaitsUser || usage.replays };
   });
   // A Usage's key holds its user's, and once the user is gone nothing says which template made that.
   const secretKey = usages.length > 0 && hasAnySecretKey(resolver);
+  const userKeys = new Set(usages.map(({ userKey }) => userKey));
   for (const { key, usedKey, usedMayGo, awaitsUser, stays } of decisions) {
     const base = { id: undefined, secretKey, reason: NODE_GONE };
     if (stays) outcomes.set(key, { kind: "leaving", ...base, template: USAGE_TEMPLATE, awaitsUser, edits: NO_REPLAY });
     else if (snapshot.earlier.resources.has(key)) outcomes.set(key, { kind: "unwanted", ...base });
-    // Crossplane would fail on deleting a resource that is still in use, and would then apply nothing.
-    if (stays && usedMayGo) delay(resolver, outcomes, usedKey, awaitsUser);
+    // Crossplane deletes in random order, and gives up the reconcile at the first resource that is still in use. So the
+    // used resource goes one reconcile after its Usage.
+    if (usedMayGo) delay(resolver, outcomes, usedKey, { awaitsUser, isUser: userKeys.has(usedKey) });
   }
 }
 
-function delay({ plan }: NodeResolver, outcomes: Outcomes, key: string, awaitsUser: boolean): void {
+function delay(
+  { plan }: NodeResolver,
+  outcomes: Outcomes,
+  key: string,
+  { awaitsUser, isUser }: { awaitsUser: boolean; isUser: boolean },
+): void {
   const outcome = outcomes.byKey.get(key);
   if (outcome?.kind === "leaving" && !awaitsUser) return;
   const node = plan.nodes.find(({ id }) => id === outcome?.id);
@@ -70,6 +81,7 @@ function delay({ plan }: NodeResolver, outcomes: Outcomes, key: string, awaitsUs
     reason: outcome && "reason" in outcome ? outcome.reason : NODE_GONE,
     template: node?.kind === "template" ? node.written : undefined,
     awaitsUser,
+    edits: isUser && node === undefined ? LEAVING_MARK : undefined,
   });
 }
 
