@@ -1,5 +1,5 @@
-import type { Undecided } from "../engine";
-import { getOwn, listAt, objectAt, textAt, type JsonDraft, type JsonObject } from "../json";
+import type { FieldPattern, Undecided } from "../engine";
+import { getOwn, isJsonList, listAt, objectAt, textAt, type JsonDraft, type JsonObject } from "../json";
 
 /** Where one of our steps tells a later one what it holds and waits for. */
 const NOTE_KEY = "kro.fn.crossplane.io/held";
@@ -11,6 +11,8 @@ interface Note {
   readonly waiting: readonly string[];
   /** The keys that were computed from a secret. */
   readonly masked: readonly string[];
+  /** By key, the fields that a secret may have been written to. */
+  readonly secretFields: ReadonlyMap<string, readonly FieldPattern[]>;
   /** What a connection detail waits for. */
   readonly awaitedDetail?: string;
   /** A Fatal validation that waits. */
@@ -38,6 +40,7 @@ export function receivedContext(context: JsonObject | undefined, digest: string)
     held: texts("held"),
     waiting: texts("waiting"),
     masked: texts("masked"),
+    secretFields: readFields(objectAt(whole, NOTE_KEY, "secretFields")),
     awaitedDetail: textAt(whole, NOTE_KEY, "awaitedDetail"),
     undecided: name === undefined || awaited === undefined ? undefined : { name, awaited },
     provisional: texts("provisional"),
@@ -58,12 +61,28 @@ export function writtenContext(
   const { held, waiting, masked, awaitedDetail, undecided, provisional = [] } = note;
   const noted: JsonDraft = held.length + waiting.length > 0 ? { held, waiting } : {};
   if (masked.length > 0) noted.masked = masked;
+  if (note.secretFields.size > 0) noted.secretFields = writeFields(note.secretFields);
   if (awaitedDetail !== undefined) noted.awaitedDetail = awaitedDetail;
   if (undecided !== undefined) noted.undecided = { ...undecided };
   if (provisional.length > 0) noted.provisional = provisional;
   if (isEmpty(noted) && isEmpty(keys) && received.held.length === 0) return received.whole;
   if (undoFor !== undefined) noted.undo = { step: undoFor, context: received.whole ?? {} };
   return { ...received.visible, ...keys, ...(isEmpty(noted) ? {} : { [NOTE_KEY]: noted }) };
+}
+
+/** In the note, null stands for any key or index. */
+function writeFields(fieldsByKey: Note["secretFields"]): JsonObject {
+  return Object.fromEntries(
+    [...fieldsByKey].map(([key, fields]) => [key, fields.map((field) => field.map((step) => step ?? null))]),
+  );
+}
+
+function readFields(written: JsonObject = {}): Note["secretFields"] {
+  const fieldsOf = (key: string): FieldPattern[] =>
+    listAt(written, key)
+      .filter(isJsonList)
+      .map((field) => field.map((step) => (typeof step === "string" ? step : undefined)));
+  return new Map(Object.keys(written).map((key) => [key, fieldsOf(key)]));
 }
 
 const isEmpty = (object: JsonObject): boolean => Object.keys(object).length === 0;

@@ -114,6 +114,8 @@ export interface Evaluated {
   states(): ReadonlyMap<string, NodeState>;
   /** Whether the names of this template's resources may have come from a secret. */
   hasSecretName(node: TemplateNode): boolean;
+  /** The fields of each resource that a secret may have been written to, even if it is held. Most keys have no entry. */
+  readonly secretFields: ReadonlyMap<string, readonly FieldPattern[]>;
   readonly validationResults: readonly ValidationResult[];
   readonly warnings: readonly Warning[];
   readonly status: JsonObject | undefined;

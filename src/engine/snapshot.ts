@@ -1,6 +1,7 @@
 import type { JsonObject } from "../json";
 import type { Kind } from "../kube";
 import type { Undecided } from "./outcome";
+import type { FieldPattern } from "./secrets/fields";
 
 /** Everything outside the graph that an evaluation may read. */
 export interface Snapshot {
@@ -36,6 +37,8 @@ export interface EarlierResource {
   readonly targeted?: "never" | "by-name";
   /** Its key was computed from a secret. */
   readonly secretKey?: boolean;
+  /** The fields that a secret may have been written to, if there are any. */
+  readonly secrets?: readonly FieldPattern[];
   /** The earlier step does not know whose it is, and holds it only in case no later step claims it. */
   readonly provisional?: boolean;
 }

@@ -39,6 +39,7 @@ export {
 } from "./input/schema";
 export { fieldReads, fieldOfItems, type Aliases, type FieldRead, type FieldStep } from "./lint/field-reads";
 export { lint, type LintWarning } from "./lint/lint";
+export { mayWait } from "./lint/may-wait";
 export { outerExpressions, valueExpressions } from "./lint/plan-expressions";
 export { resourceEdges, throughDefs } from "./nodes/edges";
 export { orderNodes } from "./nodes/order";

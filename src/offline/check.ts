@@ -1,12 +1,13 @@
 import { dirname, resolve, sep } from "node:path";
 import { groupBy, InputError } from "../basics";
-import { compileInput, lint } from "../graph";
+import { compileInput, lint, mayWait, type Plan } from "../graph";
 import { objectAt, type Json, type JsonObject } from "../json";
 import { isBuiltInGroup } from "../kube";
 import { chooseSchemas, isXrd, schemasIn } from "../schema";
 import { compositionOf, type Composition } from "./files/composition";
 import { bulkDocumentsOf, unwrapLists, type Located } from "./files/documents";
 import { filesAt, isFolder, readSource } from "./files/files";
+import { missingLastStep } from "./last-step";
 import { findingOf, type Finding } from "./report/findings";
 import { isTestFile, mistakesInTestFile } from "./testing/test-file";
 
@@ -88,14 +89,21 @@ function checkComposition(
   });
   const kind = schemas.composite;
   const schema = kind && schemas.schemaOf(kind);
-  const findings = composition.steps.flatMap(({ input }) => {
+  const composite = schema && { kind, schema };
+  const plans: Plan[] = [];
+  const findings = composition.steps.flatMap(({ input }, position) => {
     const compiled = compileInput(input.value, schemas);
     if (compiled.kind === "invalid") return compiled.diagnostics.map((diagnostic) => findingOf(input, diagnostic));
     for (const { apiVersion, kind } of compiled.plan.untyped) {
       if (!isKrm && !isBuiltInGroup(apiVersion)) untyped.add(kind);
     }
-    return lint(compiled.plan, schema && { kind, schema }).map((warning) => findingOf(input, warning, "warning"));
+    plans.push(compiled.plan);
+    const step = position === 0 ? "first-step" : "later-step";
+    const role = isKrm && !composition.compositeKind ? "krm-function" : step;
+    return lint(compiled.plan, { composite, role }).map((warning) => findingOf(input, warning, "warning"));
   });
+  const unrestored = composition.compositeKind ? missingLastStep(composition) : [];
+  if (unrestored.length > 0 && plans.some((plan) => mayWait(plan, schema))) findings.push(...unrestored);
   return distinct(findings.sort((a, b) => a.span.start - b.span.start));
 }
 

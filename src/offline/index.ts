@@ -1,6 +1,7 @@
 export { checkPaths, type Checked } from "./check";
 export { actionsOf, type Action } from "./diff/actions";
 export type { FieldChange } from "./diff/field-changes";
+export { SecretData } from "./diff/secret-data";
 export { evalInStep } from "./eval";
 export type { PipelineStep } from "./files/composition";
 export {

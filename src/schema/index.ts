@@ -2,6 +2,7 @@ export { chooseSchemas, isXrd, kindsDefinedBy, type Schemas } from "./choose";
 export { withDefaults } from "./defaults";
 export { destinationOfKind, destinationOfStatus } from "./destinations";
 export { schemaFromCrd, schemasIn, schemasOf, type SchemaLookup } from "./documents";
+export { storedName } from "./field-names";
 export { literalMismatch, textMismatch, typeMismatch } from "./mismatch";
 export { hasBuiltInShape, shapeOfComposite, shapeOfKind } from "./object-shapes";
 export { JsonView, readValue } from "./read";

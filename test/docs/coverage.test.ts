@@ -39,7 +39,7 @@ test.each([
 });
 
 test("diagnostics.md has a row for every code, and for no other", () => {
-  const codes = ["src/graph/diagnostic.ts", "src/cel/problem.ts"].flatMap((path) =>
+  const codes = ["src/graph/diagnostic.ts", "src/graph/lint/warning.ts", "src/cel/problem.ts"].flatMap((path) =>
     /export type \w*Code =([^;]+);/.exec(read(path))![1].match(/(?<=")[a-z-]+(?=")/g)!,
   );
   const listed = rowsIn(read("docs/diagnostics.md")).flatMap(([first]) => /^`([a-z-]+)`$/.exec(first)?.[1] ?? []);

@@ -18,6 +18,8 @@ export interface FieldRead<V> extends FieldPath<V> {
   readonly range: Range;
   /** A value of the field that suits the expression around it, such as "Bound" for `pvc.status.phase == "Bound"`. */
   readonly satisfyingValue: Scalar | undefined;
+  /** The field is only looked for, counted or compared, so no part of its value reaches the result by this read. */
+  readonly isTest: boolean;
 }
 
 export interface FieldReads<V> {
@@ -39,6 +41,7 @@ export function findFieldReads(tree: Checked): FieldReads<Variable<unknown>> {
 const ARITHMETIC = new Set(["+", "-", "*", "/", "%"]);
 const NUMBER_CONVERSIONS = new Set(["int", "uint", "double"]);
 const TEXT_TESTS = new Set(["startsWith", "endsWith", "contains"]);
+const TESTS = new Set<string | undefined>(["size", "hasValue", "matches", ...TEXT_TESTS]);
 
 /** `1 < x` says the same as `x > 1`. For `<=` and `>=`, the constant itself satisfies either side. */
 const MIRRORED: Partial<Record<string, string>> = { "<": ">", ">": "<" };
@@ -49,7 +52,15 @@ class FieldReadFinder {
   private readonly locals: (Field | undefined)[] = [];
 
   record(field: Field | undefined, range: Range, satisfyingValue?: Scalar): void {
-    if (field) this.reads.push({ ...field, range, satisfyingValue });
+    if (field) this.reads.push({ ...field, range, satisfyingValue, isTest: false });
+  }
+
+  /** Runs `work`, and marks all the reads that it records as tests. */
+  private asTest<T>(work: () => T): T {
+    const first = this.reads.length;
+    const result = work();
+    for (const read of this.reads.splice(first)) this.reads.push({ ...read, isTest: true });
+    return result;
   }
 
   /** Records all that a node reads. */
@@ -70,9 +81,9 @@ class FieldReadFinder {
       case "access":
         return this.fieldOfAccess(node);
       case "call":
-        return this.fieldOfCall(node);
+        return TESTS.has(node.family[0]?.name) ? this.asTest(() => this.fieldOfCall(node)) : this.fieldOfCall(node);
       case "comparison":
-        return this.fieldOfComparison(node);
+        return this.asTest(() => this.fieldOfComparison(node));
       case "loop":
         return this.fieldOfLoop(node);
       case "fallback": {
@@ -88,10 +99,10 @@ class FieldReadFinder {
         this.visit(node.body);
         return undefined;
       case "junction":
-        for (const operand of node.operands) this.visit(operand, true);
+        for (const operand of node.operands) this.asTest(() => this.visit(operand, true));
         return undefined;
       case "choice":
-        this.visit(node.condition, true);
+        this.asTest(() => this.visit(node.condition, true));
         this.visit(node.whenTrue);
         this.visit(node.whenFalse);
         return undefined;
@@ -119,7 +130,7 @@ class FieldReadFinder {
     }
     const field = below(this.fieldOf(operand), typeof key === "string" ? key : null, yields !== "value");
     if (yields !== "presence") return field;
-    this.record(field, range);
+    this.asTest(() => this.record(field, range));
     return undefined;
   }
 
@@ -157,15 +168,17 @@ class FieldReadFinder {
   private fieldOfLoop({ name, type, source, slot, hasTwoVariables, filter, body }: Loop): Field | undefined {
     const collection = this.fieldOf(source);
     const element = elementOf(collection);
-    this.record(element, source.range);
+    // What the loop does with an element is recorded where its variable is read. An index or a key is not followed.
+    if (hasTwoVariables) this.record(element, source.range);
+    else this.asTest(() => this.record(element, source.range));
     // Of two variables, the first is the index or the key.
     this.locals[slot] = undefined;
     this.locals[hasTwoVariables ? slot + 1 : slot] = element;
     if (name === "filter") {
-      if (filter) this.visit(filter, true);
+      if (filter) this.asTest(() => this.visit(filter, true));
       return collection;
     }
-    if (filter) this.visit(filter);
+    if (filter) this.asTest(() => this.visit(filter));
     this.visit(body, type.kind === "bool" ? true : undefined);
     return name === "sortBy" ? collection : undefined;
   }

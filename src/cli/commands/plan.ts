@@ -1,8 +1,17 @@
+import { Writable } from "node:stream";
 import { groupBy } from "../../basics";
 import { MASK, pathText } from "../../graph";
 import { listAt, textAt, type Json } from "../../json";
 import { composedManagers, nameOf, ownershipOf } from "../../kube";
-import { actionsOf, printable, type Action, type FieldChange, type Paint, type ReconcileInputs } from "../../offline";
+import {
+  actionsOf,
+  printable,
+  SecretData,
+  type Action,
+  type FieldChange,
+  type Paint,
+  type ReconcileInputs,
+} from "../../offline";
 import { yamlText } from "../../yaml";
 import type { ReconcileFlags } from "../flags/offline";
 import { loadReconcileInputs } from "../inputs";
@@ -24,10 +33,11 @@ export async function plan(
   io: Io,
 ): Promise<number> {
   const inputs = await loadReconcileInputs(args, flags, io);
-  const reconciled = reconcileAndReport(inputs, flags, io);
+  const maskingIo = withSecretsMasked(io, new SecretData(inputs));
+  const reconciled = reconcileAndReport(inputs, flags, maskingIo);
   if (!reconciled) return 1;
   warnOfMissingInput(inputs, io);
-  reportWaiting(reconciled, io);
+  reportWaiting(reconciled, maskingIo);
   const actions = actionsOf(reconciled);
   const paint = paintFor(io.stdout, io.env);
   const byKind = groupBy<Action, string>(actions, ({ kind }) => kind);
@@ -43,6 +53,17 @@ export async function plan(
   if (!flags.failOnDelete || actionsTo("delete").length === 0) return 0;
   say(io, "error", `${counted(actionsTo("delete").length, "resource")} would be deleted.`);
   return 1;
+}
+
+/** Warnings and errors end up in the same pull request as the plan. Each is written in one piece. */
+function withSecretsMasked(io: Io, data: SecretData): Io {
+  const stderr = new Writable({
+    write(message: Buffer, _encoding, done) {
+      io.stderr.write(data.maskedWithin(message.toString()));
+      done();
+    },
+  });
+  return { ...io, stderr: Object.assign(stderr, { isTTY: "isTTY" in io.stderr && io.stderr.isTTY }) };
 }
 
 function detailsOf(action: Action, paint: Paint): string[] {

@@ -80,6 +80,7 @@ export function snapshotOf({ request, composite, live, context }: Call, tracker:
       resource: request.desired.resources.get(key)?.resource ?? {},
       targeted: held.has(key) ? "never" : undefined,
       secretKey: masked.has(key),
+      secrets: context.secretFields.get(key),
       provisional: provisional.has(key),
     });
   }

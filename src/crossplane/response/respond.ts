@@ -73,7 +73,13 @@ function unchangedResponse(
   const isGuarded = ["patches", "validations"].some((section) => listAt(call.input, section).length > 0);
   const passed: State["resources"] = isGuarded && tracker.mayBeOnlyCall ? new Map() : request.desired.resources;
   const held = [...live.keys()].filter((key) => !passed.has(key) || context.held.includes(key));
-  const note = { held: held.sort(), waiting, masked: context.masked, undecided: context.undecided };
+  const note = {
+    held: held.sort(),
+    waiting,
+    masked: context.masked,
+    secretFields: context.secretFields,
+    undecided: context.undecided,
+  };
   const conditions = [renderedCondition(waiting)];
   return {
     tag: request.tag,
@@ -104,6 +110,7 @@ function evaluatedResponse(call: Call, tracker: RequirementTracker, plan: Plan, 
     undecided: undecidedForLaterSteps(call, evaluation),
     waiting,
     masked: masked.sort(),
+    secretFields: evaluation.secretFields,
     awaitedDetail: evaluation.awaitedDetail,
   };
   return {

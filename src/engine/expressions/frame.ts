@@ -15,6 +15,8 @@ export interface Environment {
   place: Place;
   /** The value of a variable that means the same in every expression. */
   read(variable: VariableRef): Result;
+  /** Whether an expression may read a secret out of a resource that the graph wrote it to. The tracker does not see that. */
+  readsBack(expression: Expression): boolean;
 }
 
 /** A variable of one part of the graph, such as an iterator or `self`. */
@@ -28,6 +30,8 @@ export class RunFrame implements Frame {
   readonly budget: Budget;
   /** The expressions, of those that this frame has run, that read a secret. */
   readonly secretExpressions: Expression[] = [];
+  /** Whether the tracker saw one of them do so. Only that has to be passed on with a def's or an iterator's value. */
+  sawTrackedSecret = false;
 
   constructor(
     readonly environment: Environment,
@@ -65,7 +69,8 @@ export class RunFrame implements Frame {
     try {
       const value = expression.run(this, this.budget);
       const result = value instanceof Fault ? value : finish(value);
-      if (secrets.hasSeenSecret) this.secretExpressions.push(expression);
+      this.sawTrackedSecret ||= secrets.hasSeenSecret;
+      if (secrets.hasSeenSecret || this.environment.readsBack(expression)) this.secretExpressions.push(expression);
       return result instanceof Fault ? explainFault(result, expression) : result;
     } finally {
       secrets.leaveExpression(outer);

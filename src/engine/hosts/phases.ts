@@ -11,6 +11,7 @@ import { claimUnrendered } from "../resources/ownership";
 import { holdProtected, markProtected } from "../resources/protection";
 import { addTemplate, addWaiting, type TemplateResult } from "../resources/templates";
 import { addUsages } from "../resources/usages";
+import { secretFieldsOf } from "../secrets/resources";
 import { Excluded, Failed, isUnresolved, type Waiting } from "../unresolved";
 
 /** Runs `work`, and turns running out of budget, stack or memory into a failure. */
@@ -90,6 +91,7 @@ export function evaluatedOf(
     states: () => new Map(resolver.plan.order.map((node) => [node.id, stateOf(resolver, outcomes, node)])),
     // If no budget is left to find out, the name counts as secret.
     hasSecretName: (node) => withinBudget(resolver, () => resolver.hasSecretName.of(node)) !== false,
+    secretFields: secretFieldsOf(resolver, outcomes),
     validationResults,
     // The resources may have been composed twice, with the same warnings.
     warnings: [...new Map(resolver.warnings.map((warning) => [warning.diagnostic, warning])).values()],

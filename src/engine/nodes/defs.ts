@@ -57,5 +57,5 @@ function computeField(
   resolver.budget.spend(COST.defField);
   const frame = new RunFrame(resolver, locals);
   const value = evaluateValue(template, frame);
-  return isUnresolved(value) ? value : { value: value as Value, secret: frame.sawSecret };
+  return isUnresolved(value) ? value : { value: value as Value, secret: frame.sawTrackedSecret };
 }

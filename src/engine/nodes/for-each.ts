@@ -36,7 +36,7 @@ export function combinationsOf(resolver: NodeResolver, node: TemplateNode | DefL
     size *= values.length;
     // Past the limit the lists are only counted: the message gives the full size, and a later list may be empty.
     if (size > limit) continue;
-    dimensions.push(values.map((value) => ({ value, secret: frame.sawSecret })));
+    dimensions.push(values.map((value) => ({ value, secret: frame.sawTrackedSecret })));
   }
   if (size > limit) {
     const message = `The collection has ${size} items, and the limit is ${limit}.`;

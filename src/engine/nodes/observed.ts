@@ -17,8 +17,6 @@ export interface Observed {
   readonly value: Value | undefined;
   /** Why not all of the node's objects exist. */
   readonly whyIncomplete: Unresolved | undefined;
-  /** The template put a secret into the objects. */
-  readonly secret: boolean;
 }
 
 export function findObserved(resolver: NodeResolver, node: TemplateNode | RefNode): Observed {
@@ -54,7 +52,7 @@ export function observeRendered(resolver: NodeResolver, node: TemplateNode): Obs
   if (items instanceof Waiting) return observedOf(node, [], new Waiting(`"${node.id}" to render`, { on: node.id }));
   if (isUnresolved(items)) return observedOf(node, [], items);
   const found = items.map(({ key, resource }): KeyedObject => [key, resolver.current(resource)]);
-  return { ...observedOf(node, found), secret: items.some(({ secrets }) => secrets.length > 0) };
+  return observedOf(node, found);
 }
 
 function observedOf(node: TemplateNode | RefNode, found: readonly KeyedObject[], whyIncomplete?: Unresolved): Observed {
@@ -67,5 +65,5 @@ function observedOf(node: TemplateNode | RefNode, found: readonly KeyedObject[],
     values.push(readValue(object, node.shape));
   }
   const value = node.many && (values.length > 0 || whyIncomplete === undefined) ? values : values[0];
-  return { objects, keys, values, value, whyIncomplete, secret: false };
+  return { objects, keys, values, value, whyIncomplete };
 }

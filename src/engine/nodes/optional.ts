@@ -22,8 +22,7 @@ export function readOptional(resolver: NodeResolver, node: TemplateNode | RefNod
 /** The optional once the node's inclusion and keys are worked out. */
 export function fromObserved(resolver: NodeResolver, node: TemplateNode | RefNode): Result {
   if (resolver.inclusion.of(node) instanceof Excluded) return Optional.NONE;
-  const { value, whyIncomplete, secret } = resolver.observed.of(node);
-  resolver.secrets.noteRead(secret);
+  const { value, whyIncomplete } = resolver.observed.of(node);
   if (whyIncomplete && isUnfetched(whyIncomplete)) return whyIncomplete;
   if (value !== undefined) return new Optional(value);
   return node.kind === "template" && node.key ? fromLive(resolver, node) : Optional.NONE;

@@ -2,6 +2,7 @@ import type { Budget, Result, Value } from "../../cel";
 import type {
   DefListNode,
   DefNode,
+  Expression,
   Node,
   ObjectNode,
   Place,
@@ -14,6 +15,7 @@ import type { JsonObject } from "../../json";
 import type { Environment } from "../expressions/frame";
 import type { Warning } from "../outcome";
 import { findHasSecretKey, findHasSecretName } from "../secrets/origins";
+import { ReadBack } from "../secrets/read-back";
 import { SecretTracker } from "../secrets/tracker";
 import type { Snapshot } from "../snapshot";
 import type { Unresolved } from "../unresolved";
@@ -73,6 +75,7 @@ export class NodeResolver implements Environment {
   /** What `runtime.optional` gives for each node of a circle, by `Node.index`. */
   readonly answersInCircles = new Map<number, Result>();
   readonly liveIndex: LiveIndex;
+  private knownReadBack: ReadBack | undefined;
   private readonly replacements = new Map<JsonObject, JsonObject>();
 
   constructor(
@@ -94,6 +97,14 @@ export class NodeResolver implements Environment {
 
   forgetAnswers(): void {
     for (const field of Object.values(this)) if (field instanceof Memo) field.forget();
+  }
+
+  get readBack(): ReadBack {
+    return (this.knownReadBack ??= new ReadBack(this));
+  }
+
+  readsBack(expression: Expression): boolean {
+    return this.readBack.isReadBy(expression);
   }
 
   /** From now on, expressions read the second object of each pair in place of the first. */

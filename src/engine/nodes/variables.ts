@@ -28,7 +28,6 @@ export function readVariable(resolver: NodeResolver, variable: VariableRef): Res
   if (variable.kind === "optional") return readOptional(resolver, node);
   const observed = resolver.observed.of(node);
   if (observed.value === undefined) return observed.whyIncomplete ?? null;
-  secrets.noteRead(observed.secret);
   return variable.kind === "node" ? observed.value : readConnectionDetails(resolver, observed.keys[0] ?? "");
 }
 

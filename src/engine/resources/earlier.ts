@@ -4,7 +4,7 @@ import type { Outcomes } from "./outcomes";
 
 /** Passes on the resources of earlier steps, except those that this step replaces by key, and those in `replaced`. */
 export function passOnEarlier(snapshot: Snapshot, outcomes: Outcomes, replaced?: ReadonlySet<string>): void {
-  for (const [key, { resource, secretKey, provisional }] of snapshot.earlier.resources) {
+  for (const [key, { resource, secretKey, secrets = [], provisional }] of snapshot.earlier.resources) {
     const ours = outcomes.byKey.get(key);
     const isHeld = ours?.kind === "waiting" && snapshot.live.has(key);
     if (ours?.kind === "rendered" || isHeld || replaced?.has(key)) continue;
@@ -16,7 +16,7 @@ export function passOnEarlier(snapshot: Snapshot, outcomes: Outcomes, replaced?:
       resource,
       passedOn: true,
       ready: undefined,
-      secrets: [],
+      secrets,
     });
   }
 }

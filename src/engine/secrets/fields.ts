@@ -5,6 +5,13 @@ import { isJsonList, isJsonObject, type Json, type Path } from "../../json";
 /** The path of a field. Undefined stands for any key or index. */
 export type FieldPattern = readonly (string | undefined)[];
 
+/** Shorter texts, such as `admin`, `true` or a port, turn up in too many values that have nothing to do with a secret. */
+export const MIN_SECRET_LENGTH = 6;
+
+export function distinctFields(fields: readonly FieldPattern[]): FieldPattern[] {
+  return [...new Map(fields.map((field) => [JSON.stringify(field), field])).values()];
+}
+
 /** The fields that `expressions` fill in what `template` renders to. */
 export function fieldsFilledBy(expressions: readonly Expression[], template: ValueTemplate): FieldPattern[] {
   return expressions.map(({ place }) =>

@@ -1,4 +1,5 @@
 // Where secrets come from. A new source of secrets is added to `isSecretVariable`, and nowhere else.
+// `read-back.ts` follows them into the resources that they are written to.
 import { reachable } from "../../basics";
 import { expressionsIn, type Expression, type Node, type TemplateNode, type VariableRef } from "../../graph";
 import { isSecret } from "../../kube";
@@ -29,12 +30,16 @@ export function isSecretVariable(resolver: NodeResolver, variable: VariableRef):
 // below read the graph, and count every branch.
 
 export function findHasSecretName(resolver: NodeResolver, { forEach, name, namespace }: TemplateNode): boolean {
-  return mayReadSecret(resolver, [...forEach, ...expressionsIn(name), ...expressionsIn(namespace)]);
+  return mayBeSecret(resolver, forEach, [...expressionsIn(name), ...expressionsIn(namespace)]);
 }
 
 export function findHasSecretKey(resolver: NodeResolver, node: TemplateNode): boolean {
-  if (node.key) return mayReadSecret(resolver, [...node.forEach, ...expressionsIn(node.key)]);
+  if (node.key) return mayBeSecret(resolver, node.forEach, expressionsIn(node.key));
   return node.many && resolver.hasSecretName.of(node);
+}
+
+function mayBeSecret(resolver: NodeResolver, forEach: readonly Expression[], parts: readonly Expression[]): boolean {
+  return parts.some((part) => resolver.readsBack(part)) || mayReadSecret(resolver, [...forEach, ...parts]);
 }
 
 function mayReadSecret(resolver: NodeResolver, expressions: readonly Expression[]): boolean {

@@ -4,6 +4,7 @@
  */
 export class SecretTracker {
   private sawSecret = false;
+  private masksAll = false;
   private readonly beforeMaskedParts: boolean[] = [];
 
   /** Records that the running expression has read a value. */
@@ -38,6 +39,16 @@ export class SecretTracker {
   leaveMaskedPart(): boolean {
     const isSecret = this.sawSecret;
     this.sawSecret = this.beforeMaskedParts.pop() ?? isSecret;
-    return isSecret;
+    return isSecret || this.masksAll;
+  }
+
+  /** Runs `work` with every part masked that can be, whatever it reads. */
+  whileMaskingAll<T>(work: () => T): T {
+    this.masksAll = true;
+    try {
+      return work();
+    } finally {
+      this.masksAll = false;
+    }
   }
 }

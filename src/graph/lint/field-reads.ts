@@ -18,6 +18,7 @@ export interface FieldRead extends Pick<FieldPath<unknown>, "path" | "needed"> {
   /** Where the path starts: a node's id, `schema` and so on, or `details:<id>` for a node's connection details. */
   readonly root: string;
   readonly range: Range;
+  readonly isTest?: boolean;
   readonly satisfyingValue?: CelFieldRead<unknown>["satisfyingValue"];
 }
 

@@ -4,21 +4,30 @@ import { objectAt, type JsonObject } from "../../json";
 import type { Kind } from "../../kube";
 import { shapeOfKind, type Shape } from "../../schema";
 import { didYouMean, within } from "../diagnostic";
-import { resourceEdges } from "../nodes/edges";
 import type { Node, Plan, ValueTemplate } from "../plan";
+import { changingKeys } from "./changing-keys";
+import { lateProtections, unorderedDeletions } from "./deletion";
 import { unguardedFields } from "./optional-fields";
 import { outerExpressions } from "./plan-expressions";
 import type { LintWarning } from "./warning";
 
 export type { LintWarning };
 
-/** `composite` is the XR's kind and schema, if those are known. */
-export function lint(plan: Plan, composite: { kind: Kind; schema: JsonObject } | undefined): LintWarning[] {
+export interface Surroundings {
+  /** The XR's kind and schema, if those are known. */
+  readonly composite: { kind: Kind; schema: JsonObject } | undefined;
+  /** Where the graph runs. Only the steps of this function count as first or later. */
+  readonly role: "first-step" | "later-step" | "krm-function";
+}
+
+export function lint(plan: Plan, { composite, role }: Surroundings): LintWarning[] {
   const status = composite && shapeOfKind(composite.kind, composite.schema, "schema").child("status");
   return [
     ...(composite ? unguardedFields(plan, composite.schema) : []),
     ...unusedDefs(plan),
-    ...unorderedCollections(plan),
+    ...unorderedDeletions(plan),
+    ...(role === "krm-function" ? [] : changingKeys(plan)),
+    ...(role === "later-step" ? lateProtections(plan) : []),
     ...(status && plan.status ? undeclaredStatus(plan.status, status) : []),
   ];
 }
@@ -42,17 +51,6 @@ function unusedDefs(plan: Plan): LintWarning[] {
     const place = isWhole ? within(node.place, "id") : { ...within(node.place, "def", field), inKey: true };
     return [{ code: "unused-def", place, message: `No resource or output uses "${node.label}".` }];
   });
-}
-
-function unorderedCollections(plan: Plan): LintWarning[] {
-  return (plan.orderedDeletion ? resourceEdges(plan) : [])
-    .filter(([dependent, dependency]) => dependent.many && dependency.many)
-    .map(([dependent, dependency]) => ({
-      code: "unordered-deletion",
-      place: within(dependent.place, "id"),
-      message: `"${dependent.id}" and "${dependency.id}" are both collections, so orderedDeletion composes no Usages between them.`,
-      hint: "If the order matters, compose those Usages in a collection of their own.",
-    }));
 }
 
 function undeclaredStatus(template: ValueTemplate, shape: Shape): LintWarning[] {

@@ -27,7 +27,7 @@ export function patchExpressions({ target, body, set }: Patch): Expression[] {
   return [...inTarget(target), ...inValues(body, ...set.map(({ value }) => value))];
 }
 
-function validationExpressions({ test, message, target }: Validation): Expression[] {
+export function validationExpressions({ test, message, target }: Validation): Expression[] {
   return [test, ...message.filter((part) => typeof part !== "string"), ...inTarget(target)];
 }
 

@@ -1,5 +1,5 @@
 import { dispositionOf } from "../../crossplane";
-import { isHidden, masked, type Outcome, type UnwantedReason } from "../../engine";
+import { masked, type Outcome, type UnwantedReason } from "../../engine";
 import { MASK } from "../../graph";
 import { listAt, patched, textAt, type Json, type JsonObject, type Path } from "../../json";
 import { composedManagers, isTerminating, kindOf, nameOf, namespaceOf, ownershipOf } from "../../kube";
@@ -7,6 +7,8 @@ import { KEY_ANNOTATION } from "../pipeline/objects";
 import type { Reconciled } from "../pipeline/reconcile";
 import { secretsOf, type Secrets } from "../pipeline/secrets";
 import { fieldChanges, type FieldChange } from "./field-changes";
+import { maskedChanges } from "./masked-changes";
+import { SecretData } from "./secret-data";
 
 /** What a reconcile does to one resource. Secrets are masked in every field except `key`. */
 export type Action = { readonly key: string; readonly title: string } & (
@@ -17,13 +19,13 @@ export type Action = { readonly key: string; readonly title: string } & (
 );
 
 /** One action for each resource that exists or will exist, in the order of the keys. */
-export function actionsOf(reconciled: Reconciled): Action[] {
-  const { inputs, run, composed } = reconciled;
+export function actionsOf({ inputs, run, composed }: Reconciled): Action[] {
+  const data = new SecretData(inputs);
   return [...new Set([...inputs.live.keys(), ...composed.keys()])].sort().map((key): Action => {
     const live = inputs.live.get(key)?.resource;
     const applied = composed.get(key);
     const secrets = secretsOf(run, key);
-    const base = { key, title: titleOf(key, live ?? applied ?? {}, secrets) };
+    const base = { key, title: titleOf(key, live ?? applied ?? {}, secrets, data) };
     const outcomes = run.steps.flatMap(({ evaluation }) => evaluation.outcomes.get(key) ?? []);
     if (!applied) return { ...base, kind: "delete", why: whyDeleted(live, outcomes, inputs.composition.skipped) };
     const fields = secrets.hidesKey ? [...secrets.fields, ["metadata", "annotations", KEY_ANNOTATION]] : secrets.fields;
@@ -31,7 +33,7 @@ export function actionsOf(reconciled: Reconciled): Action[] {
       return {
         ...base,
         kind: "create",
-        resource: masked(withoutKind(run.desired.resources.get(key)?.resource), fields, []),
+        resource: data.masked(masked(withoutKind(run.desired.resources.get(key)?.resource), fields, [])),
       };
     }
     const own = outcomes.findLast(
@@ -46,17 +48,18 @@ export function actionsOf(reconciled: Reconciled): Action[] {
       ownershipOf(live, composedManagers(inputs.xr)),
       kind && inputs.schemas(kind),
     );
-    const changes = withoutSecrets(
+    const changes = maskedChanges(
       all.filter(({ path }) => !isBookkeeping(path, live)),
       fields,
+      data,
     );
     return changes.length > 0 ? { ...base, kind: "change", changes } : { ...base, kind: "keep" };
   });
 }
 
-function titleOf(key: string, object: JsonObject, { hidesKey, hidesName }: Secrets): string {
+function titleOf(key: string, object: JsonObject, { hidesKey, hidesName }: Secrets, data: SecretData): string {
   const name = hidesName ? MASK : [namespaceOf(object), nameOf(object)].filter(Boolean).join("/");
-  return `${hidesKey ? MASK : key} (${object.kind} ${name})`;
+  return `${hidesKey ? MASK : data.maskedWithin(key)} (${object.kind} ${data.maskedWithin(name)})`;
 }
 
 /** The title already names the kind. */
@@ -69,20 +72,6 @@ function isBookkeeping([section, field, name]: Path, live: JsonObject): boolean 
   if (field === "ownerReferences") return listAt(live, "metadata", "ownerReferences").length === 0;
   const isLabel = field === "labels" && /^crossplane\.io\/(composite|claim-name|claim-namespace)$/.test(String(name));
   return isLabel && textAt(live, "metadata", "labels", String(name)) === undefined;
-}
-
-function withoutSecrets(changes: readonly FieldChange[], fields: Secrets["fields"]): FieldChange[] {
-  const hidden = changes.map((change): FieldChange => {
-    // The keys within a secret value are secret too.
-    const depth = change.path.findIndex((_, at) => isHidden(fields, change.path.slice(0, at + 1))) + 1;
-    if (depth > 0 && depth < change.path.length) {
-      return { path: change.path.slice(0, depth), before: MASK, after: MASK };
-    }
-    const mask = (value: Json | undefined): Json | undefined =>
-      value === undefined ? undefined : masked(value, fields, change.path);
-    return { path: change.path, before: mask(change.before), after: mask(change.after) };
-  });
-  return hidden.filter((change, at) => at === 0 || JSON.stringify(change) !== JSON.stringify(hidden[at - 1]));
 }
 
 function reasonText(id: string | undefined, reason: UnwantedReason): string {

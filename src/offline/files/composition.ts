@@ -4,6 +4,8 @@ import type { Located } from "./documents";
 
 export interface PipelineStep {
   readonly name: string;
+  /** Its position in the pipeline, among the steps of all functions. */
+  readonly index: number;
   readonly input: Located;
 }
 
@@ -21,7 +23,7 @@ export interface Composition {
 export function compositionOf(document: Located): Composition | undefined {
   const name = textAt(document.value, "metadata", "name") ?? "graph";
   if (isGraph(document.value)) {
-    return { name, document, compositeKind: undefined, steps: [{ name, input: document }], skipped: [] };
+    return { name, document, compositeKind: undefined, steps: [{ name, index: 0, input: document }], skipped: [] };
   }
   if (document.value.kind !== "Composition" && document.value.kind !== "CompositionRevision") return undefined;
   const steps: PipelineStep[] = [];
@@ -29,7 +31,7 @@ export function compositionOf(document: Located): Composition | undefined {
   for (const [index, step] of document.at("spec", "pipeline").items().entries()) {
     const name = textAt(step.value, "step") ?? String(index + 1);
     const input = step.at("input");
-    if (input.isObject() && isGraph(input.value)) steps.push({ name, input });
+    if (input.isObject() && isGraph(input.value)) steps.push({ name, index, input });
     else skipped.push(name);
   }
   return { name, document, compositeKind: kindOf(document.at("spec", "compositeTypeRef").value), steps, skipped };

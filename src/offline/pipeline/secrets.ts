@@ -13,6 +13,8 @@ export interface Secrets {
 export function secretsOf({ steps, desired }: Finished, key: string): Secrets {
   const outcomes = steps.flatMap(({ evaluation }) => evaluation.outcomes.get(key) ?? []);
   const fields = outcomes.flatMap((outcome) => (outcome.kind === "rendered" ? outcome.secrets : []));
+  // These include the branches that were not taken this time, which may have written the live values.
+  fields.push(...steps.flatMap(({ evaluation }) => evaluation.secretFields.get(key) ?? []));
   if (isSecret(desired.resources.get(key)?.resource ?? {})) fields.push(["data", undefined], ["stringData", undefined]);
 
   const hidesKey = outcomes.some(({ secretKey }) => secretKey);

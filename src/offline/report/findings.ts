@@ -1,5 +1,5 @@
 import { positionOf, spanText, type Span } from "../../basics";
-import type { LintWarning } from "../../graph";
+import type { Diagnostic } from "../../graph";
 import type { Json } from "../../json";
 import type { Located } from "../files/documents";
 
@@ -14,7 +14,7 @@ export interface Finding {
 
 export function findingOf(
   input: Located<Json>,
-  problem: LintWarning,
+  problem: Omit<Diagnostic, "code"> & { readonly code: string },
   severity: Finding["severity"] = "error",
 ): Finding {
   const { code, place, range, resource, message, hint } = problem;

@@ -1,0 +1,61 @@
+// Whether reading a field of an object can show one of the secrets in it.
+import { fieldOfItems, fieldReads, type Expression, type FieldRead, type FieldStep } from "../../graph";
+import { storedName } from "../../schema";
+import type { FieldPattern } from "./fields";
+
+type Steps = readonly FieldStep[];
+
+/** Controllers fill these parts of a status with words and numbers of their own, and never with an echo of the spec. */
+const PLAIN_STATUS: readonly FieldPattern[] = [
+  ["status", "observedGeneration"],
+  ...["type", "status", "reason", "lastTransitionTime", "observedGeneration"].map((field) => [
+    "status",
+    "conditions",
+    undefined,
+    field,
+  ]),
+];
+
+/** Controllers copy what was written to these places. Which copy goes where cannot be known. */
+const ECHOES: readonly FieldPattern[] = [["status"], ["metadata", "managedFields"]];
+
+/** Whether a read shows something of `fields`, or of the echoes of them. Its path starts at the object. */
+export function exposes(
+  { path, isTest }: Pick<FieldRead, "path" | "isTest">,
+  fields: readonly FieldPattern[],
+): boolean {
+  if (fields.length === 0) return false;
+  // Counting or comparing what lies around a secret shows nothing of it.
+  if (isTest) return fields.some((field) => field.length <= path.length && overlaps(path, field));
+  if (fields.some((field) => overlaps(path, field))) return true;
+  const isPlain = PLAIN_STATUS.some((field) => field.every((step, at) => step === undefined || step === path[at]));
+  return !isPlain && ECHOES.some((field) => overlaps(path, field));
+}
+
+/** Whether one lies inside the other. */
+function overlaps(path: Steps, field: FieldPattern): boolean {
+  return path.every((step, at) => {
+    const name = field[at];
+    return step === null || name === undefined || name === step || name === storedName(step);
+  });
+}
+
+// Finding the reads means checking the expression again, so they are kept for as long as the plan is.
+const knownReads = new WeakMap<Expression, readonly FieldRead[]>();
+const knownItems = new WeakMap<Expression, FieldRead | undefined>();
+
+export function readsOf(expression: Expression): readonly FieldRead[] {
+  let reads = knownReads.get(expression);
+  if (reads === undefined) {
+    const givesBool = expression.type.kind === "bool";
+    reads = fieldReads(expression.source).map((read) => (givesBool ? { ...read, isTest: true } : read));
+    knownReads.set(expression, reads);
+  }
+  return reads;
+}
+
+/** The field that each item of a list stands for, if the list is itself a field. */
+export function itemsOf(list: Expression): FieldRead | undefined {
+  if (!knownItems.has(list)) knownItems.set(list, fieldOfItems(list.source));
+  return knownItems.get(list);
+}

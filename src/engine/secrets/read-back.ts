@@ -1,0 +1,245 @@
+// A secret that the graph writes to a resource comes back whenever that resource is read. The resource may be held, and
+// then its template does not run. So the tracker cannot know of such a secret, and this follows it through the graph's
+// text instead, counting every branch.
+import { groupBy } from "../../basics";
+import {
+  outerExpressions,
+  valueExpressions,
+  type Expression,
+  type FieldRead,
+  type Node,
+  type ObjectNode,
+  type Plan,
+  type RefNode,
+  type TemplateNode,
+  type VariableRef,
+} from "../../graph";
+import { textAt, type JsonObject } from "../../json";
+import { groupKindOf, isSecret, nameOf, type Kind } from "../../kube";
+import { COST } from "../costs";
+import { collectionIdIn } from "../keys";
+import type { NodeResolver } from "../nodes/resolver";
+import { exposes, itemsOf, readsOf } from "./exposure";
+import { distinctFields, type FieldPattern } from "./fields";
+import { isSecretVariable } from "./origins";
+import { mayBe, mayReach, writtenByPatch, writtenByTemplate } from "./written";
+
+/** How a value comes to be secret. The tracker sees a `direct` read for itself. Of several, `read-back` counts. */
+type Origin = "direct" | "read-back" | undefined;
+
+type Read = Pick<FieldRead, "path" | "isTest">;
+
+/** A Secret's name is left out. Workloads refer to it by that, and it must not make all of their status secret. */
+const FIELDS_OF_A_SECRET: readonly FieldPattern[] = [
+  ["data"],
+  ["stringData"],
+  ["metadata", "labels"],
+  ["metadata", "annotations"],
+];
+
+export class ReadBack {
+  private readonly origins = new Map<Expression, Origin>();
+  /** By `Node.index`. */
+  private readonly originsOfDefs = new Map<number, Origin>();
+  /** By `Node.index`. A node with no secret fields is absent. */
+  private readonly fieldsOfNodes = new Map<number, readonly FieldPattern[]>();
+  private readonly nodesById = new Map<string, Node>();
+  private resourcesByKind: Map<string, [key: string, resource: JsonObject][]> | undefined;
+  /** Whether no secret can reach any resource, as in most graphs. */
+  readonly isEmpty: boolean;
+  private hasChanged = false;
+
+  constructor(private readonly resolver: NodeResolver) {
+    const { plan } = resolver;
+    this.isEmpty = !mayMeetSecrets(resolver);
+    if (this.isEmpty) return;
+    for (const node of plan.nodes) if (node.label === node.id) this.nodesById.set(node.id, node);
+    // A node may read a later one, through `runtime.optional` or a patch, so this repeats until it finds nothing new.
+    do {
+      this.hasChanged = false;
+      for (const node of plan.order) this.inspectNode(node);
+      for (const expression of outerExpressions(plan)) this.inspect(expression, undefined);
+    } while (this.hasChanged);
+  }
+
+  /** Whether the expression may read a secret out of a resource that it was written to. */
+  isReadBy(expression: Expression): boolean {
+    return !this.isEmpty && this.origins.get(expression) === "read-back";
+  }
+
+  /** The fields that a template, or a patch of it, may write a secret to. */
+  fieldsOf(id: string): readonly FieldPattern[] {
+    return this.fieldsOfNodes.get(this.nodesById.get(id)?.index ?? -1) ?? [];
+  }
+
+  /** The same for an earlier step's resource: what that step noted, and what this step's patches add. */
+  fieldsOfEarlier(key: string): readonly FieldPattern[] {
+    const earlier = this.resolver.snapshot.earlier.resources.get(key);
+    return earlier && !this.isEmpty ? this.withPatches(earlier.secrets ?? [], earlier.resource, undefined) : [];
+  }
+
+  /** The same for a live resource that is known only by its key. Every template that could own it counts. */
+  fieldsOfKey(key: string, resource: JsonObject): readonly FieldPattern[] {
+    this.resolver.budget.spend(COST.scannedResource * (1 + this.fieldsOfNodes.size));
+    const ofTemplates = [...this.fieldsOfNodes].flatMap(([index, fields]) => {
+      const node = this.resolver.node(index);
+      return node.kind === "template" && mayOwn(node, key, resource) ? fields : [];
+    });
+    return [...this.fieldsOfEarlier(key), ...ofTemplates];
+  }
+
+  private inspectNode(node: Node): void {
+    const template = node.kind === "template" ? node : undefined;
+    const origin = strongest(valueExpressions(node).map((expression) => this.inspect(expression, template)));
+    if (node.kind === "def" || node.kind === "def-list") {
+      this.originsOfDefs.set(node.index, origin);
+      return;
+    }
+    const fields = distinctFields(node.kind === "ref" ? this.fieldsOfRef(node) : this.fieldsOfTemplate(node));
+    if (fields.length <= (this.fieldsOfNodes.get(node.index)?.length ?? 0)) return;
+    this.fieldsOfNodes.set(node.index, fields);
+    this.hasChanged = true;
+  }
+
+  private fieldsOfTemplate(node: TemplateNode): readonly FieldPattern[] {
+    const fields = writtenByTemplate(node, (expression) => this.origins.has(expression));
+    return this.withPatches(fields, node.type, node.id);
+  }
+
+  private withPatches(
+    written: readonly FieldPattern[],
+    type: Kind | JsonObject,
+    id: string | undefined,
+  ): readonly FieldPattern[] {
+    const fields = [...written];
+    for (const patch of this.resolver.plan.patches) {
+      this.resolver.budget.spend(COST.targetMatch);
+      if (!mayReach(patch, type, id)) continue;
+      fields.push(...writtenByPatch(patch, fields, (expression) => this.origins.has(expression)));
+    }
+    return fields;
+  }
+
+  /** A ref may find a resource that this step or an earlier one composes. */
+  private fieldsOfRef({ type, metadata }: RefNode): readonly FieldPattern[] {
+    const { live, earlier } = this.resolver.snapshot;
+    this.resourcesByKind ??= groupBy(
+      [...live, ...earlier.resources].map(([key, { resource }]): [string, JsonObject] => [key, resource]),
+      ([, resource]) => groupKindOf(resource),
+    );
+    const candidates = this.resourcesByKind.get(groupKindOf(type)) ?? [];
+    this.resolver.budget.spend(candidates.length);
+    const name = metadata.kind === "literal" ? textAt(metadata.value, "name") : undefined;
+    return candidates.flatMap(([key, resource]) =>
+      name === undefined || name === nameOf(resource) ? this.fieldsOfKey(key, resource) : [],
+    );
+  }
+
+  /** `template` is the one whose iterators the expression may read. */
+  private inspect(expression: Expression, template: TemplateNode | undefined): Origin {
+    this.resolver.budget.spend(COST.inspectedVariable * (1 + expression.reads.length));
+    const origin = this.originOf(expression, template, () => readsOf(expression));
+    if (origin === this.origins.get(expression)) return origin;
+    this.origins.set(expression, origin);
+    this.hasChanged = true;
+    return origin;
+  }
+
+  /** `reads` is called only for an expression that comes near a secret. */
+  private originOf(
+    expression: Expression,
+    template: TemplateNode | undefined,
+    reads: () => readonly FieldRead[],
+  ): Origin {
+    const readsFrom = (root: string | undefined): FieldRead[] => reads().filter((read) => read.root === root);
+    const originIn = (variable: VariableRef): Origin => {
+      switch (variable.kind) {
+        case "node":
+        case "optional": {
+          const node = this.resolver.node(variable.index);
+          if (node.kind === "def" || node.kind === "def-list") return this.originsOfDefs.get(node.index);
+          return this.originInNode(node, () => readsFrom(node.id));
+        }
+        case "local": {
+          const list = template?.forEach[variable.slot];
+          return list && this.originInItem(list, () => readsFrom(template?.iterators[variable.slot]));
+        }
+        case "observed":
+        case "desired":
+          return strongest([
+            isSecretVariable(this.resolver, variable) ? "direct" : undefined,
+            ...readsFrom("runtime").map((read) => this.originInState(read)),
+          ]);
+        default:
+          return isSecretVariable(this.resolver, variable) ? "direct" : undefined;
+      }
+    };
+    return strongest(expression.reads.map(originIn));
+  }
+
+  private originInNode(node: ObjectNode, reads: () => readonly Read[]): Origin {
+    const fields = this.fieldsOfNodes.get(node.index) ?? [];
+    if (fields.length === 0 && !isSecret(node.type)) return undefined;
+    // The first step into a collection picks an item.
+    const inObject = (read: Read): Read => (node.many ? { ...read, path: read.path.slice(1) } : read);
+    return strongest(reads().map((read) => originInObject(inObject(read), node.type, fields)));
+  }
+
+  /** An iterator over a field of some node is only another name for it. Any other is as secret as its whole list. */
+  private originInItem(list: Expression, reads: () => readonly Read[]): Origin {
+    const origin = this.origins.get(list);
+    const item = origin && itemsOf(list);
+    const node = item && this.nodesById.get(item.root);
+    if (!item || (node?.kind !== "template" && node?.kind !== "ref")) return origin;
+    // The last read is that of the list itself. The others may feed a fallback.
+    const originOfRest = this.originOf(list, undefined, () => readsOf(list).slice(0, -1));
+    const inNode = (): Read[] => reads().map((read) => ({ ...read, path: [...item.path, ...read.path] }));
+    return strongest([originOfRest, this.originInNode(node, inNode)]);
+  }
+
+  /** For a read such as `runtime.observed.resources.db.spec`. One that names no key may mean any resource. */
+  private originInState({ path: [state, section = "resources", key, ...path], isTest }: Read): Origin {
+    if ((state !== "observed" && state !== "desired") || section !== "resources") return undefined;
+    const { live, earlier } = this.resolver.snapshot;
+    const resources = state === "observed" ? live : earlier.resources;
+    const keys = typeof key === "string" ? [key] : [...resources.keys()];
+    return strongest(
+      keys.map((key) => {
+        const resource = resources.get(key)?.resource;
+        return resource && originInObject({ path, isTest }, resource, this.fieldsOfKey(key, resource));
+      }),
+    );
+  }
+}
+
+function originInObject(read: Read, type: Kind | JsonObject, fields: readonly FieldPattern[]): Origin {
+  if (isSecret(type)) return exposes(read, [...FIELDS_OF_A_SECRET, ...fields]) ? "direct" : undefined;
+  return exposes(read, fields) ? "read-back" : undefined;
+}
+
+function strongest(origins: readonly Origin[]): Origin {
+  return origins.includes("read-back") ? "read-back" : origins.find((origin) => origin !== undefined);
+}
+
+function mayOwn(node: TemplateNode, key: string, resource: JsonObject): boolean {
+  if (node.key) return mayBe(node.key, key) && groupKindOf(node.type) === groupKindOf(resource);
+  return node.id === (node.many ? collectionIdIn(key) : key);
+}
+
+const readsSecretsByPlan = new WeakMap<Plan, boolean>();
+
+/** Whether there is any secret to follow. */
+function mayMeetSecrets(resolver: NodeResolver): boolean {
+  const { plan, snapshot } = resolver;
+  if (snapshot.composite !== undefined && isSecret(snapshot.composite)) return true;
+  for (const { secrets } of snapshot.earlier.resources.values()) if (secrets !== undefined) return true;
+  let readsSecrets = readsSecretsByPlan.get(plan);
+  if (readsSecrets === undefined) {
+    const isSource = (variable: VariableRef): boolean =>
+      variable.kind === "observed" || variable.kind === "desired" || isSecretVariable(resolver, variable);
+    const expressions = [...plan.nodes.flatMap(valueExpressions), ...outerExpressions(plan)];
+    readsSecrets = expressions.some(({ reads }) => reads.some(isSource));
+    readsSecretsByPlan.set(plan, readsSecrets);
+  }
+  return readsSecrets;
+}

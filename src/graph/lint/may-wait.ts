@@ -1,0 +1,55 @@
+import { reachable } from "../../basics";
+import { listAt, objectAt, type JsonObject } from "../../json";
+import { expressionsIn } from "../expressions/value-templates";
+import type { Expression, Node, Plan } from "../plan";
+import { fieldReads, type FieldRead, type FieldStep } from "./field-reads";
+import { patchExpressions, validationExpressions, valueExpressions } from "./plan-expressions";
+
+/** Every XR has these, whatever its XRD says. */
+const ALWAYS_SET = /^(apiVersion|kind|spec|metadata(\.(name|namespace|uid))?)?$/;
+
+/** Whether anything in the graph can make a resource wait. `schema` is the XR's, if that is known. */
+export function mayWait(plan: Plan, schema: JsonObject | undefined): boolean {
+  const templates = plan.nodes.filter((node) => node.kind === "template");
+  if (templates.some(({ dependsOn }) => dependsOn.length > 0)) return true;
+  const { connectionSecret, connectionDetails } = plan;
+  const roots = [
+    ...templates.flatMap(expressionsOf),
+    ...plan.patches.flatMap(patchExpressions),
+    ...plan.validations.filter(({ fatal }) => fatal).flatMap(validationExpressions),
+    ...(connectionSecret ? [connectionSecret, ...connectionDetails.values()].flatMap(expressionsIn) : []),
+  ];
+  const nodesReadBy = ({ dependencies }: Expression): Node[] =>
+    dependencies.flatMap((index) => plan.nodes[index] ?? []);
+  const defIds = new Set(plan.nodes.filter(isDef).map(({ id }) => id));
+  const expressions = reachable(roots, (expression) => nodesReadBy(expression).filter(isDef).flatMap(expressionsOf));
+  return [...expressions].some((expression) => {
+    if (!nodesReadBy(expression).every(isDef)) return true;
+    const reads = fieldReads(expression.source).filter(({ root }) => !defIds.has(root));
+    return reads.some((read) => mayBeAbsent(read, schema) && !reads.some((other) => guards(other, read)));
+  });
+}
+
+const isDef = ({ kind }: Node): boolean => kind === "def" || kind === "def-list";
+
+const expressionsOf = (node: Node): Expression[] => [...node.includeWhen, ...valueExpressions(node)];
+
+/** Whether `test` looks for the very field that `read` needs, as `has()` does. */
+function guards(test: FieldRead, read: FieldRead): boolean {
+  const isTested = test.root === read.root && test.needed < test.path.length;
+  return isTested && read.path.slice(0, read.needed).every((step, at) => test.path[at] === step);
+}
+
+function mayBeAbsent({ root, path, needed }: FieldRead, schema: JsonObject | undefined): boolean {
+  const steps = path.slice(0, needed);
+  if (root !== "schema") return steps.length > 0;
+  if (ALWAYS_SET.test(steps.join("."))) return false;
+  return steps[0] !== "spec" || !isAlwaysSet(steps.slice(1), objectAt(schema, "properties", "spec"));
+}
+
+function isAlwaysSet([step, ...rest]: readonly FieldStep[], parent: JsonObject | undefined): boolean {
+  if (step === undefined) return true;
+  if (step === null) return isAlwaysSet(rest, objectAt(parent, "items"));
+  const schema = objectAt(parent, "properties", step);
+  return (schema?.default !== undefined || listAt(parent, "required").includes(step)) && isAlwaysSet(rest, schema);
+}
