@@ -1,5 +1,5 @@
 import type { FieldPattern, Undecided } from "../engine";
-import { getOwn, isJsonList, listAt, objectAt, textAt, type JsonDraft, type JsonObject } from "../json";
+import { getOwn, isJsonList, listAt, objectAt, textAt, valueAt, type JsonDraft, type JsonObject } from "../json";
 
 /** Where one of our steps tells a later one what it holds and waits for. */
 const NOTE_KEY = "kro.fn.crossplane.io/held";
@@ -15,6 +15,8 @@ interface Note {
   readonly secretFields: ReadonlyMap<string, readonly FieldPattern[]>;
   /** What a connection detail waits for. */
   readonly awaitedDetail?: string;
+  /** A key of the context was left out, because it reads a composed resource that does not have the data yet. */
+  readonly contextAwaitsResource?: boolean;
   /** A Fatal validation that waits. */
   readonly undecided?: Undecided;
   /** The keys, among `held`, that a later step may claim as its own. */
@@ -34,6 +36,7 @@ export function receivedContext(context: JsonObject | undefined, digest: string)
   const texts = (field: string): string[] => listAt(whole, NOTE_KEY, field).filter((item) => typeof item === "string");
   const name = textAt(whole, NOTE_KEY, "undecided", "name");
   const awaited = textAt(whole, NOTE_KEY, "undecided", "awaited");
+  const awaitsEarlier = valueAt(whole, NOTE_KEY, "undecided", "awaitsEarlier") === true;
   return {
     whole,
     visible: without(whole ?? {}, NOTE_KEY),
@@ -42,7 +45,8 @@ export function receivedContext(context: JsonObject | undefined, digest: string)
     masked: texts("masked"),
     secretFields: readFields(objectAt(whole, NOTE_KEY, "secretFields")),
     awaitedDetail: textAt(whole, NOTE_KEY, "awaitedDetail"),
-    undecided: name === undefined || awaited === undefined ? undefined : { name, awaited },
+    undecided: name === undefined || awaited === undefined ? undefined : { name, awaited, awaitsEarlier },
+    contextAwaitsResource: valueAt(whole, NOTE_KEY, "contextAwaitsResource") === true,
     provisional: texts("provisional"),
   };
 }
@@ -64,6 +68,7 @@ export function writtenContext(
   if (note.secretFields.size > 0) noted.secretFields = writeFields(note.secretFields);
   if (awaitedDetail !== undefined) noted.awaitedDetail = awaitedDetail;
   if (undecided !== undefined) noted.undecided = { ...undecided };
+  if (note.contextAwaitsResource) noted.contextAwaitsResource = true;
   if (provisional.length > 0) noted.provisional = provisional;
   if (isEmpty(noted) && isEmpty(keys) && received.held.length === 0) return received.whole;
   if (undoFor !== undefined) noted.undo = { step: undoFor, context: received.whole ?? {} };

@@ -11,6 +11,8 @@ interface Owned {
   readonly id: string | undefined;
   /** The key was computed from a secret, so messages must not show it. */
   readonly secretKey?: boolean;
+  /** It is held although it may be a later step's, so a later step that is sure of it may take it over. */
+  readonly provisional?: boolean;
 }
 
 export interface Rendered extends Owned {
@@ -54,8 +56,8 @@ export interface Leaving extends Owned {
   readonly kind: "leaving";
   readonly reason: UnwantedReason;
   readonly template: JsonObject | undefined;
-  /** It stays until a resource that uses it has finished being deleted. If not, it stays for just one reconcile. */
-  readonly awaitsUser: boolean;
+  /** It stays until a resource that uses it is gone, and this is what that one is doing. If undefined, it stays only briefly. */
+  readonly awaitsUser: "deleting" | "held" | undefined;
   /** Fields that must be set before it goes. */
   readonly edits?: JsonObject;
 }
@@ -88,7 +90,13 @@ export interface AuthoredCondition {
 /** A validation that does not pass. `name` is its place, such as `validations[0]`. */
 export type ValidationResult =
   | { readonly kind: "failed"; readonly fatal: boolean; readonly diagnostic: Diagnostic }
-  | { readonly kind: "waiting"; readonly fatal: boolean; readonly name: string; readonly wait: Waiting };
+  | {
+      readonly kind: "waiting";
+      readonly fatal: boolean;
+      readonly name: string;
+      readonly wait: Waiting;
+      readonly awaitsEarlier: boolean;
+    };
 
 /** A mistake that does not stop the step. */
 export interface Warning {
@@ -100,6 +108,8 @@ export interface Warning {
 export interface Undecided {
   readonly name: string;
   readonly awaited: string;
+  /** What it waits for may come only once an earlier step's resource has been created. */
+  readonly awaitsEarlier: boolean;
 }
 
 export type NodeState = "rendered" | "waiting" | "excluded";
@@ -121,6 +131,8 @@ export interface Evaluated {
   readonly status: JsonObject | undefined;
   readonly conditions: readonly AuthoredCondition[];
   readonly context: JsonObject;
+  /** A key was left out of the context, because it reads a composed resource that does not have the data yet. */
+  readonly contextAwaitsResource: boolean;
   /** Earlier steps' details are here too. */
   readonly connectionDetails: ReadonlyMap<string, Uint8Array>;
   /** What a connection detail that was left out waits for. */

@@ -18,6 +18,8 @@ export interface Snapshot {
     readonly awaitedDetail?: string;
     /** A Fatal validation of theirs that waits. This step then waits for it too. */
     readonly undecided?: Undecided;
+    /** They left a key out of the context, because one of their resources does not have its data yet. */
+    readonly contextAwaitsResource?: boolean;
     readonly resources: ReadonlyMap<string, EarlierResource>;
   };
   /** Finds objects that the graph does not manage. It may return too many: the engine applies labels again. */

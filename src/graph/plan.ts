@@ -41,6 +41,8 @@ export interface Circle {
   readonly members: readonly number[];
   /** The ids along one way round it, from the first back to the first. It is the same in any written order. */
   readonly ids: readonly string[];
+  /** The indexes of the nodes that have to be worked out again when a member's answer changes. */
+  readonly affected: readonly number[];
 }
 
 /** The indexes of the nodes that something reads, in any branch. */

@@ -107,6 +107,40 @@ describe.each(LINES)("on %s", (release) => {
     });
   });
 
+  test.each([
+    ["through the context", "context.address"],
+    ["directly", "runtime.observed.resources.first.status.address"],
+  ])("a Fatal rule that reads an earlier step's resource %s lets it be created, but not changed", (_, address) => {
+    const first = graph([{ id: "first", template: widget({ value: "new" }) }], {
+      context: { address: "${first.status.address}" },
+    });
+    const second = graph([renders], { validations: [{ expression: `\${${address} != ""}`, message: "refused" }] });
+    const steps = [first, second, graph([])];
+    expect(viewOf(pipeline(steps, { observed: {} })[2]).keys).toEqual(["first"]);
+    expect(viewOf(pipeline(steps)[2]).resources).toEqual({ first: { ...WIDGET, spec: { value: "one" } } });
+  });
+
+  test("what an earlier step holds only in case is not taken for that step's", () => {
+    const annotations = { "kro.fn.crossplane.io/protected": "true" };
+    const configMap = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "reader" } };
+    const second = graph([
+      { id: "db", key: "db-${context.absent}", template: widget() },
+      { id: "reader", includeWhen: ["${runtime.optional(db).hasValue()}"], template: configMap },
+      { id: "counter", template: { ...configMap, data: { n: "${string(size(runtime.desired.resources))}" } } },
+    ]);
+    const observed = { "db-a": widget({}, { name: "a", annotations }), reader: configMap };
+    const { keys, resources } = viewOf(pipeline([graph([]), second], { observed })[1]);
+    expect([keys, resources.counter.data]).toEqual([["counter", "db-a", "reader"], { n: "0" }]);
+  });
+
+  test("a policy whose key could be anything does not keep what a later step has excluded", () => {
+    const first = graph([{ id: "db", key: "${'orders'}", lifecycle: { deletePolicy: "hold" }, template: widget() }]);
+    const second = graph([{ id: "first", includeWhen: ["${false}"], template: widget() }]);
+    const guessing = graph([{ id: "keyed", key: "${context.absent}", includeWhen: ["${false}"], template: widget() }]);
+    expect(viewOf(pipeline([first, second])[1]).keys).toEqual(["orders"]);
+    expect(viewOf(pipeline([first, guessing])[1]).keys).toEqual(["first", "orders"]);
+  });
+
   test("a last, empty step makes the XR unready again after another function has forgotten that", () => {
     const [{ desired, context }] = pipeline([graph([waits])]);
     const erased = { ...desired, composite: { resource: desired.composite.resource } };

@@ -33,6 +33,11 @@ describe("a template whose kind is not served", () => {
     });
   });
 
+  test("does not wait if it has no items", () => {
+    const empty = { id: "out", forEach: [{ n: "${[]}" }], template: { ...GADGET, metadata: { name: "${n}" } } };
+    expect(view(graph([empty])).conditions).toEqual({ ResourcesRendered: "TRUE" });
+  });
+
   test("holds what is live under its key", () => {
     const { resources } = view(mistyped, { observed: { out: liveWidget({ size: 1 }) } });
     expect(resources.out).toEqual({ ...WIDGET, spec: { size: 1 } });

@@ -73,3 +73,12 @@ table(
     { says: 'the circle "blue" -> "green" -> "blue"', xrReady: false },
   ]),
 );
+
+test("settling many circles does not work out what they share again for each", () => {
+  const costly = { id: "big", def: { n: "${size(lists.range(300).map(a, lists.range(300).map(b, a + b)))}" } };
+  const pairs = Array.from({ length: 20 }, (_, at) => [
+    when(`a${at}`, `big.n > 0 && !${has(`b${at}`)}`),
+    when(`b${at}`, `big.n > 0 && !${has(`a${at}`)}`),
+  ]);
+  expect(play(scene([costly, ...pairs.flat()], {}, { live: { a0: old } })).fatal).toBe(false);
+});

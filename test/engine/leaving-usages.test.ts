@@ -1,5 +1,5 @@
 import { play, stepOf, WIDGET } from "../support/graphs";
-import { runStep } from "../support/pipeline";
+import { replica, runStep, viewOf } from "../support/pipeline";
 import { item, NEVER, saying, scene } from "./table";
 
 const ORDERED = { options: { orderedDeletion: true } };
@@ -66,10 +66,11 @@ describe("a resource that is excluded with its user", () => {
   });
 
   test("loses its Usage if the user's kind has been uninstalled, which is not asked for", () => {
-    const rest = { live: { net: {}, ...usage("db", "net", false) }, schemas: { "test.dev/v1/Widget": undefined } };
+    const by = { ...end("db"), kind: "Gone" };
+    const rest = { live: { net: {}, ...usage("db", "net", false, { by }) } };
     const { responses, response } = runStep(stepOf(scene([], ORDERED, rest)));
     const asked = responses.flatMap(({ requirements }) => Object.values<typeof WIDGET>(requirements.resources));
-    expect(asked.filter(({ kind }) => kind === "Widget")).toEqual([]);
+    expect(asked.filter(({ kind }) => kind === "Gone")).toEqual([]);
     expect(Object.keys(response.desired.resources)).toEqual(["net"]);
   });
 
@@ -97,9 +98,64 @@ describe("a resource that is excluded with its user", () => {
   });
 
   test("stays for a user that is marked as leaving, and not for one that a later step may have taken over", () => {
-    const live = { ...BOTH, ...usage("db", "net", false) };
+    const delayed = { ...usage("db", "net", false)["db-net-usage"], metadata: { annotations: LEAVING } };
+    const live = { ...BOTH, "db-net-usage": delayed };
     expect(sent([], ORDERED, { live })).toEqual(["net"]);
     const marked = { ...live, db: { metadata: { name: "db", annotations: LEAVING } } };
     expect(sent([], ORDERED, { live: marked })).toEqual(["replay false", "net"]);
+  });
+});
+
+test("a resource stays for as long as a policy holds its user", () => {
+  const nodes = [net(NEVER), db({ lifecycle: { deletePolicy: "hold" } })];
+  expect(sent(nodes, ORDERED, { live: { ...BOTH, ...usage("db", "net", false) } })).toEqual([
+    "db",
+    "replay false",
+    "net",
+  ]);
+});
+
+test("a Usage whose replay was off already stays one reconcile too, when both nodes are gone", () => {
+  const former = usage("db", "net", false)["db-net-usage"];
+  const first = play(scene([], ORDERED, { live: { ...BOTH, "db-net-usage": former } }));
+  expect(first.keys).toEqual(["db-net-usage", "net"]);
+  const { annotations } = first.resources["db-net-usage"].metadata;
+  expect(sent([], ORDERED, { live: { ...BOTH, "db-net-usage": { ...former, metadata: { annotations } } } })).toEqual([
+    "net",
+  ]);
+});
+
+describe.each([
+  ["2.3", 5],
+  ["2.1", 5],
+  ["1.16", 4],
+] as const)("on %s, looking for the user takes no rounds from refs", (release, deepest) => {
+  const depths = Array.from({ length: deepest + 1 }, (_, depth) => depth);
+  test.each(depths)("chained %i deep", (depth) => {
+    const refs = depths.slice(0, depth).map((at) => ({
+      id: `r${at}`,
+      ref: { selector: { matchLabels: { link: at === 0 ? "0" : `\${r${at - 1}[0].spec.text}` } } },
+    }));
+    const links = depths.map((at) => ({
+      metadata: { name: `l${at}`, labels: { link: `${at}` } },
+      spec: { text: `${at + 1}` },
+    }));
+    const excluded = net({ includeWhen: [depth === 0 ? "${false}" : `\${size(r${depth - 1}) == 0}`] });
+    const by = { apiVersion: "test.dev/v1", kind: "Plain", resourceRef: { name: "db" } };
+    const live = {
+      net: { metadata: { namespace: "" } },
+      "db-net-usage": { ...usage("db", "net", false, { by })["db-net-usage"], metadata: { namespace: "" } },
+    };
+    for (const exists of [true, false]) {
+      const cluster = [...links, ...(exists ? [{ kind: "Plain", metadata: { name: "db", namespace: "" } }] : [])];
+      const step = {
+        ...stepOf(scene([...refs, excluded], ORDERED, { live, cluster, xr: { metadata: { name: "app" } } })),
+        release,
+      };
+      const warm = replica({ schemaTtlMs: 60_000, inCluster: true });
+      for (let reconcile = 0; reconcile < 2; reconcile++) {
+        expect(viewOf(runStep(step, () => warm).response).keys).toEqual(exists ? ["db-net-usage", "net"] : ["net"]);
+      }
+    }
   });
 });

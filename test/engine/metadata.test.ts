@@ -66,6 +66,14 @@ table("a live resource that is left behind", [
     { says: "[kind-changed]" },
   ],
   [
+    "is not named if a patch takes its name from a secret",
+    scene([SECRET_REF, { id: "db" }], patching({ name: "${string(s.data.p)}" }), {
+      ...WITH_SECRET,
+      ...was({ kind: "Plain" }),
+    }),
+    { says: "Plain ***" },
+  ],
+  [
     "is none when only the version changes",
     scene([{ id: "db" }], {}, was({ apiVersion: "test.dev/v0" })),
     { hides: "orders" },

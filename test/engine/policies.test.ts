@@ -30,6 +30,33 @@ table("deletePolicy: hold", [
     scene([byName(HOLD)], {}, renamed({ cache: {} })),
     { keys: ["db-sales"] },
   ],
+  [
+    "does not hold what another node's key gives, though its own could be anything",
+    scene(
+      [
+        { id: "db", key: "${'a'}", ...HOLD },
+        { id: "other", key: "b", ...NEVER },
+        each("list", "[]", { key: "c-${n}" }),
+      ],
+      {},
+      { live: { b: {}, "c-x": item("x", 0) } },
+    ),
+    { keys: ["a"] },
+  ],
+  [
+    "sends the new values under both keys if they name one object",
+    scene(
+      [byName({ ...HOLD, metadata: { name: "fixed" } })],
+      {},
+      renamed({ "db-orders": { metadata: { name: "fixed" }, ...said("old") } }),
+    ),
+    {
+      resources: Object.fromEntries(
+        ["db-orders", "db-sales"].map((key) => [key, { metadata: { name: "fixed" }, ...said("new") }]),
+      ),
+      hides: "held",
+    },
+  ],
   ["is needed for that", scene([byName({})], {}, renamed({ "db-orders": {} })), { keys: ["db-sales"] }],
   [
     "holds when forEach is added",

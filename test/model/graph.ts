@@ -124,6 +124,9 @@ function randomGraph(random: Random, name: "a" | "b", earlier: Graph | undefined
     }
     const kind = pick(KINDS[name]);
     const collections = templatesOf(nodes).filter(({ forEach }) => forEach);
+    const key = chance(0.2) ? oftenSecret() : undefined;
+    // A secret is not followed through the context, and a protected resource is named by its key.
+    const policies = key && earlier?.context ? (["hold"] as const) : (["hold", "protect"] as const);
     return {
       type: "template",
       id,
@@ -131,10 +134,10 @@ function randomGraph(random: Random, name: "a" | "b", earlier: Graph | undefined
       kind,
       values: times(1, 2, (): Term => (chance(0.08) ? { is: "risky", of: oftenSecret() } : term())),
       forEach: chance(0.3) ? pick(["zones", "users", ...collections]) : undefined,
-      key: chance(0.2) ? oftenSecret() : undefined,
+      key,
       readyWhen: kind !== "ConfigMap" && chance(0.5),
       dependsOn: some(templatesOf(nodes), 0.2),
-      policy: chance(0.16) ? pick(["hold", "protect"] as const) : undefined,
+      policy: chance(0.16) ? pick(policies) : undefined,
     };
   }
 

@@ -190,6 +190,7 @@ function leftBy({ resources, ready, connectionDetails, context }: View, wants: E
     held: new Set([...held.map(([key]) => key), ...provisional]),
     provisional: new Set(provisional),
     frozen: wants.at(-1)?.frozen ?? false,
+    contextAwaitsResource: context?.[NOTE]?.contextAwaitsResource === true,
     exists: wants.length > 0,
     isDetailPending: wants.at(-1)?.isDetailPending ?? false,
   };

@@ -53,9 +53,9 @@ function resourceFaults(key: string, view: View, want: Expectation, { applied }:
   if (isUsage(key) && fate?.is !== "rendered") return [];
   if (!fate || fate.is === "released") return object ? [`${key} should not be desired`] : [];
   if (!object) return fate.is === "open" ? [] : [live ? `live ${key} was deleted` : `${key} was not created`];
-  // No schema is fetched for what is on its way out, so that may claim a default.
+  // A schema is not always fetched for what no node of this step owns, and then the hold may claim a default.
   const held =
-    fate.is === "open" && object.spec?.backup
+    !want.owners.has(key) && fate.is !== "rendered" && object.spec?.backup
       ? { ...object, spec: { ...object.spec, backup: live.spec.backup } }
       : object;
   const content =

@@ -131,9 +131,11 @@ export function reasonAbout({ world, knowsXrd, observed, connectionDetails, cont
     key in observed && (!node.readyWhen || observed[key].status?.ok === true);
 
   const isHealthy = (node: Template, key: string) =>
-    node.readyWhen || node.kind === "ConfigMap"
+    node.readyWhen
       ? isReady(node, key)
-      : observed[key]?.status?.conditions[0].status === "True";
+      : key in observed &&
+        !observed[key].metadata.deletionTimestamp &&
+        (node.kind === "ConfigMap" || observed[key].status?.conditions[0].status === "True");
 
   function keysThat(test: typeof isReady, node: Template): Value<string[]> {
     if (inclusion(node) === EXCLUDED) return EXCLUDED;

@@ -1,7 +1,7 @@
 // What one step must answer, by the documented rules alone. It shares no code with the product.
 import type { Message } from "../support/wire";
 import type { Applied } from "./cluster";
-import { readsOf, templatesOf, withAncestors, type Graph, type Template } from "./graph";
+import { readsOf, templatesOf, withAncestors, type Graph, type Template, type Term } from "./graph";
 import { numbered, objectOf } from "./input";
 import {
   all,
@@ -34,6 +34,8 @@ export interface Situation extends Facts {
     provisional: Set<string>;
     isDetailPending: boolean;
     frozen: boolean;
+    /** Its context key waits for one of its templates. */
+    contextAwaitsResource: boolean;
     exists: boolean;
   };
 }
@@ -85,6 +87,10 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
   });
   const fatalVerdicts = verdicts.filter((_, index) => graph.rules[index].severity === "Fatal");
   const frozen = earlier.frozen || fatalVerdicts.includes("UNKNOWN");
+  const readsContext = (term: Term): boolean => term.is === "context" || ("of" in term && readsContext(term.of));
+  const undecided = graph.rules.filter(({ severity }, index) => severity === "Fatal" && verdicts[index] === "UNKNOWN");
+  const needsEarlierCreated =
+    !earlier.frozen && earlier.contextAwaitsResource && undecided.every(({ of }) => readsContext(of));
   let mustFail = fatalVerdicts.includes("FALSE");
 
   /** The annotations that patches give to a resource. */
@@ -181,6 +187,14 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
     else if (Object.keys(observed).some((other) => other.endsWith(`-${key}-usage`))) fates.set(key, { is: "open" });
     else if (frozen && !fates.has(key) && !earlier.exists) fates.set(key, { is: "open" });
     else if (frozen && !fates.has(key) && !isUsage(key)) fates.set(key, { is: "held", ready: ANY_READINESS });
+    if (
+      frozen &&
+      earlier.exists &&
+      !owners.has(key) &&
+      fates.get(key)?.is === "held" &&
+      !observed[key].metadata.deletionTimestamp
+    )
+      waiting.add("");
   }
 
   for (const [key, object] of Object.entries<Message>(earlier.resources)) {
@@ -195,7 +209,7 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
       fates.set(key, { is: "open" });
       continue;
     }
-    const unlessFrozen = frozen ? UNSET : patchesOn(object.kind);
+    const unlessFrozen = frozen && (key in observed || !needsEarlierCreated) ? UNSET : patchesOn(object.kind);
     const annotations = earlier.held.has(key) ? {} : unlessFrozen;
     const ready = earlier.ready[key];
     if (isKnown(annotations)) fates.set(key, { is: "rendered", object: annotated(object, annotations), ready });
@@ -210,6 +224,18 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
     waiting.add("");
     if (SECRET_KEY in observed) fates.set(SECRET_KEY, { is: "held", ready: true });
   } else if (graph.writesSecret) fates.set(SECRET_KEY, { is: "rendered", object: secretOf(details), ready: true });
+
+  // A new key that names the object which a policy holds takes that object over.
+  for (const [key, { is }] of fates) {
+    const { kind, metadata } = observed[key] ?? {};
+    const isSameObject = ([other, fate]: [string, Fate]) =>
+      fate.is === "rendered" &&
+      !(other in observed) &&
+      fate.object.kind === kind &&
+      fate.object.metadata?.name === metadata.name;
+    const successor = is === "held by policy" ? [...fates].find(isSameObject) : undefined;
+    if (successor) fates.set(key, successor[1]);
+  }
 
   // What someone has deleted is sent only if it renders.
   for (const [key, { is }] of fates) {

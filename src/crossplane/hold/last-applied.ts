@@ -15,7 +15,7 @@ import { isSecret, itemFinder, ownershipOf, ownsInside, type Others } from "../.
 import { UNTYPED, type Shape } from "../../schema";
 
 /** The shape of a value. It is seldom needed, and may have to be fetched, so it is not looked up until then. */
-type LazyShape = () => Shape;
+type LazyShape = (isWorthFetching: boolean) => Shape;
 
 /** What is known of a value beside Crossplane's own record of it. */
 interface Surroundings {
@@ -75,8 +75,11 @@ function owned(value: Json, ours: JsonObject, around: Surroundings): Json {
   if (Object.keys(value).length === 0) return value;
   // `managedFields` shows nothing inside a value that is atomic, and nothing inside one that was applied empty and then
   // filled by the API server. Only the schema tells them apart. Without one, sending it whole at least loses nothing.
+  // Nearly every object has an atomic list, and a list is hardly ever filled that way, so none is worth fetching a schema for.
   const wasAppliedEmpty =
-    Object.hasOwn(ours, ".") || around.others().some(ownsInside) || isOwnedPieceByPiece(around.shape());
+    Object.hasOwn(ours, ".") ||
+    around.others().some(ownsInside) ||
+    isOwnedPieceByPiece(around.shape(!isJsonList(value)));
   if (!wasAppliedEmpty) return value;
   return isJsonList(value) ? [] : {};
 }
@@ -93,7 +96,7 @@ function ownedFields(object: JsonObject, ours: JsonObject, { others, shape }: Su
     const value = getOwn(object, key);
     // Kubernetes' own kinds do not store most zero values, though they record who set them.
     if (value === undefined) continue;
-    const around = { others: below(others, name), shape: (): Shape => shapeUnder(shape(), key) };
+    const around = { others: below(others, name), shape: (fetch: boolean): Shape => shapeUnder(shape(fetch), key) };
     setOwn(kept, key, owned(value, objectAt(ours, name) ?? {}, around));
   }
   return kept;
@@ -109,7 +112,7 @@ function ownedItems(list: readonly Json[], ours: JsonObject, { others, shape }: 
   for (const element of list) {
     const entry = find(element);
     if (entry === undefined) continue;
-    const around = { others: below(others, entry.name), shape: (): Shape => shape().element };
+    const around = { others: below(others, entry.name), shape: (fetch: boolean): Shape => shape(fetch).element };
     // An atomic item, such as an owner reference, is recorded by its key alone.
     kept.push(ownsInside(entry.fields) && isJsonObject(element) ? ownedFields(element, entry.fields, around) : element);
   }

@@ -1,4 +1,4 @@
-import { shapeInPlan, type Plan } from "../../graph";
+import { hasSchema, shapeInPlan, type Plan } from "../../graph";
 import type { JsonObject } from "../../json";
 import { kindOf } from "../../kube";
 import { hasBuiltInShape, shapeOfKind, UNTYPED, type Shape } from "../../schema";
@@ -18,8 +18,8 @@ export function shapeFinder(call: Call, plan: Plan, tracker: RequirementTracker)
     if (kind === undefined) return UNTYPED;
     const known = shapeInPlan(plan, kind);
     if (known) return known;
-    const asks = !hasBuiltInShape(kind) && (tracker.carriesSchemaOf(kind) || (mayAsk && hasRoundsToSpare));
-    const answer = asks ? tracker.schemaOf(kind) : undefined;
-    return shapeOfKind(kind, answer?.kind === "found" ? answer.schema : undefined, kind.kind);
+    // If the plan has the kind but no schema for it, asking again would not bring one.
+    const isLacking = !hasBuiltInShape(kind) && hasSchema(plan, kind);
+    return shapeOfKind(kind, isLacking ? tracker.schemaOfHeld(kind, mayAsk && hasRoundsToSpare) : undefined, kind.kind);
   };
 }

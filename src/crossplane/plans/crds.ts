@@ -1,10 +1,15 @@
 import { plural } from "pluralize";
 import { listAt, objectAt, textAt, valueAt, type JsonObject } from "../../json";
 import { groupOf, type Kind } from "../../kube";
+import type { ResourceSelector } from "../messages";
 
 /** The likely name of a kind's CRD. */
 export function crdNameOf({ apiVersion, kind }: Kind): string {
   return `${pluralOf(kind.toLowerCase())}.${groupOf(apiVersion)}`;
+}
+
+export function crdSelectorOf(kind: Kind): ResourceSelector {
+  return { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", match: { name: crdNameOf(kind) } };
 }
 
 /** A CRD exists a moment before it is established, and for good if its names clash. It may also list a version that is off. */

@@ -52,13 +52,13 @@ function decideAfresh(call: Call, cache: PlanCache, limits: Limits, budget: numb
   const planning = new Planning(call, tracker, limits);
   // Crossplane 1.14 calls only once, so there the graph must run without schemas. A cached plan proves a later release.
   if (!planning.isComplete && (stale !== undefined || !tracker.mayBeOnlyCall)) {
-    const untyped = planning.hasRefs ? planning.compile(cache) : undefined;
+    const untyped = planning.mayFetchObjects ? planning.compile(cache) : undefined;
     if (untyped?.kind === "compiled") {
       // Asking for an object of a kind that is not served fails the reconcile. If there are rounds to spare, find out first.
       if (untyped.plan.refDepth < DEEP_CHAIN) tracker.avoidKindsInDoubt();
       prefetchRefs(untyped.plan, snapshotOf(call, tracker));
     }
-    tracker.repeatSchemasOfLiveKinds();
+    tracker.repeatSchemasOfHeld();
     return { ...base, kind: "fetching" };
   }
   const compiled = planning.compile(cache);
@@ -85,12 +85,12 @@ export function snapshotOf({ request, composite, live, context }: Call, tracker:
     });
   }
   const { resource, connectionDetails = new Map() } = request.desired.composite ?? {};
-  const { awaitedDetail, undecided } = context;
+  const { awaitedDetail, undecided, contextAwaitsResource } = context;
   return {
     composite,
     context: context.visible,
     live,
-    earlier: { composite: resource, connectionDetails, awaitedDetail, undecided, resources },
+    earlier: { composite: resource, connectionDetails, awaitedDetail, undecided, contextAwaitsResource, resources },
     find: (query) => tracker.find(query),
     isUnserved: (kind) => tracker.isUnserved(kind),
   };

@@ -1,5 +1,5 @@
 import { compileGraph, kindsWithSchemas, readGraph, type Compiled, type Graph, type Limits } from "../../graph";
-import { listAt, objectAt, type JsonObject } from "../../json";
+import { listAt, objectAt, valueAt, type JsonObject } from "../../json";
 import { kindKey, type Kind } from "../../kube";
 import type { Call } from "../call";
 import type { PlanCache } from "./cache";
@@ -26,8 +26,11 @@ export class Planning {
     return ![...this.answers.values()].some(({ kind }) => kind === "asked");
   }
 
-  get hasRefs(): boolean {
-    return listAt(this.graph.written, "resources").some((node) => objectAt(node, "externalRef"));
+  /** Refs fetch objects, and so does `orderedDeletion`, to see whether a Usage's user is gone. */
+  get mayFetchObjects(): boolean {
+    const { written } = this.graph;
+    const hasRefs = listAt(written, "resources").some((node) => objectAt(node, "externalRef"));
+    return hasRefs || valueAt(written, "options", "orderedDeletion") === true;
   }
 
   /** Compiles the graph. The plan is cached only if it has every schema that this Crossplane can supply, since a missing one may be there next time. */

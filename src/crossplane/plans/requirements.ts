@@ -4,12 +4,14 @@ import { distinctKinds, isBuiltInGroup, kindKey, kindOf, namespaceOf, type Kind 
 import { schemaFromCrd } from "../../schema";
 import type { Call } from "../call";
 import type { Requirements, ResourceSelector, SchemaSelector } from "../messages";
-import { crdNameOf, serves } from "./crds";
+import { crdNameOf, crdSelectorOf, serves } from "./crds";
 
 /** What our requirements' keys start with. The Composition may add requirements of its own. */
 const CRD = "crd:";
 const SCHEMA = "schema:";
 const REF = "ref:";
+/** The schema of a held resource. Unlike the graph's own schemas, it is no reason to compile again. */
+const HELD = "held:";
 
 export type SchemaAnswer =
   | { readonly kind: "found"; readonly schema: JsonObject }
@@ -36,12 +38,12 @@ export class RequirementTracker {
   constructor(private readonly call: Call) {
     const { extraResources, requiredResources, requiredSchemas } = call.request;
     const keys = [...extraResources.keys(), ...requiredResources.keys(), ...requiredSchemas.keys()];
-    this.answered = keys.filter((key) => [CRD, SCHEMA, REF].some((prefix) => key.startsWith(prefix)));
+    this.answered = keys.filter((key) => [CRD, SCHEMA, REF, HELD].some((prefix) => key.startsWith(prefix)));
   }
 
   /** Some replica asked for schemas earlier in this loop. */
   get carriesSchemas(): boolean {
-    return this.answered.some((key) => !key.startsWith(REF));
+    return this.answered.some((key) => key.startsWith(CRD) || key.startsWith(SCHEMA));
   }
 
   /** This may be Crossplane 1.14, which applies the first response whatever it asks for. */
@@ -71,15 +73,24 @@ export class RequirementTracker {
     return answer;
   }
 
-  /** Whether the request holds an answer about this kind's schema. */
-  carriesSchemaOf(kind: Kind): boolean {
-    return this.answered.includes(SCHEMA + kindKey(kind)) || this.answered.includes(CRD + crdNameOf(kind));
+  /**
+   * The schema of a kind that the plan lacks. It is asked for only with `mayAsk`, or if it was before. It takes one round at
+   * most, so a custom kind is looked for only as a CRD.
+   */
+  schemaOfHeld(kind: Kind, mayAsk: boolean): JsonObject | undefined {
+    const key = HELD + kindKey(kind);
+    if (!mayAsk && !this.answered.includes(key)) return undefined;
+    if (!isBuiltInGroup(kind.apiVersion)) {
+      const [crd] = this.ask(key, crdSelectorOf(kind), false) ?? [];
+      return crd && schemaFromCrd(crd, kind);
+    }
+    return this.call.request.answersSchemas ? this.askForPublished(key, kind) : undefined;
   }
 
-  /** Holding a resource may have asked for a schema that the graph does not need. Dropping it in mid-loop would waste rounds. */
-  repeatSchemasOfLiveKinds(): void {
-    if (!this.carriesSchemas) return;
-    for (const kind of this.liveKinds()) if (this.carriesSchemaOf(kind)) this.schemaOf(kind);
+  /** Dropping these while the graph's own schemas are fetched would cost a round afterwards. */
+  repeatSchemasOfHeld(): void {
+    if (!this.answered.some((key) => key.startsWith(HELD))) return;
+    for (const kind of this.liveKinds()) this.schemaOfHeld(kind, false);
   }
 
   /**
@@ -88,7 +99,12 @@ export class RequirementTracker {
    */
   isUnserved(kind: Kind): boolean {
     if (!this.canTellUnserved || this.schemaAnswers.get(kindKey(kind))?.kind !== "absent") return false;
-    return !this.liveKinds().some((live) => kindKey(live) === kindKey(kind));
+    return !this.isKnownServed(kind);
+  }
+
+  private isKnownServed(kind: Kind): boolean {
+    const key = kindKey(kind);
+    return this.schemaAnswers.get(key)?.kind === "found" || this.liveKinds().some((live) => kindKey(live) === key);
   }
 
   /** From now on, `find` makes no new request for a kind whose schema is still on its way. */
@@ -111,16 +127,14 @@ export class RequirementTracker {
   private askForSchema(kind: Kind): SchemaAnswer {
     const { answersSchemas, requiredSchemas } = this.call.request;
     const isBuiltIn = isBuiltInGroup(kind.apiVersion);
-    const crds = isBuiltIn ? [] : this.crdOf(kind);
+    const crds = isBuiltIn ? [] : this.ask(CRD + crdNameOf(kind), crdSelectorOf(kind), false);
     if (crds === undefined) return { kind: "asked" };
     const crd = this.canTellUnserved ? crds.find((crd) => serves(crd, kind)) : crds[0];
     const fromCrd = crd && schemaFromCrd(crd, kind);
     if (fromCrd) return { kind: "found", schema: fromCrd };
     if (!answersSchemas) return { kind: "absent", lasting: isBuiltIn };
     const key = SCHEMA + kindKey(kind);
-    this.schemas.set(key, kind);
-    this.unanswered ||= !requiredSchemas.has(key);
-    const schema = requiredSchemas.get(key);
+    const schema = this.askForPublished(key, kind);
     if (schema) return { kind: "found", schema };
     return requiredSchemas.has(key) ? { kind: "absent", lasting: false } : { kind: "asked" };
   }
@@ -131,16 +145,19 @@ export class RequirementTracker {
     if (this.isUnserved(query)) {
       return { kind: "unfetched", why: "is of a kind that the API server does not serve", isLasting: true };
     }
-    if (query.mayBeUninstalled && !isBuiltInGroup(apiVersion)) {
-      const crds = this.crdOf(query);
-      if (crds === undefined) return this.notFetchedYet();
-      if (!crds.some((crd) => serves(crd, query))) return { kind: "found", objects: [] };
-    }
     // Crossplane never fills in the XR's namespace. For a selector, none means all.
     const namespace = given ?? ("name" in match ? namespaceOf(composite) || undefined : undefined);
     const by = "name" in match ? match.name : Object.fromEntries(match.labels);
     // Crossplane may prefetch the answer to an older selector, so the key follows the selector. A name may be secret.
     const key = `${REF}${kind}:${digestOf([apiVersion, namespace ?? "", by]).slice(0, 22)}`;
+    const crdKey = `${key}:crd`;
+    const needsProof = query.mayBeUninstalled && !isBuiltInGroup(apiVersion) && !this.isKnownServed(query);
+    // Once a call of this loop has asked for the CRD, the others go on asking, or the loop would take a round more.
+    if (this.answered.includes(crdKey) || (needsProof && !this.answered.includes(key))) {
+      const crds = this.ask(crdKey, crdSelectorOf(query), false);
+      if (needsProof && crds === undefined) return this.notFetchedYet();
+      if (needsProof && !crds?.some((crd) => serves(crd, query))) return { kind: "found", objects: [] };
+    }
     const isInDoubt = this.avoidsKindsInDoubt && this.schemaAnswers.get(kindKey(query))?.kind === "asked";
     if (isInDoubt && !this.answered.includes(key)) return this.notFetchedYet();
     const objects = this.ask(key, { apiVersion, kind, match, namespace }, service === "v1");
@@ -165,13 +182,11 @@ export class RequirementTracker {
     return { kind: "unfetched", why, isLasting };
   }
 
-  private crdOf(kind: Kind): readonly JsonObject[] | undefined {
-    const name = crdNameOf(kind);
-    return this.ask(
-      CRD + name,
-      { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", match: { name } },
-      false,
-    );
+  private askForPublished(key: string, kind: Kind): JsonObject | undefined {
+    const { requiredSchemas } = this.call.request;
+    this.schemas.set(key, kind);
+    this.unanswered ||= !requiredSchemas.has(key);
+    return requiredSchemas.get(key);
   }
 
   /**

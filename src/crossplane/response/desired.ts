@@ -71,7 +71,7 @@ export function desiredState(call: Call, evaluation: Evaluated, isWaiting: boole
     let resource: JsonObject;
     if (disposition.kind === "held") {
       // What is about to be deleted, or replaced by a later step, is not worth a round of fetching.
-      const shape = (): Shape => shapeOf(object ?? {}, outcome.kind !== "leaving");
+      const shape = (fetch: boolean): Shape => shapeOf(object ?? {}, fetch && outcome.kind !== "leaving");
       resource = lastApplied(object ?? {}, disposition.template, managersOnce(), shape);
       if (disposition.edits) resource = merged(resource, disposition.edits);
     } else {

@@ -101,7 +101,7 @@ function evaluatedResponse(call: Call, tracker: RequirementTracker, plan: Plan, 
   let ttlSeconds = TTL_SECONDS;
   for (const [key, outcome] of evaluation.outcomes) {
     if (outcome.secretKey) masked.push(key);
-    if (outcome.kind === "leaving" && outcome.awaitsUser) ttlSeconds = TTL_SECONDS_WHILE_DELETING;
+    if (outcome.kind === "leaving" && outcome.awaitsUser === "deleting") ttlSeconds = TTL_SECONDS_WHILE_DELETING;
   }
   const held = heldKeys(call, evaluation);
   const note = {
@@ -112,6 +112,7 @@ function evaluatedResponse(call: Call, tracker: RequirementTracker, plan: Plan, 
     masked: masked.sort(),
     secretFields: evaluation.secretFields,
     awaitedDetail: evaluation.awaitedDetail,
+    contextAwaitsResource: context.contextAwaitsResource || evaluation.contextAwaitsResource,
   };
   return {
     tag: request.tag,
@@ -139,17 +140,14 @@ function heldKeys({ live, context }: Call, { outcomes }: Evaluated): string[] {
   return held.sort();
 }
 
-/** The held keys that no node stands for. A step cannot see later ones, so they may well be a later step's. */
 function provisionalAmong(held: readonly string[], { context }: Call, { outcomes }: Evaluated): string[] {
   const passedOn = new Set(context.provisional);
-  return held.filter((key) => {
-    const { kind, id } = outcomes.get(key) ?? {};
-    if (kind === "rendered") return passedOn.has(key);
-    return id === undefined && (kind === "leaving" || kind === "held-by-policy");
-  });
+  return held.filter((key) =>
+    outcomes.get(key)?.kind === "rendered" ? passedOn.has(key) : outcomes.get(key)?.provisional,
+  );
 }
 
 function undecidedForLaterSteps({ context }: Call, { validationResults }: Evaluated): Undecided | undefined {
   const own = undecidedValidationIn(validationResults);
-  return context.undecided ?? (own && { ...own, name: `${own.name} of an earlier step` });
+  return own && { ...own, name: context.undecided?.name ?? `${own.name} of an earlier step` };
 }

@@ -5,21 +5,23 @@ import { settleCircles } from "../nodes/circles";
 import { exclusionAmong } from "../nodes/dependencies";
 import { observeLive } from "../nodes/observed";
 import { NodeResolver, type Host } from "../nodes/resolver";
-import type { Evaluation, ValidationResult } from "../outcome";
+import type { Evaluation, Undecided, ValidationResult } from "../outcome";
 import { conditionsOf } from "../outputs/conditions";
 import { contextOf } from "../outputs/context";
 import { statusOf } from "../outputs/status";
 import {
   fatalFailureIn,
   inheritedResults,
-  undecidedIn,
+  undecidedValidationIn,
   validateInputs,
   validateResources,
+  waitFor,
 } from "../outputs/validations";
 import { makeEarlierWait, passOnEarlier } from "../resources/earlier";
-import { delayLeavingUsages } from "../resources/leaving-usages";
+import { delayLeavingUsages, prefetchUsers } from "../resources/leaving-usages";
 import type { Outcomes } from "../resources/outcomes";
 import { applyPatch, type PatchPolicy } from "../resources/patches";
+import { shareRenamedObjects } from "../resources/renamed";
 import { warningsOfStranded } from "../resources/stranded";
 import type { Snapshot } from "../snapshot";
 import { Failed, Waiting } from "../unresolved";
@@ -48,6 +50,7 @@ export function prefetchRefs(plan: Plan, snapshot: Snapshot): void {
   withinBudget(new NodeResolver(plan, snapshot, CLUSTER, new Budget(PREFETCH_BUDGET)), (resolver) => {
     settleCircles(resolver);
     for (const node of plan.order) if (node.kind === "ref") resolver.refObjects.of(node);
+    prefetchUsers(resolver);
   });
 }
 
@@ -55,29 +58,33 @@ function runPhases(resolver: NodeResolver): Evaluation {
   settleCircles(resolver);
   const mistake = resolveInputs(resolver);
   const results = [...inheritedResults(resolver), ...validateInputs(resolver)];
-  const undecided = undecidedIn(results);
+  const undecided = undecidedValidationIn(results);
   // A validation may be there to guard against the mistake, so one that is undecided or has failed is reported first.
   let composed = mistake && !undecided ? mistake : compose(resolver, undecided);
   if (!(composed instanceof Failed)) results.push(...validateResources(resolver, composed.outcomes));
   const failure = fatalFailureIn(results);
   if (failure) return failure;
   // A validation with a target is found to be undecided only once its resources have rendered. They must wait after all.
-  if (!undecided && undecidedIn(results)) composed = compose(resolver, undecidedIn(results));
+  const finallyUndecided = undecidedValidationIn(results);
+  if (finallyUndecided?.awaitsEarlier !== undecided?.awaitsEarlier) composed = compose(resolver, finallyUndecided);
   return composed instanceof Failed ? failureOf(composed) : withOutputs(resolver, composed, results);
 }
 
-function compose(resolver: NodeResolver, undecided: Waiting | undefined): Composed | Failed {
-  const composed = composeOwnResources(resolver, undecided);
+function compose(resolver: NodeResolver, undecided: Undecided | undefined): Composed | Failed {
+  const wait = undecided && waitFor(undecided);
+  const composed = composeOwnResources(resolver, wait);
   if (composed instanceof Failed) return composed;
   delayLeavingUsages(resolver, composed.outcomes);
   passOnEarlier(resolver.snapshot, composed.outcomes);
-  if (undecided) makeEarlierWait(resolver.snapshot, composed.outcomes, undecided);
+  if (wait) makeEarlierWait(resolver.snapshot, composed.outcomes, wait, { mayCreate: undecided.awaitsEarlier });
   for (const patch of resolver.plan.patches) {
     if (exclusionAmong(resolver, patch.dependencies)) continue;
     const failure = applyPatch(resolver, composed.outcomes, patch, policyFor(patch, composed.outcomes));
     if (failure) return failure;
   }
-  return finishResources(resolver, composed);
+  const finished = finishResources(resolver, composed);
+  if (!(finished instanceof Failed)) shareRenamedObjects(resolver.snapshot, finished.outcomes);
+  return finished;
 }
 
 /** A target's resource may simply not be there yet. A resource whose patch waits must not be applied without it. */
@@ -99,5 +106,5 @@ function withOutputs(resolver: NodeResolver, composed: Composed, results: readon
   const context = contextOf(resolver);
   if (context instanceof Failed) return failureOf(context);
   resolver.warnings.push(...warningsOfStranded(resolver, composed.outcomes));
-  return evaluatedOf(resolver, composed, results, { status, conditions, context });
+  return evaluatedOf(resolver, composed, results, { status, conditions, ...context });
 }

@@ -26,7 +26,7 @@ import {
 const FILES: Host = { observeTemplate: observeRendered, hasReadiness: false };
 
 /** These have nowhere to go, so they are not evaluated. A fault in one must not stop a graph written for a cluster. */
-const NO_OUTPUTS = { status: undefined, conditions: [], context: {} };
+const NO_OUTPUTS = { status: undefined, conditions: [], context: {}, contextAwaitsResource: false };
 
 /** Gives the outcome of every resource, or the reasons why there can be none. The files are the snapshot's `earlier`. */
 export function evaluateOverFiles(plan: Plan, snapshot: Snapshot, budget: number): Evaluation {

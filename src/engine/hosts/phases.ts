@@ -82,7 +82,7 @@ export function evaluatedOf(
   resolver: NodeResolver,
   { outcomes, connection }: Composed,
   validationResults: readonly ValidationResult[],
-  outputs: Pick<Evaluated, "status" | "conditions" | "context">,
+  outputs: Pick<Evaluated, "status" | "conditions" | "context" | "contextAwaitsResource">,
 ): Evaluated {
   return {
     kind: "evaluated",

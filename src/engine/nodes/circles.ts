@@ -11,18 +11,25 @@ type Member = TemplateNode | RefNode;
 export function settleCircles(resolver: NodeResolver): void {
   const { circles } = resolver.plan;
   const membersOf = (circle: Circle): Member[] => circle.members.map((index) => resolver.node(index) as Member);
-  for (const circle of circles) answer(resolver, membersOf(circle), () => waitFor(circle));
+  for (const circle of circles) answer(resolver, circle, membersOf(circle), () => waitFor(circle));
   for (const circle of circles) {
-    const open = answerWhatIsCertain(resolver, membersOf(circle));
-    if (open.length > 0 && !isStableAsLive(resolver, open)) answer(resolver, open, () => waitFor(circle));
+    const open = answerWhatIsCertain(resolver, circle, membersOf(circle));
+    if (open.length > 0 && !isStableAsLive(resolver, circle, open)) {
+      answer(resolver, circle, open, () => waitFor(circle));
+    }
   }
 }
 
 /** Works out all the answers before it gives any. */
-function answer(resolver: NodeResolver, members: readonly Member[], find: (member: Member) => Result): Result[] {
+function answer(
+  resolver: NodeResolver,
+  circle: Circle,
+  members: readonly Member[],
+  find: (member: Member) => Result,
+): Result[] {
   const answers = members.map(find);
   members.forEach(({ index }, at) => resolver.answersInCircles.set(index, answers[at] as Result));
-  resolver.forgetAnswers();
+  resolver.forgetAnswers(circle.affected);
   return answers;
 }
 
@@ -32,13 +39,13 @@ function waitFor({ ids }: Circle): Waiting {
 }
 
 /** Answers for the members whose answer is the same whatever the others turn out to be. Returns those that are left. */
-function answerWhatIsCertain(resolver: NodeResolver, members: readonly Member[]): readonly Member[] {
+function answerWhatIsCertain(resolver: NodeResolver, circle: Circle, members: readonly Member[]): readonly Member[] {
   let open = members;
   for (;;) {
     const certain = new Map(open.map((member) => [member, certainAnswer(resolver, member)]));
     const decided = open.filter((member) => certain.get(member) !== undefined);
     if (decided.length === 0) return open;
-    answer(resolver, decided, (member) => certain.get(member) as Result);
+    answer(resolver, circle, decided, (member) => certain.get(member) as Result);
     open = open.filter((member) => certain.get(member) === undefined);
   }
 }
@@ -53,9 +60,9 @@ function certainAnswer(resolver: NodeResolver, member: Member): Result | undefin
 }
 
 /** Supposes that each member stays as it is now, and tells whether they all then do. If so, the answers stand. */
-function isStableAsLive(resolver: NodeResolver, members: readonly Member[]): boolean {
-  const supposed = answer(resolver, members, (member) => fromLive(resolver, member));
-  const resulting = answer(resolver, members, (member) => fromObserved(resolver, member));
+function isStableAsLive(resolver: NodeResolver, circle: Circle, members: readonly Member[]): boolean {
+  const supposed = answer(resolver, circle, members, (member) => fromLive(resolver, member));
+  const resulting = answer(resolver, circle, members, (member) => fromObserved(resolver, member));
   return supposed.every((before, at) => {
     const after = resulting[at];
     const areKnown = before instanceof Optional && after instanceof Optional;

@@ -47,6 +47,10 @@ export class Memo<Subject extends Node, Answer extends NonNullable<unknown>> {
     }
   }
 
+  forgetAt(indexes: readonly number[]): void {
+    for (const index of indexes) this.answers[index] = undefined;
+  }
+
   forget(): void {
     this.answers = [];
   }

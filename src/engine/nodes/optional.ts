@@ -4,6 +4,7 @@ import type { JsonObject } from "../../json";
 import { groupKindOf } from "../../kube";
 import { readValue } from "../../schema";
 import { COST } from "../costs";
+import { isTakenEarlier } from "../snapshot";
 import { Excluded, isUnfetched, isUnresolved, Waiting } from "../unresolved";
 import { unlessReentered } from "./memo";
 import type { NodeResolver } from "./resolver";
@@ -48,7 +49,8 @@ function ownKeys(resolver: NodeResolver, node: TemplateNode): string[] | undefin
 
 /** Whether some live resource of the node's kind is not known to belong to another node or to an earlier step. */
 export function findMayBeLive(resolver: NodeResolver, node: TemplateNode): boolean {
-  const { live, earlier } = resolver.snapshot;
+  const { snapshot } = resolver;
+  const { live } = snapshot;
   const kind = groupKindOf(node.type);
   resolver.budget.spend(COST.scannedResource * (live.size + resolver.plan.nodes.length));
   const taken = new Set(
@@ -58,6 +60,6 @@ export function findMayBeLive(resolver: NodeResolver, node: TemplateNode): boole
     }),
   );
   return [...live].some(
-    ([key, { resource }]) => groupKindOf(resource) === kind && !taken.has(key) && !earlier.resources.has(key),
+    ([key, { resource }]) => groupKindOf(resource) === kind && !taken.has(key) && !isTakenEarlier(snapshot, key),
   );
 }

@@ -12,6 +12,7 @@ import type {
   VariableRef,
 } from "../../graph";
 import type { JsonObject } from "../../json";
+import { COST } from "../costs";
 import type { Environment } from "../expressions/frame";
 import type { Warning } from "../outcome";
 import { findHasSecretKey, findHasSecretName } from "../secrets/origins";
@@ -95,8 +96,12 @@ export class NodeResolver implements Environment {
     return readVariable(this, variable);
   }
 
-  forgetAnswers(): void {
-    for (const field of Object.values(this)) if (field instanceof Memo) field.forget();
+  /** Forgets what has been worked out about the nodes with these indexes. */
+  forgetAnswers(indexes: readonly number[]): void {
+    this.budget.spend(COST.memoEntry * indexes.length);
+    for (const field of Object.values(this)) if (field instanceof Memo) field.forgetAt(indexes);
+    // This answer rests on the keys of other nodes, which it does not depend on.
+    this.mayBeLive.forget();
   }
 
   get readBack(): ReadBack {

@@ -65,7 +65,12 @@ function findGlobal(resolver: NodeResolver, kind: Global): Value | undefined {
     case "observed":
       return stateOf(resolver, composite, live);
     case "desired":
-      return stateOf(resolver, earlier.composite, earlier.resources);
+      // What an earlier step holds only provisionally is not something that it wants.
+      return stateOf(
+        resolver,
+        earlier.composite,
+        new Map([...earlier.resources].filter(([, { provisional }]) => !provisional)),
+      );
   }
 }
 

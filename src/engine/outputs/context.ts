@@ -1,17 +1,27 @@
-import { setOwn, type JsonDraft, type JsonObject } from "../../json";
+import { throughDefs, type Dependencies } from "../../graph";
+import { setOwn, type JsonDraft } from "../../json";
 import { RunFrame } from "../expressions/frame";
 import { renderValue } from "../expressions/render-value";
 import { checkDependencies } from "../nodes/dependencies";
 import type { NodeResolver } from "../nodes/resolver";
-import { Failed, isUnresolved } from "../unresolved";
+import type { Evaluated } from "../outcome";
+import { Failed, isUnresolved, Waiting } from "../unresolved";
 
 /** The keys that the graph writes to the pipeline's context. A key whose value waits is left out. */
-export function contextOf(resolver: NodeResolver): JsonObject | Failed {
+export function contextOf(resolver: NodeResolver): Pick<Evaluated, "context" | "contextAwaitsResource"> | Failed {
   const context: JsonDraft = {};
+  let contextAwaitsResource = false;
   for (const [key, template] of resolver.plan.context) {
     const value = checkDependencies(resolver, template.dependencies) ?? renderValue(template, new RunFrame(resolver));
     if (value instanceof Failed) return value;
     if (value !== undefined && !isUnresolved(value)) setOwn(context, key, value);
+    if (value instanceof Waiting) contextAwaitsResource ||= readsTemplate(resolver, template.dependencies);
   }
-  return context;
+  return { context, contextAwaitsResource };
+}
+
+function readsTemplate(resolver: NodeResolver, dependencies: Dependencies): boolean {
+  return throughDefs(resolver.plan, dependencies, resolver.budget).some(
+    (index) => resolver.node(index).kind === "template",
+  );
 }

@@ -1,8 +1,18 @@
 import { embedText } from "../../cel";
-import { excerpt, MASK, pathText, type Diagnostic, type TextPart, type Validation } from "../../graph";
+import {
+  excerpt,
+  MASK,
+  pathText,
+  throughDefs,
+  type Diagnostic,
+  type Expression,
+  type TextPart,
+  type Validation,
+} from "../../graph";
 import { COST } from "../costs";
 import { RunFrame, type Local } from "../expressions/frame";
 import { checkDependencies, exclusionAmong } from "../nodes/dependencies";
+import { withExpressionsOfDefs } from "../nodes/def-expressions";
 import type { NodeResolver } from "../nodes/resolver";
 import type { EvaluationFailed, Undecided, ValidationResult } from "../outcome";
 import type { Outcomes } from "../resources/outcomes";
@@ -24,12 +34,13 @@ export function validateResources(resolver: NodeResolver, outcomes: Outcomes): V
     const { target, test } = validation;
     if (!target || exclusionAmong(resolver, [...target.dependencies, ...test.dependencies])) return [];
     const matcher = matcherOf(resolver, target);
-    if (matcher instanceof Failed) return [resultOf(validation, matcher)];
+    if (matcher instanceof Failed) return [resultOf(resolver, validation, matcher)];
     resolver.budget.spend(COST.scannedResource * outcomes.byKey.size);
     return outcomes.rendered().flatMap(([key, rendered]) => {
       const match = matcher.matches(key, rendered);
       if (match === false || match instanceof Excluded) return [];
-      const result = match === true ? validate(resolver, validation, [selfOf(rendered)]) : resultOf(validation, match);
+      const result =
+        match === true ? validate(resolver, validation, [selfOf(rendered)]) : resultOf(resolver, validation, match);
       if (result?.kind !== "failed") return result ?? [];
       return { ...result, diagnostic: concerning(result.diagnostic, key, rendered) };
     });
@@ -45,21 +56,23 @@ export function fatalFailureIn(results: readonly ValidationResult[]): Evaluation
 
 /** The first Fatal validation that cannot be decided. While there is one, nothing may change. */
 export function undecidedValidationIn(results: readonly ValidationResult[]): Undecided | undefined {
-  const result = results.find(({ kind, fatal }) => kind === "waiting" && fatal);
-  return result?.kind === "waiting" ? { name: result.name, awaited: result.wait.awaited } : undefined;
+  const waiting = results.flatMap((result) => (result.kind === "waiting" && result.fatal ? result : []));
+  const [first] = waiting;
+  const awaitsEarlier = waiting.every((result) => result.awaitsEarlier);
+  return first && { name: first.name, awaited: first.wait.awaited, awaitsEarlier };
 }
 
 /** What resources wait for while a Fatal validation is undecided. */
-export function undecidedIn(results: readonly ValidationResult[]): Waiting | undefined {
-  const undecided = undecidedValidationIn(results);
-  return undecided && new Waiting(`${undecided.awaited} (for ${undecided.name})`);
+export function waitFor({ awaited, name }: Undecided): Waiting {
+  return new Waiting(`${awaited} (for ${name})`);
 }
 
 /** An earlier step's undecided validation counts as one of this step's. */
 export function inheritedResults({ snapshot }: NodeResolver): ValidationResult[] {
   const { undecided } = snapshot.earlier;
   if (undecided === undefined) return [];
-  return [{ kind: "waiting", fatal: true, name: undecided.name, wait: new Waiting(undecided.awaited) }];
+  const { name, awaited, awaitsEarlier } = undecided;
+  return [{ kind: "waiting", fatal: true, name, wait: new Waiting(awaited), awaitsEarlier }];
 }
 
 function validate(
@@ -72,7 +85,7 @@ function validate(
   if (passes === true || passes instanceof Excluded) return undefined;
   resolver.budget.spend(COST.failedValidation + COST.messagePart * validation.message.length);
   const unset = passes instanceof Waiting ? unsetField(passes) : undefined;
-  if (passes !== false && unset === undefined) return resultOf(validation, passes);
+  if (passes !== false && unset === undefined) return resultOf(resolver, validation, passes);
   const text = validation.message.map((part) => messagePart(part, new RunFrame(resolver, locals))).join("");
   resolver.budget.spendOnOutput(text.length);
   const message = text.length > MAX_MESSAGE ? `${text.slice(0, MAX_MESSAGE).toWellFormed()}...` : text;
@@ -89,10 +102,29 @@ function unsetField(wait: Waiting): string | undefined {
   return detail.absentFrom === undefined ? undefined : awaited;
 }
 
-function resultOf({ fatal, place }: Validation, unresolved: Waiting | Failed): ValidationResult {
+function resultOf(
+  resolver: NodeResolver,
+  { fatal, place, test }: Validation,
+  unresolved: Waiting | Failed,
+): ValidationResult {
   // An error in a validation is a mistake in the graph, whatever the validation's severity.
   if (unresolved instanceof Failed) return { kind: "failed", fatal: true, diagnostic: unresolved.diagnostic };
-  return { kind: "waiting", fatal, name: pathText(place.path), wait: unresolved };
+  return {
+    kind: "waiting",
+    fatal,
+    name: pathText(place.path),
+    wait: unresolved,
+    awaitsEarlier: fatal && mayAwaitEarlier(resolver, test),
+  };
+}
+
+/** Whether an expression that waits reads no ref, and does read what comes from earlier steps' live resources. */
+function mayAwaitEarlier(resolver: NodeResolver, test: Expression): boolean {
+  const { plan, snapshot, budget } = resolver;
+  if (snapshot.earlier.resources.size === 0 || throughDefs(plan, test.dependencies, budget).length > 0) return false;
+  return [...withExpressionsOfDefs(resolver, [test])].some(({ reads }) =>
+    reads.some(({ kind }) => kind === "observed" || (kind === "context" && snapshot.earlier.contextAwaitsResource)),
+  );
 }
 
 /** A part of the message that cannot be evaluated is shown as it was written, since the validation has failed anyway. */

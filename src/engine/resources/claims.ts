@@ -1,6 +1,6 @@
 // Whose is a live resource that no template rendered? Its key is all there is to go by, and the answer decides whether it
 // is held or deleted. Each claim below names some keys for a template, and the first claim to name a key wins it.
-import type { TemplateNode } from "../../graph";
+import type { TemplateNode, TextPart } from "../../graph";
 import type { JsonObject } from "../../json";
 import { groupKindOf } from "../../kube";
 import { COST } from "../costs";
@@ -24,6 +24,10 @@ interface Claim {
   readonly name: string;
   /** The resources may well be somebody else's. They are held, and nothing else is concluded from the claim. */
   readonly isGuess?: boolean;
+  /** The key itself shows whose it is, so the claim may delete even what an earlier step holds provisionally. */
+  readonly isSure?: boolean;
+  /** The resources may be a later step's, which can then take them over. */
+  readonly isProvisional?: boolean;
   appliesTo(template: Claimant): boolean;
   keys(template: Claimant): readonly string[];
 }
@@ -31,13 +35,14 @@ interface Claim {
 /** The surer claim comes first. Of two that are equally unsure, the one that holds the resource comes first. */
 export const CLAIMS: readonly Claim[] = [
   {
-    name: "computed key of an excluded template",
+    name: "computed key of an excluded template that holds",
     appliesTo: ({ node, whyUnrendered, holds }) => node.key !== undefined && whyUnrendered instanceof Excluded && holds,
     keys: (template) => keysIfIncluded(template) ?? [],
   },
   {
     // A template that would delete must match the object too, because a node with `key` may use any text as its key.
     name: "key made from the id",
+    isSure: true,
     appliesTo: () => true,
     keys: (template) => (template.holds ? keysById(template) : withOwnSpelling(template, keysById(template))),
   },
@@ -61,10 +66,10 @@ export const CLAIMS: readonly Claim[] = [
   {
     name: "former key, held by policy",
     appliesTo: ({ node }) => node.key !== undefined && holdsByPolicy(node),
-    keys: (template) => [...formerKeys(template), ...fittingKeyText(template)],
+    keys: formerKeys,
   },
   {
-    name: "key from before `forEach` or `key` was added or removed, held by policy",
+    name: "key from before `forEach` or `key` was added, or `forEach` removed, held by policy",
     appliesTo: ({ node }) => holdsByPolicy(node),
     keys: keysOfOtherForms,
   },
@@ -72,6 +77,18 @@ export const CLAIMS: readonly Claim[] = [
     name: "key made from the id, though the kind or name differs",
     appliesTo: () => true,
     keys: keysById,
+  },
+  {
+    name: "computed key of an excluded template that deletes",
+    isSure: true,
+    appliesTo: ({ node, whyUnrendered }) => node.key !== undefined && whyUnrendered instanceof Excluded,
+    keys: (template) => keysIfIncluded(template) ?? [],
+  },
+  {
+    name: "key that `key` gives for other values, held by policy",
+    isProvisional: true,
+    appliesTo: ({ node }) => node.key !== undefined && holdsByPolicy(node),
+    keys: fittingKeyText,
   },
   {
     name: "former key",
@@ -123,10 +140,23 @@ function formerKeys(template: Claimant): readonly string[] {
 
 /** The live keys that the template's `key` could have given for other values of its expressions. */
 function fittingKeyText({ resolver, node, unclaimedOfKind }: Claimant): string[] {
-  const parts = node.key?.kind === "text" ? node.key.parts : [];
   const candidates = unclaimedOfKind();
   resolver.budget.spend(COST.scannedResource * candidates.length);
-  return candidates.filter((key) => fitsKeyText(key, parts));
+  // A key that has the index label, and that a collection's `key` could have given, is more likely that collection's.
+  const collections = resolver.plan.nodes.flatMap((other) =>
+    other.kind === "template" && other.many && other.key && groupKindOf(other.type) === groupKindOf(node.type)
+      ? other
+      : [],
+  );
+  resolver.budget.spend(resolver.plan.nodes.length + collections.length * candidates.length);
+  const isItem = (key: string): boolean =>
+    indexLabelOf(liveObject(resolver, key)) !== undefined &&
+    collections.some((other) => fitsKeyText(key, partsOfKey(other)));
+  return candidates.filter((key) => fitsKeyText(key, partsOfKey(node)) && !isItem(key));
+}
+
+function partsOfKey({ key }: TemplateNode): readonly TextPart[] {
+  return key?.kind === "text" ? key.parts : [];
 }
 
 /** The keys that the template's id would give to a single resource, and to items. */

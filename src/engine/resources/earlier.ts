@@ -27,11 +27,19 @@ const UNCLAIMED = "other resources";
 /**
  * A Fatal validation guards what earlier steps compose too. While it is undecided, what they want waits, and what they have
  * left out is held. This step cannot tell those from the resources of its own former nodes, so it holds both.
+ *
+ * `mayCreate` is for a validation that reads what those resources report. It would wait for ever if they were not created.
  */
-export function makeEarlierWait({ earlier, live }: Snapshot, outcomes: Outcomes, undecided: Waiting): void {
+export function makeEarlierWait(
+  { earlier, live }: Snapshot,
+  outcomes: Outcomes,
+  undecided: Waiting,
+  { mayCreate }: { mayCreate: boolean },
+): void {
   for (const [key, rendered] of outcomes.rendered()) {
     const isHeldAlready = earlier.resources.get(key)?.targeted === "never";
-    if (rendered.passedOn && !isHeldAlready) outcomes.makeWait(key, rendered, undecided);
+    const isExempt = mayCreate && !live.has(key);
+    if (rendered.passedOn && !isHeldAlready && !isExempt) outcomes.makeWait(key, rendered, undecided);
   }
   // The first step of a pipeline gets no desired state at all.
   if (earlier.composite === undefined && earlier.resources.size === 0) return;

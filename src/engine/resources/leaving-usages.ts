@@ -10,9 +10,9 @@ import { identityOf, isTerminating, kindOf, namespaceOf } from "../../kube";
 import { COST } from "../costs";
 import { isUsageKeyOf } from "../keys";
 import type { NodeResolver } from "../nodes/resolver";
-import type { UnwantedReason } from "../outcome";
+import type { Leaving, UnwantedReason } from "../outcome";
 import { isTakenEarlier } from "../snapshot";
-import type { Outcomes } from "./outcomes";
+import { Outcomes } from "./outcomes";
 import { isLiveUsage, USAGE_TEMPLATE } from "./usages";
 
 const NODE_GONE: UnwantedReason = { kind: "node-gone" };
@@ -42,34 +42,54 @@ export function delayLeavingUsages(resolver: NodeResolver, outcomes: Outcomes): 
   const mayGo = (key: string): boolean => outcomes.wouldDelete(key);
   const isMarked = (key: string): boolean =>
     textAt(snapshot.live.get(key)?.resource, "metadata", "annotations", LEAVING) === "true";
-  const isUserGoing = ({ object, userKey }: FormerUsage): boolean => {
-    if (userKey === undefined) return userStillExists(resolver, object);
-    return mayGo(userKey) && (isUnwanted(userKey) || isMarked(userKey));
+  const whyUserIsAwaited = ({ object, userKey }: FormerUsage): Leaving["awaitsUser"] => {
+    if (userKey === undefined) return userStillExists(resolver, object) ? "deleting" : undefined;
+    if (outcomes.byKey.get(userKey)?.kind === "held-by-policy") return "held";
+    return mayGo(userKey) && (isUnwanted(userKey) || isMarked(userKey)) ? "deleting" : undefined;
   };
 
   const decisions = usages.map((usage) => {
-    const usedMayGo = mayGo(usage.usedKey);
-    const awaitsUser = plan.orderedDeletion && usedMayGo && isUserGoing(usage);
-    return { ...usage, usedMayGo, awaitsUser, stays: awaitsUser || usage.replays };
+    const { key, usedKey, userKey, replays } = usage;
+    // This is asked even while the used resource only waits for a ref, so that the user is fetched in the same rounds.
+    const user = plan.orderedDeletion ? whyUserIsAwaited(usage) : undefined;
+    const usedMayGo = mayGo(usedKey);
+    const awaitsUser = usedMayGo ? user : undefined;
+    // Whether a user with no outcome is going shows only in the next reconcile.
+    const isUserInDoubt = plan.orderedDeletion && usedMayGo && userKey !== undefined && mayGo(userKey) && !user;
+    const stays = awaitsUser !== undefined || replays || (isUserInDoubt && !isMarked(key));
+    return {
+      ...usage,
+      usedMayGo,
+      awaitsUser,
+      stays,
+      edits: isUserInDoubt ? { ...NO_REPLAY, ...LEAVING_MARK } : NO_REPLAY,
+    };
   });
   // A Usage's key holds its user's, and once the user is gone nothing says which template made that.
   const secretKey = usages.length > 0 && hasAnySecretKey(resolver);
   const userKeys = new Set(usages.map(({ userKey }) => userKey));
-  for (const { key, usedKey, usedMayGo, awaitsUser, stays } of decisions) {
+  for (const { key, usedKey, usedMayGo, awaitsUser, stays, edits } of decisions) {
     const base = { id: undefined, secretKey, reason: NODE_GONE };
-    if (stays) outcomes.set(key, { kind: "leaving", ...base, template: USAGE_TEMPLATE, awaitsUser, edits: NO_REPLAY });
-    else if (snapshot.earlier.resources.has(key)) outcomes.set(key, { kind: "unwanted", ...base });
+    if (stays) {
+      outcomes.set(key, { kind: "leaving", ...base, provisional: true, template: USAGE_TEMPLATE, awaitsUser, edits });
+    } else if (snapshot.earlier.resources.has(key)) outcomes.set(key, { kind: "unwanted", ...base });
     // Crossplane deletes in random order, and gives up the reconcile at the first resource that is still in use. So the
     // used resource goes one reconcile after its Usage.
     if (usedMayGo) delay(resolver, outcomes, usedKey, { awaitsUser, isUser: userKeys.has(usedKey) });
   }
 }
 
+/** Asks for the user of each live Usage whose user Crossplane no longer lists. */
+export function prefetchUsers(resolver: NodeResolver): void {
+  const usages = resolver.plan.orderedDeletion ? formerUsagesIn(resolver, new Outcomes(resolver.snapshot)) : [];
+  for (const { object, userKey } of usages) if (userKey === undefined) userStillExists(resolver, object);
+}
+
 function delay(
   { plan }: NodeResolver,
   outcomes: Outcomes,
   key: string,
-  { awaitsUser, isUser }: { awaitsUser: boolean; isUser: boolean },
+  { awaitsUser, isUser }: { awaitsUser: Leaving["awaitsUser"]; isUser: boolean },
 ): void {
   const outcome = outcomes.byKey.get(key);
   if (outcome?.kind === "leaving" && !awaitsUser) return;
@@ -77,6 +97,7 @@ function delay(
   outcomes.set(key, {
     kind: "leaving",
     id: outcome?.id,
+    provisional: outcome?.id === undefined,
     secretKey: outcome?.secretKey,
     reason: outcome && "reason" in outcome ? outcome.reason : NODE_GONE,
     template: node?.kind === "template" ? node.written : undefined,

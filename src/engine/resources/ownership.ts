@@ -41,7 +41,8 @@ export function claimUnrendered(
         if (outcomes.byKey.has(key) || !live.has(key)) continue;
         // An earlier step wants this key. Only a template that waits may be about to replace what that step made.
         if (isTakenEarlier(snapshot, key) && !(template.whyUnrendered instanceof Waiting)) continue;
-        outcomes.set(key, outcomeOfClaimed(template, key, undecided));
+        if (snapshot.earlier.resources.has(key) && !template.holds && !claim.isSure) continue;
+        outcomes.set(key, { ...outcomeOfClaimed(template, key, undecided), provisional: claim.isProvisional });
         if (claim.isGuess) guessed.add(key);
       }
     }

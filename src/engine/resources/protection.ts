@@ -47,6 +47,7 @@ export function holdProtected(snapshot: Snapshot, outcomes: Outcomes): void {
       kind: "held-by-policy",
       policy: "protect",
       id: outcome?.id,
+      provisional: outcome === undefined,
       secretKey: outcome?.secretKey || hasSecretKeyMark(snapshot.live.get(key)?.resource ?? {}),
       reason: outcome?.kind === "unwanted" ? outcome.reason : { kind: "node-gone" },
       template: undefined,

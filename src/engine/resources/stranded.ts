@@ -3,6 +3,7 @@ import type { JsonObject } from "../../json";
 import { groupKindOf, nameOf, namespaceOf } from "../../kube";
 import type { NodeResolver } from "../nodes/resolver";
 import type { Rendered, Warning } from "../outcome";
+import { isHidden } from "../secrets/fields";
 import type { Outcomes } from "./outcomes";
 
 /** When the kind or group under a key changes, Crossplane creates the new object and forgets the old one without deleting it. */
@@ -23,9 +24,10 @@ function isSameKind(a: JsonObject, b: JsonObject): boolean {
   return a.kind === b.kind && (a.apiVersion === b.apiVersion || groupKindOf(a) === groupKindOf(b));
 }
 
-function warningOf(resolver: NodeResolver, old: JsonObject, { id, secretKey }: Rendered): Warning {
+function warningOf(resolver: NodeResolver, old: JsonObject, { id, secretKey, secrets }: Rendered): Warning {
   const node = resolver.plan.nodes.find((node) => node.id === id);
-  const isSecret = secretKey || (node?.kind === "template" && resolver.hasSecretName.of(node));
+  const isNameHidden = ["name", "generateName", "namespace"].some((field) => isHidden(secrets, ["metadata", field]));
+  const isSecret = secretKey || isNameHidden || (node?.kind === "template" && resolver.hasSecretName.of(node));
   const name = isSecret ? MASK : excerpt([namespaceOf(old), nameOf(old)].filter(Boolean).join("/"));
   const place: Place = node ? within(node.place, "template", "kind") : { path: [] };
   const message = `The live resource is ${old.kind} ${name} (${old.apiVersion}), and its key now has another kind or group. Crossplane will stop managing that object, and will not delete it.`;

@@ -37,8 +37,11 @@ export function addTemplate(
  * Crossplane records a resource before it applies it. If the kind is not served, every later reconcile then fails on
  * looking that resource up, before any function is called, so not even a revert could mend it.
  */
-function checkServed({ snapshot }: NodeResolver, { type }: TemplateNode): Waiting | undefined {
-  if (!snapshot.isUnserved?.(type)) return undefined;
+function checkServed(resolver: NodeResolver, node: TemplateNode): Waiting | undefined {
+  const { type } = node;
+  if (!resolver.snapshot.isUnserved?.(type)) return undefined;
+  const items = resolver.inclusion.of(node) === true ? resolver.items.of(node) : undefined;
+  if (Array.isArray(items) && items.length === 0) return undefined;
   return new Waiting(`the API server to serve ${type.kind} (${type.apiVersion})`);
 }
 

@@ -1,9 +1,8 @@
 // Where secrets come from. A new source of secrets is added to `isSecretVariable`, and nowhere else.
 // `read-back.ts` follows them into the resources that they are written to.
-import { reachable } from "../../basics";
-import { expressionsIn, type Expression, type Node, type TemplateNode, type VariableRef } from "../../graph";
+import { expressionsIn, type Expression, type TemplateNode, type VariableRef } from "../../graph";
 import { isSecret } from "../../kube";
-import { COST } from "../costs";
+import { withExpressionsOfDefs } from "../nodes/def-expressions";
 import type { NodeResolver } from "../nodes/resolver";
 
 /** Whether all that a variable holds is secret. */
@@ -43,16 +42,9 @@ function mayBeSecret(resolver: NodeResolver, forEach: readonly Expression[], par
 }
 
 function mayReadSecret(resolver: NodeResolver, expressions: readonly Expression[]): boolean {
-  const throughDefs = reachable(expressions, ({ dependencies, reads }) => {
-    resolver.budget.spend(COST.inspectedExpression + COST.inspectedVariable * reads.length);
-    return dependencies.flatMap((index) => expressionsOfDef(resolver.node(index)));
-  });
-  return [...throughDefs].some(({ reads }) => reads.some((variable) => mayHoldSecret(resolver, variable)));
-}
-
-function expressionsOfDef(node: Node): Expression[] {
-  if (node.kind === "def") return expressionsIn(node.value);
-  return node.kind === "def-list" ? [...node.forEach, ...node.fields.flatMap(({ value }) => expressionsIn(value))] : [];
+  return [...withExpressionsOfDefs(resolver, expressions)].some(({ reads }) =>
+    reads.some((variable) => mayHoldSecret(resolver, variable)),
+  );
 }
 
 function mayHoldSecret(resolver: NodeResolver, variable: VariableRef): boolean {

@@ -10,6 +10,7 @@ import { orderNodes } from "./order";
 type Question = number;
 const inclusionOf = (index: number): Question => 2 * index;
 const valueOf = (index: number): Question => 2 * index + 1;
+const indexOf = (question: Question): number => Math.floor(question / 2);
 
 /** For each question, the others that its answer takes. */
 type Edges = Question[][];
@@ -36,6 +37,7 @@ export function circlesAmong(nodes: readonly Node[], budget: Budget): Circle[] {
 
   const ids = new Map(nodes.map(({ index, id }) => [valueOf(index), id]));
   const byId = (a: Question, b: Question): number => (String(ids.get(a)) < String(ids.get(b)) ? -1 : 1);
+  const readers = reversed(joined(direct, optional));
   const circles: Circle[] = [];
   // A circle reaches all that the circles which it reads do, and more. So the smaller reach comes first.
   for (const start of [...members].sort((a, b) => Number(reached.get(a)?.size) - Number(reached.get(b)?.size))) {
@@ -47,7 +49,8 @@ export function circlesAmong(nodes: readonly Node[], budget: Budget): Circle[] {
       return circle.find((other) => other !== member && nearest.has(other)) ?? member;
     };
     circles.push({
-      members: circle.map((question) => (question - 1) / 2),
+      members: circle.map(indexOf),
+      affected: [...new Set([...reach(circle, (question) => readers[question] ?? [])].map(indexOf))],
       ids: wayRound(circle[0] as Question, after).map((question) => String(ids.get(question))),
     });
   }
@@ -84,6 +87,12 @@ function directEdgesAmong(nodes: readonly Node[]): Edges {
     edges[valueOf(index)]?.push(inclusionOf(index));
   }
   return edges;
+}
+
+function reversed(edges: Edges): Edges {
+  const sources: Edges = edges.map(() => []);
+  edges.forEach((targets, source) => targets.forEach((target) => sources[target]?.push(source)));
+  return sources;
 }
 
 function joined(first: Edges, second: Edges): Edges {

@@ -1,0 +1,17 @@
+import { reachable } from "../../basics";
+import { expressionsIn, type Expression, type Node } from "../../graph";
+import { COST } from "../costs";
+import type { NodeResolver } from "./resolver";
+
+/** These expressions, and those of every def that they read, directly or not. */
+export function withExpressionsOfDefs(resolver: NodeResolver, expressions: readonly Expression[]): Set<Expression> {
+  return reachable(expressions, ({ dependencies, reads }) => {
+    resolver.budget.spend(COST.inspectedExpression + COST.inspectedVariable * reads.length);
+    return dependencies.flatMap((index) => expressionsOfDef(resolver.node(index)));
+  });
+}
+
+function expressionsOfDef(node: Node): Expression[] {
+  if (node.kind === "def") return expressionsIn(node.value);
+  return node.kind === "def-list" ? [...node.forEach, ...node.fields.flatMap(({ value }) => expressionsIn(value))] : [];
+}
