@@ -112,7 +112,12 @@ table("deletePolicy: protect", [
     { resources: { hunter2: { metadata: { annotations: secretlyKeyed } } } },
   ],
   [
-    "so that the key is masked when the node is gone",
+    "names the node, and not a key that it may have taken from another",
+    scene([{ id: "db", key: UNSET, ...NEVER, ...PROTECT }], {}, { live: { hunter2: {} } }),
+    { keys: ["hunter2"], says: 'resource "db"', hides: "hunter2" },
+  ],
+  [
+    "masks a key with that note when the node is gone",
     scene([], {}, { live: { hunter2: { metadata: { annotations: secretlyKeyed } } } }),
     { keys: ["hunter2"], says: "resource ***", hides: "hunter2" },
   ],

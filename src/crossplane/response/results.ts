@@ -28,7 +28,7 @@ function missingSchemas({ untyped }: Plan): StepResult[] {
 
 function unwantedButHeld({ live }: Call, { outcomes }: Evaluated): StepResult[] {
   const idsUnderHold = new Set<string>();
-  const protectedKeys: string[] = [];
+  const protectedNames = new Set<string>();
   const idsInUse = new Set<string>();
   for (const [key, outcome] of outcomes) {
     if (outcome.kind !== "held-by-policy" && outcome.kind !== "leaving") continue;
@@ -36,7 +36,10 @@ function unwantedButHeld({ live }: Call, { outcomes }: Evaluated): StepResult[] 
     if (outcome.kind === "leaving") {
       if (outcome.awaitsUser && outcome.id !== undefined) idsInUse.add(`"${outcome.id}"`);
     } else if (outcome.policy === "protect") {
-      protectedKeys.push(shownKey({ key, secretKey: outcome.secretKey }));
+      // A node may have claimed a key that was another's, and is secret, so only a resource with no node is named by its key.
+      protectedNames.add(
+        outcome.id === undefined ? shownKey({ key, secretKey: outcome.secretKey }) : `"${outcome.id}"`,
+      );
     } else {
       idsUnderHold.add(`"${outcome.id}"`);
     }
@@ -46,9 +49,9 @@ function unwantedButHeld({ live }: Call, { outcomes }: Evaluated): StepResult[] 
     const message = `Resources of ${listed([...idsUnderHold])} are no longer wanted, but are held because lifecycle.deletePolicy is hold.`;
     results.push(warning("ResourcesHeld", message));
   }
-  if (protectedKeys.length > 0) {
+  if (protectedNames.size > 0) {
     const message =
-      `Neither this step nor an earlier one renders the protected ${protectedKeys.length > 1 ? "resources" : "resource"} ${listed(protectedKeys.sort())}. ` +
+      `Neither this step nor an earlier one renders the protected ${protectedNames.size > 1 ? "resources" : "resource"} ${listed([...protectedNames].sort())}. ` +
       "Each is held, unless a later step renders its key. To let one go, remove lifecycle.deletePolicy from its node, " +
       "if it has one, and the annotation kro.fn.crossplane.io/protected from the object.";
     results.push(warning("ResourcesHeld", message));

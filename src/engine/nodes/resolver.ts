@@ -15,7 +15,7 @@ import type { JsonObject } from "../../json";
 import { COST } from "../costs";
 import type { Environment } from "../expressions/frame";
 import type { Warning } from "../outcome";
-import { findHasSecretKey, findHasSecretName } from "../secrets/origins";
+import { findHasSecretKey, findHasSecretName, findKindHasSecretKey } from "../secrets/origins";
 import { ReadBack } from "../secrets/read-back";
 import { SecretTracker } from "../secrets/tracker";
 import type { Snapshot } from "../snapshot";
@@ -66,6 +66,8 @@ export class NodeResolver implements Environment {
   readonly mayBeLive: Memo<TemplateNode, boolean> = new Memo(this, findMayBeLive);
   readonly hasSecretName: Memo<TemplateNode, boolean> = new Memo(this, findHasSecretName);
   readonly hasSecretKey: Memo<TemplateNode, boolean> = new Memo(this, findHasSecretKey);
+  /** A template with `key` may claim what another of its kind made, so it must mask a key if any of them would. */
+  readonly kindHasSecretKey: Memo<TemplateNode, boolean> = new Memo(this, findKindHasSecretKey);
 
   readonly secrets = new SecretTracker();
   readonly emptied = new Set<JsonObject>();

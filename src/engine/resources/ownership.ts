@@ -61,7 +61,7 @@ function outcomeOfClaimed(
   key: string,
   undecided: Waiting | undefined,
 ): Outcome {
-  const secretKey = resolver.hasSecretKey.of(node);
+  const secretKey = resolver.hasSecretKey.of(node) || (node.key !== undefined && resolver.kindHasSecretKey.of(node));
   const wait = whyUnrendered instanceof Waiting ? whyUnrendered : undecided;
   if (wait) return waitingOutcome(resolver, node, key, wait, secretKey);
   const { id, deletePolicy: policy, written: template } = node;

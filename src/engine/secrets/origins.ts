@@ -37,6 +37,14 @@ export function findHasSecretKey(resolver: NodeResolver, node: TemplateNode): bo
   return node.many && resolver.hasSecretName.of(node);
 }
 
+export function findKindHasSecretKey(resolver: NodeResolver, { type }: TemplateNode): boolean {
+  const { nodes } = resolver.plan;
+  resolver.budget.spend(nodes.length);
+  return nodes.some(
+    (other) => other.kind === "template" && other.type.kind === type.kind && resolver.hasSecretKey.of(other),
+  );
+}
+
 function mayBeSecret(resolver: NodeResolver, forEach: readonly Expression[], parts: readonly Expression[]): boolean {
   return parts.some((part) => resolver.readsBack(part)) || mayReadSecret(resolver, [...forEach, ...parts]);
 }
