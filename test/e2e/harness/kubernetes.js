@@ -60,6 +60,8 @@ async function startApiServer(programs, folder) {
   const kube = new Kube(folder);
   await programs.start("kube-apiserver", {
     command: [process.env.KUBE_APISERVER, ...flags],
+    // The API server takes most of the tests' CPU. Collecting its garbage less often trades memory for some of that.
+    env: { GOGC: "500" },
     checkReady: () => kube.checkReady(),
   });
   return kube;
