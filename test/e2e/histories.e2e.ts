@@ -9,7 +9,8 @@ import { Mirror } from "./histories/mirror";
 const DEFAULT_HISTORIES = 12;
 const HISTORIES = Number(process.env.HISTORIES ?? DEFAULT_HISTORIES);
 const FIRST_SEED = Number(process.env.SEED ?? 1);
-const AT_ONCE = 12;
+const AT_ONCE = 16;
+const REPORT_EVERY = 25;
 const TIMEOUT_MS = 300_000 + HISTORIES * 30_000;
 
 const plane = new ControlPlane(process.env.CONTROL_PLANE_FOLDER);
@@ -41,18 +42,23 @@ test(
     const seeds = Array.from({ length: HISTORIES }, (_, index) => FIRST_SEED + index).values();
     const totals = noCounts();
     const failedSeeds: number[] = [];
+    let played = 0;
     const playRemaining = async () => {
       for (const seed of seeds) {
         const { counts, failure } = await playHistory(seed, plane, mirror, restartFunction);
         for (const name of Object.keys(totals)) totals[name] += counts[name];
-        if (failure === undefined) continue;
-        failedSeeds.push(seed);
-        process.stderr.write(`${failure}\n`);
+        if (failure !== undefined) {
+          failedSeeds.push(seed);
+          process.stderr.write(`${failure}\n`);
+        }
+        played++;
+        if (played % REPORT_EVERY === 0 || played === HISTORIES) {
+          process.stderr.write(`${played} histories from seed ${FIRST_SEED}: ${JSON.stringify(totals)}\n`);
+        }
       }
     };
     await Promise.all(Array.from({ length: AT_ONCE }, playRemaining));
 
-    process.stderr.write(`${HISTORIES} histories from seed ${FIRST_SEED}: ${JSON.stringify(totals)}\n`);
     expect(failedSeeds).toEqual([]);
     // A replay of a few histories need not meet everything.
     const neverMet = Object.keys(totals).filter((name) => totals[name] === 0);

@@ -1,7 +1,7 @@
 // Compares the cluster with the oracle's forecast, event by event.
 import { isDeepStrictEqual } from "node:util";
 import { conditionOf } from "../harness/kube";
-import { contains, IN_USE, isTerminating, keyIn, ownedBy } from "./objects";
+import { contains, IN_USE, isTerminating, keyIn, ownedBy, withValuesIn } from "./objects";
 import { forecast, isOrdered, keysOf, type Forecast } from "./oracle";
 import type { Site } from "./site";
 
@@ -152,7 +152,7 @@ export class Judge {
     const before = this.#before.get(key);
     const aspects = {
       values: valuesOf,
-      "Crossplane's fields": (version) => ownedBy(CROSSPLANE, version),
+      ownership: (version) => withValuesIn(version, ownedBy(CROSSPLANE, version)),
       // This shows a change that was undone again before the event had settled.
       generation: (version) => version.metadata.generation,
     };

@@ -15,6 +15,20 @@ export function ownedBy(managerPrefix: string, object) {
 
 const isMap = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
+/**
+ * The part of a `fieldsV1` tree that has values. Kubernetes' own kinds record who applied an empty map or list, but do not
+ * store it. A hold sends only what is stored, so that record is dropped until the release.
+ */
+export function withValuesIn(value, fields = {}) {
+  const valueOf = (name: string) => {
+    if (name.startsWith("f:")) return value[name.slice(2)];
+    if (name.startsWith("k:")) return value.find((item) => contains(item, JSON.parse(name.slice(2))));
+    return value;
+  };
+  const stored = Object.entries(fields).filter(([name]) => valueOf(name) !== undefined);
+  return Object.fromEntries(stored.map(([name, inner]) => [name, withValuesIn(valueOf(name), inner)]));
+}
+
 /** Merges maps, and replaces anything else. */
 export function merged(base, addition) {
   if (!isMap(base) || !isMap(addition)) return addition;
