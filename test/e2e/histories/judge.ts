@@ -212,9 +212,10 @@ export class Judge {
     });
   }
 
-  /** A node that reads a resource which is yet to be made waits, and holds its former resources until it renders. */
+  /** A collection that reads a resource which is yet to be made waits, and holds its former items until it renders. */
   #waitsAtFirst(object) {
-    const { reads } = this.#site.nodeOf(object);
+    const { reads, isCollection } = this.#site.nodeOf(object);
+    if (!isCollection) return false;
     const isNew = (key: string) => !this.#before.has(key) || isTerminating(this.#before.get(key));
     return [...this.forecast.fates].some(
       ([key, { kind, node }]) => kind === "rendered" && reads.includes(node) && isNew(key),

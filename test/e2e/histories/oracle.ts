@@ -39,8 +39,10 @@ export function forecast(graph: Graph, inputs: Inputs, live): Forecast {
   for (const node of graph.nodes) {
     const state = stateOf(node, inputs, states, exists);
     states.set(node, state);
-    const wanted = state === "renders" ? keysOf(node, inputs) : [];
-    if (rule === "passes" && !patchWaits(graph, node, inputs)) {
+    const wanted = state === "excluded" ? [] : keysOf(node, inputs);
+    // A collection that waits keeps all its items. A single resource whose key has changed goes, even if the new one waits.
+    const keepsAll = state === "waits" && node.isCollection;
+    if (state === "renders" && rule === "passes" && !patchWaits(graph, node, inputs)) {
       for (const [index, key] of wanted.entries()) {
         fates.set(key, { kind: "rendered", node, applied: appliedOf(graph, node, inputs, index) });
       }
@@ -48,7 +50,7 @@ export function forecast(graph: Graph, inputs: Inputs, live): Forecast {
     for (const key of live.filter(({ kind }) => kind === node.type.kind).map(keyIn)) {
       if (fates.has(key)) continue;
       if (rule !== "passes") fates.set(key, { kind: "held", node, why: "rule" });
-      else if (state === "waits" || wanted.includes(key)) fates.set(key, { kind: "held", node, why: "waiting" });
+      else if (keepsAll || wanted.includes(key)) fates.set(key, { kind: "held", node, why: "waiting" });
       else if (isKeptByPolicy(node, inputs)) fates.set(key, { kind: "held", node, why: "policy" });
       else fates.set(key, { kind: "deleted", node });
     }
