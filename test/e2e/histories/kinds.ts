@@ -84,8 +84,9 @@ const NETWORK_POLICY: Kind = {
   apiVersion: "networking.k8s.io/v1",
   kind: "NetworkPolicy",
   hasStatus: false,
-  spec: ({ size, tags, empty }, oneOf) => ({
-    podSelector: oneOf({}, empty, { matchLabels: tags }),
+  spec: ({ size, sizeText, empty }, oneOf) => ({
+    // `matchLabels` is never empty, because the API server would count every apply as a change, and the XR would never rest.
+    podSelector: oneOf({}, empty, { matchLabels: { size: `size-${sizeText}` } }),
     ingress: [{ ports: [{ port: size }] }],
   }),
   patch: (colour) => ({ podSelector: { matchLabels: { colour } } }),
