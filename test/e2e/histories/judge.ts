@@ -12,6 +12,9 @@ const OTHER_MANAGER = "author";
 /** The XR's values that an edit can take away again. */
 const REMOVABLE_VALUE = /(zone|tag|note)-\w/g;
 
+/** The labels and annotations with which deletions are ordered. They come and go even on a held resource. */
+const MARKS = [IN_USE, "usage.crossplane.io/deletion-attempt-with-policy", "kro.fn.crossplane.io/leaving"];
+
 export function noCounts() {
   return {
     events: 0,
@@ -152,7 +155,7 @@ export class Judge {
     const before = this.#before.get(key);
     const aspects = {
       values: valuesOf,
-      ownership: (version) => withValuesIn(version, ownedBy(CROSSPLANE, version)),
+      ownership: (version) => withValuesIn(valuesOf(version), ownedBy(CROSSPLANE, version)),
       // This shows a change that was undone again before the event had settled.
       generation: (version) => version.metadata.generation,
     };
@@ -208,7 +211,8 @@ export class Judge {
     return site.usages().some((usage) => {
       const user = site.endOf(usage, "by");
       if (site.endOf(usage, "of") !== object || !user) return false;
-      return isTerminating(user) || this.forecast.fates.get(keyIn(user))?.kind === "deleted";
+      const fate = this.forecast.fates.get(keyIn(user));
+      return isTerminating(user) || fate?.kind === "deleted" || (fate?.kind === "held" && fate.why === "policy");
     });
   }
 
@@ -227,10 +231,8 @@ export class Judge {
   }
 }
 
-/** Leaves out the marks of Crossplane's Usages, which come and go. */
 function valuesOf({ metadata, spec }) {
-  const unmarked = (map = {}) =>
-    Object.fromEntries(Object.entries(map).filter(([name]) => name !== IN_USE && !name.startsWith("usage.")));
+  const unmarked = (map = {}) => Object.fromEntries(Object.entries(map).filter(([name]) => !MARKS.includes(name)));
   return { metadata: { labels: unmarked(metadata.labels), annotations: unmarked(metadata.annotations) }, spec };
 }
 
