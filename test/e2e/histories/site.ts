@@ -105,7 +105,7 @@ export class Site {
     const synced = conditionOf(xr, "Synced");
     if (!synced || synced.observedGeneration !== xr.metadata.generation) return "The XR has not been reconciled.";
     const composed = [...this.resources(), ...this.usages()];
-    const going = composed.find((object) => isTerminating(object) && object.metadata.finalizers?.join() !== FINALIZER);
+    const going = composed.find((object) => isTerminating(object) && !this.#mayLinger(object));
     if (going) return `${keyIn(going)} is still being deleted.`;
     if (rule === "fails") return synced.message?.includes(TOO_SMALL) ? undefined : "The rule has not failed.";
     if (synced.status !== "True") return "The XR is not Synced.";
@@ -130,6 +130,16 @@ export class Site {
     const types = [SITE, USAGE, ...this.graph.nodes.map(({ type }) => type)];
     const lists = await Promise.all(types.map((type) => this.kube.list(type.apiVersion, type.kind, this.namespace)));
     return versionsOf(lists.flat()).join() === before && mirrored() === before;
+  }
+
+  /**
+   * The test's own finalizer lasts until an event takes it off. And a Usage that is composed again in the middle of its
+   * deletion gets Crossplane's label back, which makes it stay for as long as its user does.
+   */
+  #mayLinger(object) {
+    const { finalizers, labels } = object.metadata;
+    if (object.kind !== USAGE.kind) return finalizers?.join() === FINALIZER;
+    return labels?.["crossplane.io/composite"] !== undefined && this.endOf(object, "by") !== undefined;
   }
 
   #liveXr() {
