@@ -23,9 +23,6 @@ export function deletionFaults(
       const { of, by, replayDeletion } = applied[key].spec;
       const used = keyOf(of);
       const user = keyOf(by);
-      // This cluster keeps an object for each key, so unlike a real one it can have two of the same name.
-      if ([of, by].some((end) => Object.values(applied).filter(isEnd(end)).length > 1)) return [];
-      if (used !== undefined && !key.endsWith(`-${used}-usage`)) return [];
       if (used === undefined || isTerminating(used) || isTerminating(key)) return [];
       // A replay does no harm to what its node has let go, and only another Usage or another step's guess still holds.
       if (used in desired && isUnwanted(used)) return [];

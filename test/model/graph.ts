@@ -69,6 +69,12 @@ export function readsOf(part: Term | Condition | undefined): (Template | Ref)[] 
   return "node" in part ? [part.node] : [];
 }
 
+export function mayBeSecret(term: Term | undefined): boolean {
+  if (term?.is === "def") return mayBeSecret(term.node.fields[term.field]);
+  if (term && "of" in term) return mayBeSecret(term.of);
+  return term?.is === "password" || (term?.is === "ref" && term.node.finds === "secret");
+}
+
 export function dependenciesOf(node: Template | Ref): (Template | Ref)[] {
   if (node.type === "ref") return [...node.includeWhen, node.after].flatMap(readsOf);
   const source = typeof node.forEach === "object" ? [node.forEach] : [];
@@ -124,9 +130,6 @@ function randomGraph(random: Random, name: "a" | "b", earlier: Graph | undefined
     }
     const kind = pick(KINDS[name]);
     const collections = templatesOf(nodes).filter(({ forEach }) => forEach);
-    const key = chance(0.2) ? oftenSecret() : undefined;
-    // A secret is not followed through the context, and a protected resource is named by its key.
-    const policies = key && earlier?.context ? (["hold"] as const) : (["hold", "protect"] as const);
     return {
       type: "template",
       id,
@@ -134,10 +137,10 @@ function randomGraph(random: Random, name: "a" | "b", earlier: Graph | undefined
       kind,
       values: times(1, 2, (): Term => (chance(0.08) ? { is: "risky", of: oftenSecret() } : term())),
       forEach: chance(0.3) ? pick(["zones", "users", ...collections]) : undefined,
-      key,
+      key: chance(0.2) ? oftenSecret() : undefined,
       readyWhen: kind !== "ConfigMap" && chance(0.5),
       dependsOn: some(templatesOf(nodes), 0.2),
-      policy: chance(0.16) ? pick(policies) : undefined,
+      policy: chance(0.16) ? pick(["hold", "protect"] as const) : undefined,
     };
   }
 

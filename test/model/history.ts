@@ -6,7 +6,7 @@ import type { Message } from "../support/wire";
 import { asApplied, observeAll, type Applied } from "./cluster";
 import { deletionFaults } from "./deletions";
 import { featuresOf } from "./features";
-import { randomPipeline, type Graph } from "./graph";
+import { mayBeSecret, randomPipeline, type Graph } from "./graph";
 import { inputOf } from "./input";
 import { faultsOf, isRefusal, NOTE, type View } from "./judge";
 import { expectationOf, isUsage, type Expectation, type Situation } from "./oracle";
@@ -164,7 +164,8 @@ function runPipeline(stage: Stage, world: World, { applied, status }: State, lin
       earlier: leftBy(view, wants),
     };
     const { response, responses } = runStep(step, () => stage.handlerFor(world));
-    checkSecrecy(responses);
+    // A secret is not followed through the context.
+    if (!stage.graphs[1] || !mayBeSecret(stage.graphs[0].context)) checkSecrecy(responses);
     last = response;
     view = {
       ...viewOf(response),

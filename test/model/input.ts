@@ -67,7 +67,10 @@ const whole = (part: Term | Condition) => `\${${cel(part)}}`;
 function templateOf({ id, kind, values, forEach, key, readyWhen, dependsOn, policy }: Template): Message {
   const list = typeof forEach === "object" ? `${forEach.id}.map(x, x.metadata.name)` : `schema.spec.${forEach}`;
   return {
-    template: objectOf(kind, forEach && `${id}-\${it}`, values.map(whole), { note: "${schema.spec.?note}" }),
+    // With a fixed name, a changed key would name the same object again, and this model has an object for each key.
+    template: objectOf(kind, forEach && !key ? `${id}-\${it}` : undefined, values.map(whole), {
+      note: "${schema.spec.?note}",
+    }),
     ...(forEach && { forEach: [{ it: `\${${list}}` }] }),
     ...(key && { key: `key.${id}.${whole(key)}${forEach ? ".${it}" : ""}` }),
     ...(readyWhen && { readyWhen: [`\${${forEach ? "each" : id}.status.ok}`] }),

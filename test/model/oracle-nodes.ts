@@ -121,7 +121,7 @@ export function reasonAbout({ world, knowsXrd, observed, connectionDetails, cont
     if (isKnown(list) && list.length === 0 && stem !== EXCLUDED) return [];
     return then(all<unknown>([list, stem]), () =>
       (list as string[]).map((it) => ({
-        name: `${id}-${it}`,
+        name: stem ? undefined : `${id}-${it}`,
         key: stem ? `${String(stem)}.${it}` : `${id}-${id}-${it}`,
       })),
     );

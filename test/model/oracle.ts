@@ -176,7 +176,12 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
 
   // A claim by key beats a guess by kind. Among guesses, a node that waits comes first, then one with a policy.
   const isWaiting = (node: Template) => states.get(node) === "waiting" || states.get(node) === "keyless";
-  const rank = (node: Template) => (!node.key ? 0 : frozen || isWaiting(node) ? 1 : node.policy ? 2 : 3);
+  function rank(node: Template) {
+    if (!node.key) return 0;
+    if (frozen || (isWaiting(node) && (node.forEach || states.get(node) === "keyless"))) return 1;
+    if (node.policy) return node.forEach || !isKnown(itemsOf(node)) ? 2 : 3;
+    return 4;
+  }
   const claimants = templates.toSorted((a, b) => rank(a) - rank(b));
   for (const key of Object.keys(observed)) {
     for (const node of claimants) if (!fates.has(key)) claim(node, key);
@@ -224,18 +229,6 @@ export function expectationOf(graph: Graph, situation: Situation): Expectation {
     waiting.add("");
     if (SECRET_KEY in observed) fates.set(SECRET_KEY, { is: "held", ready: true });
   } else if (graph.writesSecret) fates.set(SECRET_KEY, { is: "rendered", object: secretOf(details), ready: true });
-
-  // A new key that names the object which a policy holds takes that object over.
-  for (const [key, { is }] of fates) {
-    const { kind, metadata } = observed[key] ?? {};
-    const isSameObject = ([other, fate]: [string, Fate]) =>
-      fate.is === "rendered" &&
-      !(other in observed) &&
-      fate.object.kind === kind &&
-      fate.object.metadata?.name === metadata.name;
-    const successor = is === "held by policy" ? [...fates].find(isSameObject) : undefined;
-    if (successor) fates.set(key, successor[1]);
-  }
 
   // What someone has deleted is sent only if it renders.
   for (const [key, { is }] of fates) {
