@@ -67,7 +67,7 @@ function summarize({ tag, observed }: Request, { response, decision }: Answer): 
     },
     tag,
     planCache: decision?.planCache,
-    final: fatal !== undefined || decision?.tracker.isAnswered === true,
+    final: fatal !== undefined || decision?.fetching.tracker.isAnswered === true,
     held: waiting.reduce((sum, { held }) => sum + held, 0),
     waiting: waiting.length,
     fatal,

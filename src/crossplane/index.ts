@@ -1,8 +1,7 @@
 export type { Call } from "./call";
 export { createHandler, type Handler, type HandlerOptions, type Summary } from "./handler";
 export type { Condition, Request, Requirements, Response, State } from "./messages";
-export { snapshotOf } from "./plans/decide";
-export { RequirementTracker } from "./plans/requirements";
+export { Fetching } from "./plans/fetching";
 export { waitingSentences } from "./response/conditions";
 export { dispositionOf } from "./response/desired";
 export { createFunction, type Answer } from "./run-function";

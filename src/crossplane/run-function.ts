@@ -7,6 +7,7 @@ import { receivedContext } from "./context";
 import type { Request, Response } from "./messages";
 import { PlanCache } from "./plans/cache";
 import { decide, type Decision } from "./plans/decide";
+import { ConfirmedDeletions } from "./plans/deletions";
 import { fatalResponse, responseTo } from "./response/respond";
 
 export interface FunctionOptions {
@@ -30,7 +31,7 @@ export interface Answer {
 
 export type RunFunction = (request: Request, service: Service) => Answer;
 
-/** One replica of the function. Its only state is its plan cache. */
+/** One replica of the function. It remembers only what saves it from fetching schemas. */
 export function createFunction({
   schemaTtlMs,
   limits,
@@ -38,11 +39,11 @@ export function createFunction({
   budget = BUDGET,
   now = () => performance.now(),
 }: FunctionOptions): RunFunction {
-  const cache = new PlanCache(schemaTtlMs, now);
+  const replica = { cache: new PlanCache(schemaTtlMs, now), deletions: new ConfirmedDeletions(), limits, budget };
   return (request, service) => {
     const call = callOf(request, service, inCluster);
     if (typeof call === "string") return { response: fatalResponse(request, call) };
-    const decision = decide(call, cache, limits, budget);
+    const decision = decide(call, replica);
     return { response: responseTo(call, decision), call, decision };
   };
 }

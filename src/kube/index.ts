@@ -24,4 +24,5 @@ export {
 } from "./managed-fields";
 export { identityOf, isSecret, isTerminating, nameOf, namespaceOf } from "./objects";
 export { approximateQuantity, NANO_EXPONENT, parseQuantity } from "./quantity";
+export { isBuiltInClusterScoped } from "./scope";
 export { LABEL_OPERATORS, matchesSelector, type LabelSelector } from "./label-selector";

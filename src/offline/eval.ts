@@ -1,6 +1,6 @@
 import type { Range, Span } from "../basics";
 import { parse, ParseError, typeName, type Problem } from "../cel";
-import { RequirementTracker, snapshotOf } from "../crossplane";
+import { Fetching } from "../crossplane";
 import { evaluateExpression, Excluded, Waiting, type Snapshot } from "../engine";
 import { compileInput, type Diagnostic } from "../graph";
 import { objectAt, type Json } from "../json";
@@ -56,7 +56,7 @@ export function evalInStep(inputs: ReconcileInputs, step: PipelineStep, text: st
   }
   const namespace = objectAt(call.composite, "metadata")?.namespace as string | undefined;
   const snapshot: Snapshot = {
-    ...snapshotOf(call, new RequirementTracker(call)),
+    ...new Fetching(call).snapshot(),
     find: (query) => ({
       kind: "found",
       objects: select(inputs, {

@@ -6,13 +6,18 @@ import { chain, KINDS, TTL, warmedBy } from "./ref-chain";
 function* schedules(step: Step) {
   const { calls } = RELEASES[step.release!];
   const warm = warmedBy(step);
+  const lastRequired = runStep(step).response.requirements;
   for (const staysCold of [true, false]) {
     const played = new Set<string>();
     for (let bits = 0; bits < 2 ** calls; bits++) {
       const order = bits.toString(2).padStart(calls, "0");
       if ([...played].some((prefix) => order.startsWith(prefix))) continue;
       const cold = replica(TTL);
-      const run = runStep(step, (call) => (order[call] === "1" ? warm : staysCold ? replica(TTL) : cold));
+      // Its answer has gone to another replica once, so the next time that it asks, it starts a relay.
+      runStep(step, (call) => (call === 0 ? cold : replica(TTL)));
+      const run = runStep({ ...step, lastRequired }, (call) =>
+        order[call] === "1" ? warm : staysCold ? replica(TTL) : cold,
+      );
       played.add(order.slice(0, run.responses.length));
       yield run;
     }

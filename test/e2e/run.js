@@ -33,5 +33,8 @@ inNamespace("every end-to-end test", [], async () => {
   if (withoutPatchAndTransform.length > 0) {
     announceSkip("the test of readiness after function-patch-and-transform", withoutPatchAndTransform);
   }
+  if (!process.env.CROSSPLANE_PREFETCHES) {
+    announceSkip("the tests of prefetched refs", ["Set CROSSPLANE_PREFETCHES=1 if this is Crossplane 2.4 or later."]);
+  }
   return 0;
 });

@@ -30,6 +30,8 @@ interface Stage {
   graphs: Graph[];
   handlerFor: (world: World) => Handler;
   count: (event: string) => void;
+  /** What each step required when it last ran. */
+  lastRequired: Map<Graph, Message>;
 }
 
 const TTL_MS = 300_000;
@@ -50,7 +52,7 @@ export function playHistories(seed: number, histories: number, tally: Tally, tam
   const count = (event: string) => void (tally[event] = (tally[event] ?? 0) + 1);
   // 1.14 sends no schemas, so a replica that serves it has no plan in its cache.
   const handlerFor = ({ release }: World) => (release === "1.14" || random.chance(coldness) ? start() : warm);
-  const stage = { graphs, count, handlerFor };
+  const stage = { graphs, count, handlerFor, lastRequired: new Map() };
   try {
     const undisturbed = settle(stage, calm, { applied: {}, status: undefined });
     for (let played = 0; played < histories; played++) {
@@ -163,7 +165,9 @@ function runPipeline(stage: Stage, world: World, { applied, status }: State, lin
       context: last.context ?? {},
       earlier: leftBy(view, wants),
     };
-    const { response, responses } = runStep(step, () => stage.handlerFor(world));
+    const lastRequired = stage.lastRequired.get(whole);
+    const { response, responses } = runStep({ ...step, lastRequired }, () => stage.handlerFor(world));
+    stage.lastRequired.set(whole, response.requirements);
     // A secret is not followed through the context.
     if (!stage.graphs[1] || !mayBeSecret(stage.graphs[0].context)) checkSecrecy(responses);
     last = response;

@@ -8,6 +8,12 @@ const CAPABILITIES = [1, 2, 3, 4, 5];
 
 /** What each line of releases sends, which requirements it answers, and how many calls it allows. */
 export const RELEASES = {
+  "2.4": {
+    service: "v1",
+    calls: 6,
+    meta: { tag: "t", capabilities: CAPABILITIES },
+    answers: ["extraResources", "resources", "schemas"],
+  },
   "2.3": {
     service: "v1",
     calls: 6,
@@ -33,6 +39,10 @@ export interface Step {
   /** By "group/version/Kind". Those of custom kinds are also served as CRDs, unless `withoutCrds` is set. */
   schemas?: Record<string, Message | undefined>;
   withoutCrds?: boolean;
+  /** The kinds whose CRDs say that they have no namespace. */
+  clusterScoped?: string[];
+  /** The requirements of the last reconcile's final response, which 2.4 fetches ahead. */
+  lastRequired?: Message;
   /** What earlier steps left, as in the protocol. */
   desired?: Message;
   context?: Message;
@@ -49,14 +59,25 @@ export const isFatal = (response: Message) =>
 export function runStep(step: Step, handlerFor: (call: number) => Handler = () => replica()) {
   const release = RELEASES[step.release ?? "2.3"];
   const responses: Message[] = [];
+  const { extraResources, resources } = (step.release === "2.4" && step.lastRequired) || {};
+  const prefetched = answersTo(step, { resources: { ...extraResources, ...resources } }).requiredResources;
+  const withPrefetched = (requirements) => {
+    const answers = answersTo(step, requirements);
+    return { ...answers, requiredResources: { ...prefetched, ...answers.requiredResources } };
+  };
   let context = step.context;
   for (let asked; responses.length < release.calls;) {
-    const request = encodeRequest({ ...stateOf(step), meta: release.meta, context, ...answersTo(step, asked) });
+    const sent = withPrefetched(asked);
+    const request = encodeRequest({ ...stateOf(step), meta: release.meta, context, ...sent });
     const { response: bytes, summary } = handlerFor(responses.length)(request, release.service);
     if (summary.crash) throw summary.crash;
     const response = decodeResponse(bytes);
     responses.push(response);
-    if (release.calls === 1 || isFatal(response) || isDeepStrictEqual(response.requirements, asked)) {
+    const hadEverything =
+      step.release === "2.4" &&
+      responses.length === 1 &&
+      isDeepStrictEqual(withPrefetched(response.requirements), sent);
+    if (release.calls === 1 || hadEverything || isFatal(response) || isDeepStrictEqual(response.requirements, asked)) {
       return { response, responses, bytes };
     }
     [asked, context] = [response.requirements, response.context];
@@ -104,7 +125,7 @@ function select(step: Step, { apiVersion, kind, matchName, matchLabels }: Messag
   );
 }
 
-function crdsOf({ schemas = {}, withoutCrds }: Step): Message[] {
+function crdsOf({ schemas = {}, withoutCrds, clusterScoped = [] }: Step): Message[] {
   return Object.entries(withoutCrds ? {} : schemas).flatMap(([type, openAPIV3Schema]) => {
     const [group, version, kind] = type.split("/");
     if (!openAPIV3Schema || !kind || !group.includes(".") || group.endsWith(".k8s.io")) return [];
@@ -112,7 +133,12 @@ function crdsOf({ schemas = {}, withoutCrds }: Step): Message[] {
       apiVersion: "apiextensions.k8s.io/v1",
       kind: "CustomResourceDefinition",
       metadata: { name: `${kind.toLowerCase()}s.${group}` },
-      spec: { group, names: { kind }, versions: [{ name: version, schema: { openAPIV3Schema } }] },
+      spec: {
+        group,
+        scope: clusterScoped.includes(kind) ? "Cluster" : "Namespaced",
+        names: { kind },
+        versions: [{ name: version, schema: { openAPIV3Schema } }],
+      },
     };
   });
 }

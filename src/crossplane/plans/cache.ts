@@ -8,16 +8,23 @@ const MAX_BYTES = 24 * 1024 * 1024;
 /** How much more memory a plan takes than its input. */
 const COMPILED_GROWTH = 12;
 
-interface CacheEntry {
+/** A plan, and what its schemas said about its kinds. Those are by `kindKey`. */
+export interface CachedPlan {
   readonly plan: Plan;
+  /** The kinds whose schemas were not there, and may be by now. */
+  readonly missingKinds: ReadonlySet<string>;
+  readonly clusterScopedKinds: ReadonlySet<string>;
+}
+
+interface CacheEntry {
+  readonly cached: CachedPlan;
   readonly compiledAt: number;
   /** Some reconcile has been told to fetch the schemas again. */
   refreshing: boolean;
 }
 
-interface Cached {
-  readonly plan: Plan;
-  /** This call should fetch the schemas again. Until they come, the plan may still tell it which refs to fetch. */
+interface Taken extends CachedPlan {
+  /** This call should fetch the schemas again. */
   readonly refresh: boolean;
 }
 
@@ -25,6 +32,8 @@ interface Cached {
 export class PlanCache {
   private readonly entries = new LRUCache<string, CacheEntry>({ max: MAX_PLANS, maxSize: MAX_BYTES });
   private readonly counted = new WeakSet<JsonObject>();
+  /** By digest, how often the schemas have been asked for since they last came here. */
+  private readonly timesAsked = new LRUCache<string, number>({ max: MAX_PLANS });
 
   constructor(
     private readonly ttlMs: number,
@@ -35,26 +44,38 @@ export class PlanCache {
    * One reconcile refreshes a stale plan while the others go on using it. The answer to its request may always reach
    * another replica, so at twice the age everyone stops.
    */
-  take(digest: string): Cached | undefined {
+  take(digest: string): Taken | undefined {
     const entry = this.entries.get(digest);
     const age = this.now() - (entry?.compiledAt ?? -Infinity);
     if (entry === undefined || age >= 2 * this.ttlMs) return undefined;
     const refresh = age >= this.ttlMs && !entry.refreshing;
     entry.refreshing ||= refresh;
-    return { plan: entry.plan, refresh };
+    return { ...entry.cached, refresh };
   }
 
   /** A plan keeps its input and its schemas. The decoder shares equal schemas, so each counts once. */
-  store(digest: string, plan: Plan, input: JsonObject, schemas: readonly JsonObject[]): void {
+  store(digest: string, cached: CachedPlan, input: JsonObject, schemas: readonly JsonObject[]): void {
     if (this.ttlMs === 0) return;
     const added = schemas.filter((schema) => !this.counted.has(schema));
     for (const schema of added) this.counted.add(schema);
     const size = COMPILED_GROWTH * heapBytes(input) + heapBytes(added);
-    this.entries.set(digest, { plan, compiledAt: this.now(), refreshing: false }, { size });
+    this.entries.set(digest, { cached, compiledAt: this.now(), refreshing: false }, { size });
   }
 
   drop(digest: string): void {
     this.entries.delete(digest);
+  }
+
+  /** A burst of reconciles asks many times before any answer can come. So the answer is overdue only at the 2nd, 4th, 8th time and so on. */
+  noteAsking(digest: string): { isOverdue: boolean } {
+    if (this.ttlMs === 0) return { isOverdue: false };
+    const times = (this.timesAsked.get(digest) ?? 0) + 1;
+    this.timesAsked.set(digest, times);
+    return { isOverdue: times > 1 && Number.isInteger(Math.log2(times)) };
+  }
+
+  noteAnswer(digest: string): void {
+    this.timesAsked.delete(digest);
   }
 }
 

@@ -1,97 +1,102 @@
-import {
-  evaluateInCluster,
-  prefetchRefs,
-  type Evaluated,
-  type Evaluation,
-  type EarlierResource,
-  type Snapshot,
-} from "../../engine";
+import { evaluateInCluster, prefetchRefs, type Evaluated } from "../../engine";
 import type { Diagnostic, Limits, Plan } from "../../graph";
 import type { Call } from "../call";
-import type { PlanCache } from "./cache";
+import type { CachedPlan, PlanCache } from "./cache";
+import type { ConfirmedDeletions } from "./deletions";
+import { Fetching } from "./fetching";
+import { MissingKinds } from "./missing-kinds";
 import { Planning } from "./planning";
-import { RequirementTracker } from "./requirements";
+import { continueRelay, startRelay } from "./relay";
+import { PREFIX } from "./requirements";
 
 /** What one call comes to. */
-export type Decision = { readonly tracker: RequirementTracker; readonly planCache: "hit" | "miss" } & (
+export type Decision = { readonly fetching: Fetching; readonly planCache: "hit" | "miss" } & (
   | { readonly kind: "evaluated"; readonly plan: Plan; readonly evaluation: Evaluated }
   | { readonly kind: "failed"; readonly diagnostics: readonly Diagnostic[] }
   /** Nothing can be decided until the schemas come. */
   | { readonly kind: "fetching" }
 );
 
+/** What one replica of the function remembers, and the limits that it keeps to. */
+export interface Replica {
+  readonly cache: PlanCache;
+  readonly deletions: ConfirmedDeletions;
+  readonly limits: Limits;
+  readonly budget: number;
+}
+
 /**
  * Refs that are chained this deep use up most of the loop's calls. A replica without the plan that got one of the later
- * calls would have none left to fetch schemas in, so such a graph always asks for its schemas from the start.
+ * calls would have none left to fetch schemas in, so such a graph asks for its schemas whenever it has a ref to fetch.
  */
 export const DEEP_CHAIN = 3;
 
-export function decide(call: Call, cache: PlanCache, limits: Limits, budget: number): Decision {
-  const tracker = new RequirementTracker(call);
-  const cached = cache.take(call.digest);
+export function decide(call: Call, replica: Replica): Decision {
+  const cached = replica.cache.take(call.digest);
+  const decision = cached && !cached.refresh ? decideFromCache(call, replica, cached) : undefined;
+  return decision ?? decideAfresh(call, replica, { hadPlan: cached !== undefined });
+}
+
+/** Gives undefined if the decision needs fresh schemas. */
+function decideFromCache(call: Call, { deletions, budget }: Replica, cached: CachedPlan): Decision | undefined {
+  const { plan, clusterScopedKinds } = cached;
+  const fetching = new Fetching(call);
+  const { tracker } = fetching;
+  const isDeep = plan.refDepth >= DEEP_CHAIN;
   // Once any replica has asked for schemas, every replica must act as if it had no plan, or the loop might not settle.
-  if (cached && !cached.refresh && !tracker.carriesSchemas && cached.plan.refDepth < DEEP_CHAIN) {
-    const { plan } = cached;
-    // A failure here leads to a second try with fresh schemas. Half the budget keeps a runaway from getting it all twice.
-    const evaluation = evaluateInCluster(plan, snapshotOf(call, tracker), budget / 2);
-    if (isHarmless(evaluation)) return { kind: "evaluated", plan, evaluation, tracker, planCache: "hit" };
-  }
-  return decideAfresh(call, cache, limits, budget, cached?.plan);
+  if (tracker.carriesSchemas || (isDeep && !tracker.carries(PREFIX.ref))) return undefined;
+  const missingKinds = new MissingKinds(cached.missingKinds);
+  // A failure here leads to a second try with fresh schemas. Half the budget keeps a runaway from getting it all twice.
+  const evaluation = evaluateInCluster(plan, missingKinds.watch(fetching.snapshot({ clusterScopedKinds })), budget / 2);
+  const hasAllRefs = tracker.isAnswered;
+  // The plan may rest on a schema that has since changed, so it may not fail the step.
+  if (evaluation.kind === "failed" || !deletions.allows(call, evaluation)) return undefined;
+  if ((isDeep && !hasAllRefs) || missingKinds.areNeeded({ hasAllRefs })) return undefined;
+  return { kind: "evaluated", plan, evaluation, fetching, planCache: "hit" };
 }
 
-/** A cached plan may rest on a schema that has since changed, so it may neither fail the step nor delete anything. */
-function isHarmless(evaluation: Evaluation): evaluation is Evaluated {
-  if (evaluation.kind === "failed") return false;
-  for (const { kind } of evaluation.outcomes.values()) if (kind === "unwanted") return false;
-  return true;
-}
-
-function decideAfresh(call: Call, cache: PlanCache, limits: Limits, budget: number, stale: Plan | undefined): Decision {
-  const tracker = new RequirementTracker(call);
-  const base = { tracker, planCache: "miss" } as const;
-  const planning = new Planning(call, tracker, limits);
+function decideAfresh(call: Call, replica: Replica, { hadPlan }: { hadPlan: boolean }): Decision {
+  const { cache, deletions, limits, budget } = replica;
+  const fetching = new Fetching(call);
+  const { tracker, schemas } = fetching;
+  const base = { fetching, planCache: "miss" } as const;
+  const planning = new Planning(call, schemas, limits);
+  const { clusterScopedKinds } = planning;
+  continueRelay(tracker);
+  if (tracker.carriesSchemas) cache.noteAnswer(call.digest);
   // Crossplane 1.14 calls only once, so there the graph must run without schemas. A cached plan proves a later release.
-  if (!planning.isComplete && (stale !== undefined || !tracker.mayBeOnlyCall)) {
-    const untyped = planning.mayFetchObjects ? planning.compile(cache) : undefined;
-    if (untyped?.kind === "compiled") {
-      // Asking for an object of a kind that is not served fails the reconcile. If there are rounds to spare, find out first.
-      if (untyped.plan.refDepth < DEEP_CHAIN) tracker.avoidKindsInDoubt();
-      prefetchRefs(untyped.plan, snapshotOf(call, tracker));
-    }
-    tracker.repeatSchemasOfHeld();
+  if (!planning.isComplete && (hadPlan || !tracker.mayBeOnlyCall)) {
+    askAhead(call, cache, planning, fetching);
     return { ...base, kind: "fetching" };
   }
   const compiled = planning.compile(cache);
   if (compiled.kind === "invalid") return { ...base, kind: "failed", diagnostics: compiled.diagnostics };
-  const evaluation = evaluateInCluster(compiled.plan, snapshotOf(call, tracker), budget);
-  return evaluation.kind === "failed"
-    ? { ...base, ...evaluation }
-    : { ...base, kind: "evaluated", plan: compiled.plan, evaluation };
+  const evaluation = evaluateInCluster(compiled.plan, fetching.snapshot({ clusterScopedKinds }), budget);
+  if (evaluation.kind === "failed") return { ...base, ...evaluation };
+  if (planning.isComplete) deletions.confirm(call, evaluation);
+  return { ...base, kind: "evaluated", plan: compiled.plan, evaluation };
 }
 
-export function snapshotOf({ request, composite, live, context }: Call, tracker: RequirementTracker): Snapshot {
-  const held = new Set(context.held);
-  const masked = new Set(context.masked);
-  const provisional = new Set(context.provisional);
-  const resources = new Map<string, EarlierResource>();
-  // Sorted, since the order in which resources wait or fail must not depend on the order in which they arrive.
-  for (const key of [...request.desired.resources.keys()].sort()) {
-    resources.set(key, {
-      resource: request.desired.resources.get(key)?.resource ?? {},
-      targeted: held.has(key) ? "never" : undefined,
-      secretKey: masked.has(key),
-      secrets: context.secretFields.get(key),
-      provisional: provisional.has(key),
-    });
+/** While the schemas are on their way, asks for whatever else is known to be needed, to save rounds. */
+function askAhead(call: Call, cache: PlanCache, planning: Planning, fetching: Fetching): void {
+  const { tracker, schemas } = fetching;
+  const compiled = planning.mayFetchObjects ? planning.compile(cache) : undefined;
+  const untyped = compiled?.kind === "compiled" ? compiled.plan : undefined;
+  if (untyped) {
+    // Asking for an object of a kind that is not served fails the reconcile. If there are rounds to spare, find out first.
+    const avoidsKindsInDoubt = untyped.refDepth < DEEP_CHAIN;
+    prefetchRefs(untyped, fetching.snapshot({ clusterScopedKinds: planning.clusterScopedKinds, avoidsKindsInDoubt }));
   }
-  const { resource, connectionDetails = new Map() } = request.desired.composite ?? {};
-  const { awaitedDetail, undecided, contextAwaitsResource } = context;
-  return {
-    composite,
-    context: context.visible,
-    live,
-    earlier: { composite: resource, connectionDetails, awaitedDetail, undecided, contextAwaitsResource, resources },
-    find: (query) => tracker.find(query),
-    isUnserved: (kind) => tracker.isUnserved(kind),
-  };
+  schemas.repeatSchemasOfHeld();
+  if (tracker.carriesSchemas) return;
+  const { isOverdue } = cache.noteAsking(call.digest);
+  if (isOverdue && hasRoundsForRelay(call, fetching, untyped)) startRelay(tracker);
+}
+
+/** A relay takes four calls, and Crossplane allows six from 1.17. So at most two may have gone before. */
+function hasRoundsForRelay({ service }: Call, { tracker }: Fetching, plan: Plan | undefined): boolean {
+  if (service !== "v1" || tracker.carries(PREFIX.held, PREFIX.proof)) return false;
+  if (!tracker.carries(PREFIX.ref)) return true;
+  // A deep chain asks for its schemas from the start. Ordered deletion may look for a Usage's user in a round of its own.
+  return plan !== undefined && (plan.refDepth >= DEEP_CHAIN || plan.refDepth + Number(plan.orderedDeletion) <= 2);
 }

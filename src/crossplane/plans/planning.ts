@@ -3,7 +3,7 @@ import { listAt, objectAt, valueAt, type JsonObject } from "../../json";
 import { kindKey, type Kind } from "../../kube";
 import type { Call } from "../call";
 import type { PlanCache } from "./cache";
-import type { RequirementTracker, SchemaAnswer } from "./requirements";
+import type { SchemaAnswer, SchemaFetcher } from "./fetch-schemas";
 
 /** A graph with as many of its schemas as the request carries. The constructor asks Crossplane for all of them. */
 export class Planning {
@@ -12,18 +12,23 @@ export class Planning {
 
   constructor(
     private readonly call: Call,
-    tracker: RequirementTracker,
+    schemas: SchemaFetcher,
     private readonly limits: Limits,
   ) {
     this.graph = readGraph(call.input);
     this.answers = new Map(
-      kindsWithSchemas(this.graph, call.compositeKind).map((kind) => [kindKey(kind), tracker.schemaOf(kind)]),
+      kindsWithSchemas(this.graph, call.compositeKind).map((kind) => [kindKey(kind), schemas.schemaOf(kind)]),
     );
   }
 
   /** No more schemas are on their way. */
   get isComplete(): boolean {
     return ![...this.answers.values()].some(({ kind }) => kind === "asked");
+  }
+
+  /** By `kindKey`. */
+  get clusterScopedKinds(): ReadonlySet<string> {
+    return this.kindsWhere((answer) => answer.kind === "found" && answer.isClusterScoped);
   }
 
   /** Refs fetch objects, and so does `orderedDeletion`, to see whether a Usage's user is gone. */
@@ -33,19 +38,23 @@ export class Planning {
     return hasRefs || valueAt(written, "options", "orderedDeletion") === true;
   }
 
-  /** Compiles the graph. The plan is cached only if it has every schema that this Crossplane can supply, since a missing one may be there next time. */
+  /** Compiles the graph. The plan is not cached while the XR's schema is missing, since every reconcile needs that one. */
   compile(cache: PlanCache): Compiled {
     const { digest, input, compositeKind: composite } = this.call;
-    const answers = [...this.answers];
-    const isWhole = answers.every(
-      ([, answer]) => answer.kind === "found" || (answer.kind === "absent" && answer.lasting),
-    );
     const schemas = new Map<string, JsonObject>();
-    for (const [kind, answer] of answers) if (answer.kind === "found") schemas.set(kind, answer.schema);
+    for (const [kind, answer] of this.answers) if (answer.kind === "found") schemas.set(kind, answer.schema);
     const schemaOf = (kind: Kind): JsonObject | undefined => schemas.get(kindKey(kind));
     const compiled = compileGraph(this.graph, { composite, schemaOf, limits: this.limits });
-    if (isWhole && compiled.kind === "compiled") cache.store(digest, compiled.plan, input, [...schemas.values()]);
-    else if (this.isComplete) cache.drop(digest);
+    if (!this.isComplete) return compiled;
+    const missingKinds = this.kindsWhere((answer) => answer.kind === "absent" && !answer.lasting);
+    if (compiled.kind === "compiled" && !missingKinds.has(kindKey(composite))) {
+      const { clusterScopedKinds } = this;
+      cache.store(digest, { plan: compiled.plan, missingKinds, clusterScopedKinds }, input, [...schemas.values()]);
+    } else cache.drop(digest);
     return compiled;
+  }
+
+  private kindsWhere(test: (answer: SchemaAnswer) => boolean): ReadonlySet<string> {
+    return new Set([...this.answers].filter(([, answer]) => test(answer)).map(([kind]) => kind));
   }
 }

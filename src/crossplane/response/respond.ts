@@ -6,22 +6,24 @@ import { writtenContext } from "../context";
 import { shapeFinder } from "../hold/shapes";
 import type { Condition, Request, Response, State, StepResult } from "../messages";
 import type { Decision } from "../plans/decide";
+import type { Fetching } from "../plans/fetching";
 import type { RequirementTracker } from "../plans/requirements";
 import { conditionsOf, renderedCondition, validatedCondition, waitingSentences } from "./conditions";
 import { desiredState, dispositionOf, unchangedState } from "./desired";
 import { resultsOf, warning } from "./results";
 
-/** Crossplane reconciles again after this long, which is how a change to a ref is noticed. */
+/** Crossplane reconciles again after this long, which before 2.4 is how a change to a ref is noticed. */
 const TTL_SECONDS = 60;
 
 /** Crossplane does not watch a resource that it has deleted, so while a deletion waits for one to go, it looks more often. */
 const TTL_SECONDS_WHILE_DELETING = 10;
 
 export function responseTo(call: Call, decision: Decision): Response {
-  const { tracker } = decision;
+  const { fetching } = decision;
+  const { tracker } = fetching;
   switch (decision.kind) {
     case "evaluated":
-      return evaluatedResponse(call, tracker, decision.plan, decision.evaluation);
+      return evaluatedResponse(call, fetching, decision.plan, decision.evaluation);
     case "fetching":
       return unchangedResponse(call, tracker, "The schemas are being fetched.", []);
     case "failed":
@@ -91,11 +93,12 @@ function unchangedResponse(
   };
 }
 
-function evaluatedResponse(call: Call, tracker: RequirementTracker, plan: Plan, evaluation: Evaluated): Response {
+function evaluatedResponse(call: Call, fetching: Fetching, plan: Plan, evaluation: Evaluated): Response {
+  const { tracker } = fetching;
   const { request, context, digest } = call;
   const waiting = [...context.waiting, ...waitingSentences(evaluation.waiting)];
   // This comes first, because holding a resource may ask for its schema.
-  const desired = desiredState(call, evaluation, waiting.length > 0, shapeFinder(call, plan, tracker));
+  const desired = desiredState(call, evaluation, waiting.length > 0, shapeFinder(call, plan, fetching));
   const mayBeLast = tracker.isAnswered || tracker.mayBeOnlyCall;
   const masked: string[] = [];
   let ttlSeconds = TTL_SECONDS;

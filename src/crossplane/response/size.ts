@@ -17,7 +17,7 @@ export function encodeWithinLimit(request: Request, answer: Answer): { response:
   const { desired, requirements, ttlSeconds } = answer.response;
   // In mid-loop we send back what is live, which may be larger than what is wanted. From 2.2 on, Crossplane never applies
   // a response that has an open requirement, so there it is safe to leave the resources out.
-  const isDiscarded = answer.decision?.tracker.isAnswered === false && request.answersSchemas;
+  const isDiscarded = answer.decision?.fetching.tracker.isAnswered === false && request.answersSchemas;
   const response = isDiscarded
     ? { ...answer.response, desired: { ...desired, resources: new Map() } }
     : { ...fatalResponse(request, explain(encoded.length, answer)), ttlSeconds, requirements };

@@ -1,6 +1,6 @@
 // Decides whether each template's resources are rendered or wait. A live resource that waits is held, so a new reason to
 // hold one is a new reason to wait in `addTemplate`.
-import type { TemplateNode } from "../../graph";
+import { hasSchema, type TemplateNode } from "../../graph";
 import { isHealthy } from "../../kube";
 import { readValue } from "../../schema";
 import { checkReadyWhen, whyUnhealthy } from "../nodes/readiness";
@@ -39,9 +39,10 @@ export function addTemplate(
  */
 function checkServed(resolver: NodeResolver, node: TemplateNode): Waiting | undefined {
   const { type } = node;
-  if (!resolver.snapshot.isUnserved?.(type)) return undefined;
+  if (hasSchema(resolver.plan, type)) return undefined;
   const items = resolver.inclusion.of(node) === true ? resolver.items.of(node) : undefined;
-  if (Array.isArray(items) && items.length === 0) return undefined;
+  const isEmpty = Array.isArray(items) && items.length === 0;
+  if (isEmpty || !resolver.snapshot.isUnserved?.(type)) return undefined;
   return new Waiting(`the API server to serve ${type.kind} (${type.apiVersion})`);
 }
 

@@ -88,9 +88,11 @@ function settle(inputs: ReconcileInputs, request: Omit<Request, keyof Answers>):
 }
 
 function answersTo(asked: Requirements | undefined, inputs: ReconcileInputs): Answers {
+  const selectAll = (selectors: Requirements["resources"] = new Map()): Answers["requiredResources"] =>
+    new Map([...selectors].map(([key, selector]) => [key, select(inputs, selector)]));
   return {
-    extraResources: new Map(),
-    requiredResources: new Map([...(asked?.resources ?? [])].map(([key, selector]) => [key, select(inputs, selector)])),
+    extraResources: selectAll(asked?.extraResources),
+    requiredResources: selectAll(asked?.resources),
     requiredSchemas: new Map([...(asked?.schemas ?? [])].map(([key, kind]) => [key, inputs.schemas(kind)])),
   };
 }

@@ -1,0 +1,28 @@
+// Crossplane calls the replicas in turn. While reconciles do not overlap, the schemas that one replica asks for therefore
+// always reach the next, and the first never gets a plan. A relay makes one loop long enough to come back round to it.
+import { PREFIX, type RequirementTracker } from "./requirements";
+
+/** Each is asked for in one call, and adds a call to the loop. With two, it reaches three replicas and the first again. */
+const LEGS = [`${PREFIX.relay}1`, `${PREFIX.relay}2`];
+
+/** No such CRD exists, so the answer is empty. */
+const NOTHING = {
+  apiVersion: "apiextensions.k8s.io/v1",
+  kind: "CustomResourceDefinition",
+  match: { name: "relay.kro.fn.crossplane.io" },
+};
+
+export function startRelay(tracker: RequirementTracker): void {
+  askForLeg(tracker, 0);
+}
+
+/** Does nothing unless the call before was part of a relay. */
+export function continueRelay(tracker: RequirementTracker): void {
+  const done = LEGS.findIndex((key) => tracker.has(key));
+  if (done !== -1) askForLeg(tracker, done + 1);
+}
+
+function askForLeg(tracker: RequirementTracker, index: number): void {
+  const key = LEGS[index];
+  if (key !== undefined) tracker.askForObjects(key, NOTHING);
+}

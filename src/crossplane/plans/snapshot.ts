@@ -1,0 +1,32 @@
+import type { EarlierResource, Snapshot } from "../../engine";
+import type { Call } from "../call";
+
+/** What the engine sees of a call. */
+export function snapshotOf(
+  { request, composite, live, context }: Call,
+  lookups: Pick<Snapshot, "find" | "isUnserved">,
+): Snapshot {
+  const held = new Set(context.held);
+  const masked = new Set(context.masked);
+  const provisional = new Set(context.provisional);
+  const resources = new Map<string, EarlierResource>();
+  // Sorted, since the order in which resources wait or fail must not depend on the order in which they arrive.
+  for (const key of [...request.desired.resources.keys()].sort()) {
+    resources.set(key, {
+      resource: request.desired.resources.get(key)?.resource ?? {},
+      targeted: held.has(key) ? "never" : undefined,
+      secretKey: masked.has(key),
+      secrets: context.secretFields.get(key),
+      provisional: provisional.has(key),
+    });
+  }
+  const { resource, connectionDetails = new Map() } = request.desired.composite ?? {};
+  const { awaitedDetail, undecided, contextAwaitsResource } = context;
+  return {
+    composite,
+    context: context.visible,
+    live,
+    earlier: { composite: resource, connectionDetails, awaitedDetail, undecided, contextAwaitsResource, resources },
+    ...lookups,
+  };
+}
