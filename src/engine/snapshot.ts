@@ -49,6 +49,8 @@ export interface Query extends Kind {
   readonly match: { readonly name: string } | { readonly labels: ReadonlyMap<string, string> };
   /** As the ref gives it. */
   readonly namespace: string | undefined;
+  /** It is for the user of a Usage, and not for a ref. */
+  readonly isUser?: boolean;
   /** Nothing shows that the kind is still installed. If it is not, nothing is found. */
   readonly mayBeUninstalled?: boolean;
 }

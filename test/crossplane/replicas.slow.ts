@@ -14,7 +14,7 @@ function* schedules(step: Step) {
       if ([...played].some((prefix) => order.startsWith(prefix))) continue;
       const cold = replica(TTL);
       // Its answer has gone to another replica once, so the next time that it asks, it starts a relay.
-      runStep(step, (call) => (call === 0 ? cold : replica(TTL)));
+      if (!staysCold) runStep(step, (call) => (call === 0 ? cold : replica(TTL)));
       const run = runStep({ ...step, lastRequired }, (call) =>
         order[call] === "1" ? warm : staysCold ? replica(TTL) : cold,
       );

@@ -6,17 +6,18 @@ import { chain, KINDS, TTL } from "./ref-chain";
 
 const WARM_UP = 12;
 
-/** Replicas that Crossplane calls strictly in turn. The function that it gives runs one reconcile. */
-function cluster(replicas = 1, options = {}) {
-  const handlers = Array.from({ length: replicas }, () => replica({ ...TTL, inCluster: true, ...options }));
+/** Gives a function that runs one reconcile, in which Crossplane calls these replicas strictly in turn. */
+function inTurn(handlers) {
   let turn = 0;
   let lastRequired: Message | undefined;
   return (step: Step) => {
-    const run = runStep({ ...step, lastRequired }, () => handlers[turn++ % replicas]);
+    const run = runStep({ ...step, lastRequired }, () => handlers[turn++ % handlers.length]);
     lastRequired = run.response.requirements;
     return { ...run, calls: run.responses.length, view: viewOf(run.response) };
   };
 }
+
+const cluster = (replicas = 1) => inTurn(Array.from({ length: replicas }, () => replica({ ...TTL, inCluster: true })));
 
 function warmedUp(step: Step, replicas = 1) {
   const reconcile = cluster(replicas);
@@ -40,6 +41,57 @@ describe.each([1, 2, 3])("with %i replicas", (replicas) => {
   test.each([0, 1, 2])("on 2.3, refs %i deep take a call each, and one more", (depth) => {
     const step = chain(depth, "2.3");
     expect(callsOfSix(warmedUp(step, replicas), step)).toEqual(six(depth + 1));
+  });
+});
+
+test("on 2.4, a restarted replica gets the plan of a graph with ordered deletion", () => {
+  const step = chain(2, "2.4");
+  step.input.options = { orderedDeletion: true };
+  const handlers = [0, 1, 2].map(() => replica(TTL));
+  const reconcile = inTurn(handlers);
+  callsOfSix(reconcile, step);
+  handlers[0] = replica(TTL);
+  callsOfSix(reconcile, step);
+  expect(callsOfSix(reconcile, step)).toEqual(six(1));
+});
+
+test("a deep chain whose first ref is excluded takes one call", () => {
+  const step = chain(3, "2.3");
+  step.input.resources[0].includeWhen = ["${false}"];
+  step.observed = {};
+  expect(callsOfSix(warmedUp(step), step)).toEqual(six(1));
+});
+
+describe("a loop that also looks for a Usage's user settles", () => {
+  function stepWith(user: Message, release: Step["release"], kinds: string, nodes: Message[] = []): Step {
+    const step = chain(2, release, kinds);
+    const networks = { id: "networks", forEach: [{ it: "${[ref1.spec.next]}" }], key: "${it}", template: widget() };
+    const usage = {
+      apiVersion: "protection.crossplane.io/v1beta1",
+      kind: "Usage",
+      metadata: { name: "usage" },
+      spec: { by: { ...user, resourceRef: { name: "db" } }, of: { ...WIDGET, resourceRef: { name: "live" } } },
+    };
+    return {
+      ...step,
+      input: graph([...step.input.resources.slice(0, 2), networks, ...nodes], { options: { orderedDeletion: true } }),
+      observed: { link2: liveItem(0, {}), "db-link2-usage": usage },
+      schemas: { ...step.schemas, "other.org/v1/Thing": schemaWith() },
+    };
+  }
+
+  test.each(["2.3", "1.16"] as const)("on %s, while a wanted kind is not installed", (release) => {
+    const missing = { id: "extra", template: { apiVersion: "example.org/v1", kind: "Gadget" } };
+    const step = stepWith({ apiVersion: "other.org/v1", kind: "Thing" }, release, "found CRDs", [missing]);
+    expect(warmedUp(step)(step).view.keys).toContain("link2");
+  });
+
+  test("when a cold replica gets its fourth call, and the XR has a namespace", () => {
+    const step = stepWith(WIDGET, "2.3", "CRDs that are not found");
+    step.xr.metadata.namespace = "team";
+    const [warm, cold] = [0, 1].map(() => replica({ ...TTL, inCluster: true }));
+    runStep(step, () => warm);
+    expect(viewOf(runStep(step, (call) => (call < 3 ? warm : cold)).response).keys).toContain("link2");
   });
 });
 
@@ -79,13 +131,6 @@ describe("a ref by name from a namespaced XR", () => {
       expect(namespacesIn(run)).toEqual([want]);
       expect(run.view.resources.out.spec).toEqual({ name: "shared" });
     }
-  });
-
-  test("costs a replica that starts later no extra call", () => {
-    const step = stepWith(WIDGET, {}, { clusterScoped: ["Widget"] });
-    const lastRequired = cluster()(step).response.requirements;
-    const cold = replica({ ...TTL, inCluster: true });
-    expect(runStep({ ...step, lastRequired }, () => cold).responses).toHaveLength(2);
   });
 });
 

@@ -50,8 +50,7 @@ export function playHistories(seed: number, histories: number, tally: Tally, tam
   const start = () => tamper(replica({ schemaTtlMs: TTL_MS, now: () => now }));
   const warm = start();
   const count = (event: string) => void (tally[event] = (tally[event] ?? 0) + 1);
-  // 1.14 sends no schemas, so a replica that serves it has no plan in its cache.
-  const handlerFor = ({ release }: World) => (release === "1.14" || random.chance(coldness) ? start() : warm);
+  const handlerFor = (world: World) => (needsOwnReplica(world) || random.chance(coldness) ? start() : warm);
   const stage = { graphs, count, handlerFor, lastRequired: new Map() };
   try {
     const undisturbed = settle(stage, calm, { applied: {}, status: undefined });
@@ -71,6 +70,13 @@ export function playHistories(seed: number, histories: number, tally: Tally, tam
   }
   featuresOf(graphs).forEach(count);
 }
+
+/**
+ * 1.14 sends no schemas, so a replica that serves it has no plan in its cache. And up to 2.1, a live kind's CRD is hidden
+ * only by a wrong guess of its name, so a replica that has seen it hidden never sees it otherwise.
+ */
+const needsOwnReplica = ({ release, hidden }: World) =>
+  release === "1.14" || (hidden !== undefined && !["2.3", "2.4"].includes(release));
 
 const isSame = (a: State, b: State) => isDeepStrictEqual([a.applied, a.status], [b.applied, b.status]);
 

@@ -7,7 +7,6 @@ import { Fetching } from "./fetching";
 import { MissingKinds } from "./missing-kinds";
 import { Planning } from "./planning";
 import { continueRelay, startRelay } from "./relay";
-import { PREFIX } from "./requirements";
 
 /** What one call comes to. */
 export type Decision = { readonly fetching: Fetching; readonly planCache: "hit" | "miss" } & (
@@ -27,7 +26,7 @@ export interface Replica {
 
 /**
  * Refs that are chained this deep use up most of the loop's calls. A replica without the plan that got one of the later
- * calls would have none left to fetch schemas in, so such a graph asks for its schemas whenever it has a ref to fetch.
+ * calls would have none left to fetch schemas in, so such a graph asks for its schemas whenever a ref is not there yet.
  */
 export const DEEP_CHAIN = 3;
 
@@ -42,16 +41,16 @@ function decideFromCache(call: Call, { deletions, budget }: Replica, cached: Cac
   const { plan, clusterScopedKinds } = cached;
   const fetching = new Fetching(call);
   const { tracker } = fetching;
-  const isDeep = plan.refDepth >= DEEP_CHAIN;
   // Once any replica has asked for schemas, every replica must act as if it had no plan, or the loop might not settle.
-  if (tracker.carriesSchemas || (isDeep && !tracker.carries(PREFIX.ref))) return undefined;
+  if (tracker.carriesSchemas) return undefined;
   const missingKinds = new MissingKinds(cached.missingKinds);
   // A failure here leads to a second try with fresh schemas. Half the budget keeps a runaway from getting it all twice.
   const evaluation = evaluateInCluster(plan, missingKinds.watch(fetching.snapshot({ clusterScopedKinds })), budget / 2);
-  const hasAllRefs = tracker.isAnswered;
   // The plan may rest on a schema that has since changed, so it may not fail the step.
   if (evaluation.kind === "failed" || !deletions.allows(call, evaluation)) return undefined;
-  if ((isDeep && !hasAllRefs) || missingKinds.areNeeded({ hasAllRefs })) return undefined;
+  if (plan.refDepth >= DEEP_CHAIN && !tracker.isAnswered) return undefined;
+  // Ordered deletion may take two more rounds after the refs, which would leave none to fetch the schemas in.
+  if (missingKinds.areNeeded({ mayAwaitRefs: !tracker.isAnswered && !plan.orderedDeletion })) return undefined;
   return { kind: "evaluated", plan, evaluation, fetching, planCache: "hit" };
 }
 
@@ -80,23 +79,17 @@ function decideAfresh(call: Call, replica: Replica, { hadPlan }: { hadPlan: bool
 /** While the schemas are on their way, asks for whatever else is known to be needed, to save rounds. */
 function askAhead(call: Call, cache: PlanCache, planning: Planning, fetching: Fetching): void {
   const { tracker, schemas } = fetching;
-  const compiled = planning.mayFetchObjects ? planning.compile(cache) : undefined;
-  const untyped = compiled?.kind === "compiled" ? compiled.plan : undefined;
-  if (untyped) {
+  const untyped = planning.mayFetchObjects ? planning.compile(cache) : undefined;
+  if (untyped?.kind === "compiled") {
     // Asking for an object of a kind that is not served fails the reconcile. If there are rounds to spare, find out first.
-    const avoidsKindsInDoubt = untyped.refDepth < DEEP_CHAIN;
-    prefetchRefs(untyped, fetching.snapshot({ clusterScopedKinds: planning.clusterScopedKinds, avoidsKindsInDoubt }));
+    const avoidsKindsInDoubt = untyped.plan.refDepth < DEEP_CHAIN;
+    prefetchRefs(
+      untyped.plan,
+      fetching.snapshot({ clusterScopedKinds: planning.clusterScopedKinds, avoidsKindsInDoubt }),
+    );
   }
   schemas.repeatSchemasOfHeld();
   if (tracker.carriesSchemas) return;
   const { isOverdue } = cache.noteAsking(call.digest);
-  if (isOverdue && hasRoundsForRelay(call, fetching, untyped)) startRelay(tracker);
-}
-
-/** A relay takes four calls, and Crossplane allows six from 1.17. So at most two may have gone before. */
-function hasRoundsForRelay({ service }: Call, { tracker }: Fetching, plan: Plan | undefined): boolean {
-  if (service !== "v1" || tracker.carries(PREFIX.held, PREFIX.proof)) return false;
-  if (!tracker.carries(PREFIX.ref)) return true;
-  // A deep chain asks for its schemas from the start. Ordered deletion may look for a Usage's user in a round of its own.
-  return plan !== undefined && (plan.refDepth >= DEEP_CHAIN || plan.refDepth + Number(plan.orderedDeletion) <= 2);
+  if (isOverdue) startRelay(call, tracker);
 }

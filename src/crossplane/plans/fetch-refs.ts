@@ -35,10 +35,10 @@ export class RefFetcher {
     const by = "name" in match ? match.name : Object.fromEntries(match.labels);
     // Crossplane may prefetch the answer to an older selector, so the key follows the selector. A name may be secret.
     const id = `${kind}:${digestOf([apiVersion, namespace ?? "", by]).slice(0, KEY_DIGEST_LENGTH)}`;
-    const key = PREFIX.ref + id;
+    const key = (query.isUser ? PREFIX.user : PREFIX.ref) + id;
     const obstacle = this.checkInstalled(query, key, PREFIX.proof + id);
     if (obstacle) return obstacle;
-    const selector = { apiVersion, kind, match, namespace: this.needsNoNamespace(query, key) ? undefined : namespace };
+    const selector = { apiVersion, kind, match, namespace: this.needsNoNamespace(query) ? undefined : namespace };
     const objects = this.tracker.askForObjects(key, selector, { inBoth: service === "v1" });
     if (objects === undefined) return this.notFetchedYet();
     // Crossplane 1.x ignores the namespace: by name it finds only cluster-scoped objects, and by labels it looks everywhere.
@@ -73,12 +73,9 @@ export class RefFetcher {
    * From 2.4, Crossplane watches an object that is required by name, but only if the requirement has the object's own
    * namespace, which may be none. `crossplane render` watches nothing, and its files may give any object a namespace.
    */
-  private needsNoNamespace(query: Query, key: string): boolean {
+  private needsNoNamespace(query: Query): boolean {
     if (!("name" in query.match) || !this.schemas.canTellUnserved) return false;
-    if (isBuiltInClusterScoped(query) || this.knowledge.clusterScopedKinds.has(kindKey(query))) return true;
-    // Until the CRD comes, the object itself tells. Changing the requirement afterwards would cost a round.
-    const [object] = this.schemas.isOnItsWay(query) ? (this.tracker.answerTo(key) ?? []) : [];
-    return object !== undefined && namespaceOf(object) === "";
+    return isBuiltInClusterScoped(query) || this.knowledge.clusterScopedKinds.has(kindKey(query));
   }
 
   private notFetchedYet(): Found {

@@ -6,8 +6,10 @@ import { kindKey, kindOf, type Kind } from "../../kube";
  * fresh one for an XR that has no use for them, such as one that excludes their templates. This watches for any use.
  */
 export class MissingKinds {
-  private isLookedUp = false;
-  private isComposed = false;
+  /** An object of such a kind is live, comes from an earlier step, or is looked up. */
+  private hasObjectInPlay = false;
+  /** A template of such a kind is not known to be excluded or empty. */
+  private mayBeComposed = false;
 
   /** `kinds` are by `kindKey`. */
   constructor(private readonly kinds: ReadonlySet<string>) {}
@@ -16,24 +18,24 @@ export class MissingKinds {
   watch(snapshot: Snapshot): Snapshot {
     if (this.kinds.size === 0) return snapshot;
     const resources = [...snapshot.live.values(), ...snapshot.earlier.resources.values()];
-    this.isLookedUp = resources.some(({ resource }) => this.includes(kindOf(resource)));
+    this.hasObjectInPlay = resources.some(({ resource }) => this.includes(kindOf(resource)));
     return {
       ...snapshot,
       find: (query: Query): Found => {
         if (!this.includes(query)) return snapshot.find(query);
-        this.isLookedUp = true;
+        this.hasObjectInPlay = true;
         return { kind: "unfetched", why: "has not been fetched", isLasting: false };
       },
       isUnserved: (kind: Kind): boolean => {
-        this.isComposed ||= this.includes(kind);
+        this.mayBeComposed ||= this.includes(kind);
         return this.includes(kind);
       },
     };
   }
 
-  /** Until the refs are all there, a template may only seem to be wanted. */
-  areNeeded({ hasAllRefs }: { hasAllRefs: boolean }): boolean {
-    return this.isLookedUp || (this.isComposed && hasAllRefs);
+  /** With `mayAwaitRefs`, a template gets the benefit of the doubt, since the refs on their way may exclude it. */
+  areNeeded({ mayAwaitRefs }: { mayAwaitRefs: boolean }): boolean {
+    return this.hasObjectInPlay || (this.mayBeComposed && !mayAwaitRefs);
   }
 
   private includes(kind: Kind | undefined): boolean {

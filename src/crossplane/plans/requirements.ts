@@ -9,6 +9,8 @@ export const PREFIX = {
   crd: "crd:",
   schema: "schema:",
   ref: "ref:",
+  /** The user of a Usage, to see whether it is gone. */
+  user: "user:",
   /** The CRD that proves a kind to be installed, before an object of that kind is asked for. */
   proof: "proof:",
   /** The schema of a held resource. Unlike the graph's own schemas, it is no reason to compile again. */
@@ -26,7 +28,7 @@ const PREFIXES: readonly Prefix[] = Object.values(PREFIX);
  * had asked. What only one reconcile needs would then be repeated for ever. So that is asked for in `extraResources`,
  * and only an answer there counts.
  */
-const isPassing = (key: string): boolean => key.startsWith(PREFIX.crd) || key.startsWith(PREFIX.relay);
+const isForOneReconcile = (key: string): boolean => key.startsWith(PREFIX.crd) || key.startsWith(PREFIX.relay);
 
 /**
  * What one call asks Crossplane for. Looking something up also asks for it: the loop ends only when two responses in a
@@ -42,7 +44,7 @@ export class RequirementTracker {
 
   constructor(private readonly call: Call) {
     const { extraResources, requiredResources, requiredSchemas } = call.request;
-    const required = [...requiredResources.keys()].filter((key) => !isPassing(key));
+    const required = [...requiredResources.keys()].filter((key) => !isForOneReconcile(key));
     const keys = [...extraResources.keys(), ...required, ...requiredSchemas.keys()];
     this.answered = new Set(keys.filter((key) => PREFIXES.some((prefix) => key.startsWith(prefix))));
   }
@@ -83,21 +85,16 @@ export class RequirementTracker {
     return extraResources.size + resources.size + schemas.size > 0 ? { extraResources, resources, schemas } : undefined;
   }
 
-  /** The objects that the request has for this key. It does not ask for them. */
-  answerTo(key: string): readonly JsonObject[] | undefined {
-    const { extraResources, requiredResources } = this.call.request;
-    return isPassing(key) ? extraResources.get(key) : (requiredResources.get(key) ?? extraResources.get(key));
-  }
-
   /**
    * A release with no capabilities may be 1.x, which answers only the old field, or 2.0 or 2.1, which answer both.
    * Asking `inBoth` tells them apart, at the price of getting the answer twice.
    */
   askForObjects(key: string, selector: ResourceSelector, { inBoth = false } = {}): readonly JsonObject[] | undefined {
-    const inOldField = isPassing(key) || !this.call.request.answersSchemas;
+    const { answersSchemas, extraResources, requiredResources } = this.call.request;
+    const inOldField = isForOneReconcile(key) || !answersSchemas;
     if (inOldField) this.extraResources.set(key, selector);
     if (!inOldField || inBoth) this.resources.set(key, selector);
-    const objects = this.answerTo(key);
+    const objects = (isForOneReconcile(key) ? undefined : requiredResources.get(key)) ?? extraResources.get(key);
     this.unanswered ||= objects === undefined;
     return objects;
   }

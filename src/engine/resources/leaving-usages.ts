@@ -142,7 +142,8 @@ function userStillExists({ plan, snapshot }: NodeResolver, usage: JsonObject): b
   const name = textAt(usage, "spec", "by", "resourceRef", "name");
   if (kind === undefined || !name) return false;
   const namespace = namespaceOf(usage) || undefined;
-  const found = snapshot.find({ ...kind, namespace, match: { name }, mayBeUninstalled: !shapeInPlan(plan, kind) });
+  const mayBeUninstalled = !shapeInPlan(plan, kind);
+  const found = snapshot.find({ ...kind, namespace, match: { name }, isUser: true, mayBeUninstalled });
   return found.kind === "found" ? found.objects.length > 0 : !found.isLasting;
 }
 
