@@ -1,6 +1,6 @@
 import { play, stepOf, WIDGET } from "../support/graphs";
 import { replica, runStep, viewOf } from "../support/pipeline";
-import { item, NEVER, saying, scene } from "./table";
+import { item, NEVER, saying, scene, SECRET_REF } from "./table";
 
 const ORDERED = { options: { orderedDeletion: true } };
 const end = (name: string) => ({ ...WIDGET, resourceRef: { name } });
@@ -58,6 +58,19 @@ describe("a resource that is excluded with its user", () => {
     expect(sent([], ORDERED, rest)).toEqual(["replay false", "net"]);
     const { response } = runStep(stepOf(scene(nodes, ORDERED, rest)));
     expect([Number(response.meta.ttl.seconds), response.results[0].reason]).toEqual([10, "DeletionWaits"]);
+  });
+
+  const READS_MISSING_REF = "${has(s.data.p)}";
+  const UNDECIDED = { ...ORDERED, validations: [{ expression: READS_MISSING_REF, message: "No password." }] };
+
+  test.each([
+    ["a Fatal validation waits", [SECRET_REF, ...nodes], UNDECIDED],
+    ["its inclusion waits", [SECRET_REF, net({ includeWhen: [READS_MISSING_REF] }), db(NEVER)], ORDERED],
+    ["a policy holds it", [net({ ...NEVER, lifecycle: { deletePolicy: "hold" } }), db(NEVER)], ORDERED],
+  ])("keeps its Usage until the user is gone, even while %s", (_, nodes, options) => {
+    const live = { net: {}, ...usage("db", "net", false) };
+    expect(play(scene(nodes, options, { live, ...deleting })).keys).toEqual(["db-net-usage", "net"]);
+    expect(play(scene(nodes, options, { live })).keys).toEqual(["net"]);
   });
 
   test("goes one reconcile after its Usage, which goes once the user is gone", () => {

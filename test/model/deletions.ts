@@ -13,7 +13,7 @@ export function deletionFaults(
   desired: Message,
   lingering: Message[],
   world: World,
-  isUnwanted: (key: string) => boolean,
+  { isUnwanted, isHeld }: Record<"isUnwanted" | "isHeld", (key: string) => boolean>,
 ): string[] {
   const keyOf = (end: Message) => Object.keys(applied).find((key) => isEnd(end)(applied[key]));
   const isTerminating = (key: string | undefined) => world.mishaps[key ?? ""] === "terminating";
@@ -26,14 +26,16 @@ export function deletionFaults(
       if (used === undefined || isTerminating(used) || isTerminating(key)) return [];
       // A replay does no harm to what its node has let go, and only another Usage or another step's guess still holds.
       if (used in desired && isUnwanted(used)) return [];
-      if (used in desired) return replayDeletion && !(key in desired) ? [`${key} would replay onto ${used}`] : [];
-      if (key in desired) return [`Crossplane would fail on deleting ${used}, which ${key} still protects`];
       // Crossplane 1.14 fetches nothing, and no 1.x fetches by name from a namespace.
       const canFetch = world.release.startsWith("2") || (world.release !== "1.14" && by.kind !== "ConfigMap");
+      const userLingers = user === undefined && canFetch && world.hidden !== by.kind && lingering.some(isEnd(by));
+      // When the hold ends, the resource may turn out to be unwanted, and only the Usage remembers its user.
+      if (userLingers && isHeld(used) && !(key in desired))
+        return [`${key} left before its user, while ${used} is held`];
+      if (used in desired) return replayDeletion && !(key in desired) ? [`${key} would replay onto ${used}`] : [];
+      if (key in desired) return [`Crossplane would fail on deleting ${used}, which ${key} still protects`];
       const isUserGoing =
-        user === undefined
-          ? canFetch && world.hidden !== by.kind && lingering.some(isEnd(by))
-          : replayDeletion && !(user in desired) && !isTerminating(user);
+        user === undefined ? userLingers : replayDeletion && !(user in desired) && !isTerminating(user);
       return isUserGoing ? [`${used} was deleted before its user in ${key}`] : [];
     });
 }

@@ -122,7 +122,11 @@ function reconcile(stage: Stage, world: World, state: State): State {
     const isHeldOnGuess = owner !== undefined && !key.includes(owner.id) && !wants[0].owners.has(key);
     return isHeldOnGuess || fates.every(({ is }) => is === "open");
   };
-  const faults = deletionFaults(applied, view.resources, lingering, world, isUnwanted);
+  // What only a patch holds back is known to be wanted.
+  const isHeld = (key: string) =>
+    stage.graphs.every(({ patches }) => patches.length === 0) &&
+    wants.some(({ fates, owners }) => owners.has(key) && ["held", "held by policy"].includes(fates.get(key)?.is ?? ""));
+  const faults = deletionFaults(applied, view.resources, lingering, world, { isUnwanted, isHeld });
   if (faults.length > 0) {
     const facts = { inputs: stage.graphs.map(inputOf), world, live: Object.keys(applied), desired: view.keys };
     throw new Error([...faults, JSON.stringify(facts)].join("\n"));

@@ -39,6 +39,7 @@ export function delayLeavingUsages(resolver: NodeResolver, outcomes: Outcomes): 
   const { snapshot, plan } = resolver;
   const usages = formerUsagesIn(resolver, outcomes);
   const isUnwanted = (key: string): boolean => outcomes.byKey.get(key)?.kind === "unwanted";
+  const isHeld = (key: string): boolean => ["waiting", "held-by-policy"].includes(outcomes.byKey.get(key)?.kind ?? "");
   const mayGo = (key: string): boolean => outcomes.wouldDelete(key);
   const isMarked = (key: string): boolean =>
     textAt(snapshot.live.get(key)?.resource, "metadata", "annotations", LEAVING) === "true";
@@ -53,7 +54,8 @@ export function delayLeavingUsages(resolver: NodeResolver, outcomes: Outcomes): 
     // This is asked even while the used resource only waits for a ref, so that the user is fetched in the same rounds.
     const user = plan.orderedDeletion ? whyUserIsAwaited(usage) : undefined;
     const usedMayGo = mayGo(usedKey);
-    const awaitsUser = usedMayGo ? user : undefined;
+    // What is held now may be unwanted when the hold ends, and by then only the Usage remembers its user.
+    const awaitsUser = usedMayGo || isHeld(usedKey) ? user : undefined;
     // Whether a user with no outcome is going shows only in the next reconcile.
     const isUserInDoubt = plan.orderedDeletion && usedMayGo && userKey !== undefined && mayGo(userKey) && !user;
     const stays = awaitsUser !== undefined || replays || (isUserInDoubt && !isMarked(key));
