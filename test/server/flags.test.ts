@@ -19,6 +19,7 @@ test("a pod needs no flags", () => {
     address: { port: 9443, ipv6Only: false },
     metricsAddress: { port: 8080, ipv6Only: false },
     schemaTtlMs: 300_000,
+    inCluster: true,
     maxConnectionAgeMs: 120_000,
     maxRequestBytes: 32 * MIB,
     limits: { collectionSize: 1000, collectionDimensions: 10 },
