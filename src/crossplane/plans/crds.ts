@@ -9,7 +9,11 @@ export function crdNameOf({ apiVersion, kind }: Kind): string {
 }
 
 export function crdSelectorOf(kind: Kind): ResourceSelector {
-  return { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", match: { name: crdNameOf(kind) } };
+  return selectorOfCrdNamed(crdNameOf(kind));
+}
+
+export function selectorOfCrdNamed(name: string): ResourceSelector {
+  return { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", match: { name } };
 }
 
 /** A CRD exists a moment before it is established, and for good if its names clash. It may also list a version that is off. */

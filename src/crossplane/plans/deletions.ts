@@ -12,7 +12,7 @@ const MAX_COMPOSITES = 20_000;
  * repeat what was decided with fresh schemas, for the same objects and the same spec of the XR.
  */
 export class ConfirmedDeletions {
-  /** By step and XR, a digest of the last decision. */
+  /** By step and XR, a digest of the last decision. With `max`, the cache would allocate all its room at the start. */
   private readonly decisions = new LRUCache<string, string>({ maxSize: MAX_COMPOSITES, sizeCalculation: () => 1 });
 
   /** Takes note of an evaluation with fresh schemas. */

@@ -1,5 +1,5 @@
 import { textAt, type JsonObject } from "../../json";
-import { distinctKinds, isBuiltInGroup, kindKey, kindOf, type Kind } from "../../kube";
+import { isBuiltInGroup, kindKey, kindOf, type Kind } from "../../kube";
 import { schemaFromCrd } from "../../schema";
 import type { Call } from "../call";
 import { crdNameOf, crdSelectorOf, serves } from "./crds";
@@ -98,7 +98,7 @@ export class SchemaFetcher {
   /** By `kindKey`. */
   private liveKinds(): ReadonlyMap<string, Kind> {
     if (this.knownLiveKinds === undefined) {
-      const kinds = distinctKinds([...this.call.live.values()].flatMap(({ resource }) => kindOf(resource) ?? []));
+      const kinds = [...this.call.live.values()].flatMap(({ resource }) => kindOf(resource) ?? []);
       this.knownLiveKinds = new Map(kinds.map((kind) => [kindKey(kind), kind]));
     }
     return this.knownLiveKinds;

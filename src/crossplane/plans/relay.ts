@@ -1,17 +1,14 @@
 // Crossplane calls the replicas in turn. While reconciles do not overlap, the schemas that one replica asks for therefore
 // always reach the next, and the first never gets a plan. A relay makes one loop long enough to come back round to it.
 import type { Call } from "../call";
+import { selectorOfCrdNamed } from "./crds";
 import { PREFIX, type RequirementTracker } from "./requirements";
 
 /** Each is asked for in one call, and adds a call to the loop. With two, it reaches three replicas and the first again. */
 const LEGS = [`${PREFIX.relay}1`, `${PREFIX.relay}2`];
 
 /** No such CRD exists, so the answer is empty. */
-const NOTHING = {
-  apiVersion: "apiextensions.k8s.io/v1",
-  kind: "CustomResourceDefinition",
-  match: { name: "relay.kro.fn.crossplane.io" },
-};
+const NOTHING = selectorOfCrdNamed("relay.kro.fn.crossplane.io");
 
 /**
  * A relay takes four calls, and Crossplane allows six from 1.17, so at most two may have gone before. Refs take no more

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../json";
 import type { Request, Resource, State } from "../messages";
+import { PREFIX } from "../plans/requirements";
 import { CRD_LAYOUT, LIVE_OBJECT_LAYOUT, SCHEMA_LAYOUT, type Layout } from "./layouts";
 import { readStruct } from "./read-struct";
 import { Reader } from "./reader";
@@ -8,12 +9,6 @@ import { REQUEST, REQUEST_META, RESOURCE, RESOURCES, SCHEMA, STATE, TAG } from "
 const CAPABILITY_REQUIRED_SCHEMAS = 5;
 /** Indexed by the protocol's enum Ready: unspecified, true and false. */
 const READY = [undefined, true, false];
-
-/**
- * A CRD that is required under such a key is wanted only for its schema, so its descriptions are left out. A CRD that a
- * graph reads through a ref has another key, and is kept whole.
- */
-const CRD_KEY_PREFIX = "crd:";
 
 interface Meta {
   tag: string;
@@ -107,7 +102,8 @@ function readBytes(reader: Reader, end: number): Uint8Array {
 }
 
 function readRequired(reader: Reader, end: number, key: string): JsonObject[] {
-  const layout = key.startsWith(CRD_KEY_PREFIX) ? CRD_LAYOUT : LIVE_OBJECT_LAYOUT;
+  // A CRD that is wanted only for its schema loses its descriptions. One that a ref reads has another key, and is kept whole.
+  const layout = key.startsWith(PREFIX.crd) ? CRD_LAYOUT : LIVE_OBJECT_LAYOUT;
   const items: JsonObject[] = [];
   while (reader.at < end) {
     const tag = reader.tag(end);
