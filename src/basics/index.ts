@@ -1,5 +1,5 @@
 export { InputError } from "./input-error";
-export { nearest } from "./nearest";
+export { didYouMean, nearest, suggestionIn } from "./nearest";
 export { isOverflow } from "./overflow";
 export { reachable } from "./reachable";
 export { positionOf, spanText, type Range, type Source, type Span } from "./source";

@@ -19,6 +19,17 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best;
 }
 
+/** The hint that suggests the nearest candidate. */
+export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
+  const near = nearest(word, candidates);
+  return near === undefined ? undefined : `Did you mean "${near}"?`;
+}
+
+/** The candidate that a hint of `didYouMean` suggests, for an editor to put in. */
+export function suggestionIn(hint: string): string | undefined {
+  return /Did you mean "(.+?)"\?/.exec(hint)?.[1];
+}
+
 /** The insertions, deletions, changes and swaps of neighbours between two words, or any number above `limit`. */
 function distance(a: string, b: string, limit: number): number {
   let start = 0;

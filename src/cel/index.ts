@@ -1,7 +1,7 @@
 export { partsOf, type CallExpr, type Expr } from "./ast";
 export { Budget, BudgetExceeded } from "./budget";
 export { BuiltMap } from "./built-map";
-export { Checker } from "./check/checker";
+export { Checker, type Local } from "./check/checker";
 export {
   contentsOfVariable,
   isWhole,
@@ -17,7 +17,7 @@ export {
 } from "./check/contents";
 export type { FieldRead, FieldReads, Indirections } from "./check/field-reads";
 export { METHOD_MACROS } from "./check/macros";
-export { bounded } from "./check/type-rules";
+export { bounded, isUnknown, join } from "./check/type-rules";
 export { compareText } from "./compare";
 export type { Destination, TimeFormat } from "./destination";
 export { compileExpression, fieldReadsOf, isReservedName } from "./expression";
@@ -29,6 +29,7 @@ export { isRequestUri } from "./library/go/url-syntax";
 export { checkPattern, compilePattern } from "./library/pattern";
 export { parseTimestamp } from "./library/time";
 export { MAX_CODE_POINTS, MAX_DEPTH, ParseError } from "./parse/parse-error";
+export { Lexer } from "./parse/lexer";
 export { parse } from "./parse/parser";
 export type { Problem, ProblemCode } from "./problem";
 export { Compiler } from "./run/compiler";

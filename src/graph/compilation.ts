@@ -1,7 +1,7 @@
-import { reachable } from "../basics";
+import { didYouMean, reachable } from "../basics";
 import { Budget, DYN, parse, type compileExpression, type Expr, type Result, type Type } from "../cel";
 import { COMPILE_COST } from "./costs";
-import { didYouMean, type Diagnostic, type Place } from "./diagnostic";
+import { type Diagnostic, type Place } from "./diagnostic";
 import type { Scope } from "./expressions/scope";
 import type { Graph } from "./input/read";
 import { CHECK_BUDGET, COMPILE_BUDGET, MAX_FORWARD_CHAIN, MAX_MISTAKES, type Limits } from "./input/limits";
@@ -31,6 +31,8 @@ export class Compilation {
   readonly nodes: (Node | undefined)[] = [];
   readonly budget = new Budget(COMPILE_BUDGET);
   readonly checkBudget = new Budget(CHECK_BUDGET);
+  /** Is told of each text that may hold expressions, before it is compiled. */
+  onText: ((scope: Scope, place: Place) => void) | undefined = undefined;
   private readonly inProgress: string[] = [];
   private readonly parsed = new Map<string, Expr>();
   private readonly reportedInModules = new Set<string>();

@@ -27,6 +27,8 @@ export interface Setting extends Schemas {
 
 interface CompileOptions extends Setting {
   readonly limits: Limits;
+  /** Is given the state of the run before it starts. */
+  readonly observe?: (compilation: Compilation) => void;
 }
 
 export type Compiled =
@@ -45,6 +47,7 @@ export function compileGraph(graph: Graph, options: CompileOptions): Compiled {
     sectionOf(graph, "options")?.pruneEmpty === true,
     runsInOf(options),
   );
+  options.observe?.(compilation);
   try {
     const plan = planOf(graph, compilation, options);
     if (graph.diagnostics.length + compilation.diagnostics.length === 0) return { kind: "compiled", plan };

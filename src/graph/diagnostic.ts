@@ -1,4 +1,4 @@
-import { nearest, type Range } from "../basics";
+import type { Range } from "../basics";
 import type { ProblemCode } from "../cel";
 import type { JsonObject, Path } from "../json";
 import { MAX_MISTAKES } from "./input/limits";
@@ -90,11 +90,6 @@ export function within(place: Place, ...steps: Path): Place {
   return { id: place.id, path: place.path.concat(steps) };
 }
 
-export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
-  const near = nearest(word, candidates);
-  return near === undefined ? undefined : `Did you mean "${near}"?`;
-}
-
 /** The author's text on one line, cut to a length that a condition can carry. */
 export function excerpt(source: string): string {
   const line = source
@@ -125,6 +120,11 @@ export function pathInFile(path: Path): Path {
   let start = 0;
   while (path[start] === "imports" && path[start + 2] === "source") start += 3;
   return path.slice(start);
+}
+
+/** The part of a path that comes before `pathInFile`. */
+export function pathToFile(path: Path): Path {
+  return path.slice(0, path.length - pathInFile(path).length);
 }
 
 /** What messages call a place, such as `validations[0]` or `resource "net/vpc", template`. */

@@ -7,6 +7,7 @@ export {
   MASK,
   pathInFile,
   pathText,
+  pathToFile,
   placeText,
   sentence,
   within,
@@ -21,6 +22,8 @@ export {
   presentOrOmitted,
   REPEATED_KEY,
 } from "./expressions/evaluate-value";
+export { inputsOfRuntimeCall } from "./expressions/runtime";
+export { celScope, type Scope } from "./expressions/scope";
 export { expressionsIn, isPrunable, mayBeLeftOut, writtenText } from "./expressions/value-templates";
 export { innermostVarying, isInside, localId, qualifiedId, usesAround, WATCHED_ID } from "./ids";
 export {
@@ -50,6 +53,7 @@ export {
 } from "./input/schema";
 export { fieldReads, fieldOfItems, type FieldRead, type FieldStep } from "./lint/field-reads";
 export { lint, type LintWarning } from "./lint/lint";
+export { optionalFieldIn } from "./lint/optional-fields";
 export { mayWait } from "./lint/may-wait";
 export { outerExpressions, valueExpressions } from "./lint/plan-expressions";
 export { tracesOf } from "./lint/traces";
@@ -86,5 +90,6 @@ export type {
   ValueTemplate,
   VariableRef,
 } from "./plan";
+export { scopesOf, type Scopes } from "./scopes";
 export { MissingInFunction } from "./sections/functions";
 export { hasSchema, shapeInPlan } from "./typed-kinds";

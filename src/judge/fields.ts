@@ -1,5 +1,5 @@
 // Walks a value and its schema side by side.
-import { nearest } from "../basics";
+import { didYouMean } from "../basics";
 import {
   digestOf,
   isJsonList,
@@ -86,8 +86,7 @@ function objectionsToEmbedded(object: JsonObject, path: Path): Objection[] {
 }
 
 function undeclared(shape: Shape, path: Path, key: string): Objection {
-  const meant = nearest(key, shape.propertyNames());
-  const hint = meant && `Did you mean "${meant}"?`;
+  const hint = didYouMean(key, shape.propertyNames());
   return { code: "undeclared-field", path: [...path, key], inKey: true, cause: "is not in the schema", hint };
 }
 

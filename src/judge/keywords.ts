@@ -1,5 +1,5 @@
 // The keywords of OpenAPI that limit a value, as the API server applies them to a custom kind.
-import { nearest } from "../basics";
+import { didYouMean } from "../basics";
 import {
   getOwn,
   isJsonList,
@@ -52,8 +52,7 @@ export function missingFields(map: JsonObject, required: readonly string[], path
 export function enumObjections(value: Json, node: JsonObject, path: Path): Objection[] {
   const choices = listAt(node, "enum");
   if (choices.length === 0 || holdsUnknown(value) || choices.some((choice) => jsonEquals(choice, value))) return [];
-  const meant = typeof value === "string" ? nearest(value, choices.map(String)) : undefined;
-  const hint = meant && `Did you mean "${meant}"?`;
+  const hint = typeof value === "string" ? didYouMean(value, choices.map(String)) : undefined;
   return [{ code: "refused-value", path, cause: enumMistake(node), value, hint }];
 }
 

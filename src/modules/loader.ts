@@ -113,7 +113,7 @@ export class Loader {
   private async fromRegistry(address: string, lock: Lock): Promise<ModuleFile> {
     // Most runs need no registry, and so do not load its client.
     const { Artifact } = await import("./oci");
-    const artifact = new Artifact(address, this.surroundings.env);
+    const artifact = new Artifact(address, this.surroundings);
     const { tagged } = artifact;
     const lookUp = (): Promise<string> => remembered(this.lookedUp, tagged, () => artifact.currentDigest());
     const digest = artifact.digest ?? (await lock.pin(tagged, lookUp));
@@ -130,7 +130,7 @@ export class Loader {
     const url = isRelative && importer.kind === "local" ? resolve(importer.folder, written) : written;
     // The lock must serve wherever the project is checked out.
     const shown = isRelative ? relative(lock.folder, url).replaceAll(sep, "/") || "." : withoutLogin(url);
-    const remote = remembered(this.remotes, url, () => new Remote(url, this.surroundings.env));
+    const remote = remembered(this.remotes, url, () => new Remote(url, this.surroundings));
     const lookUp = (): Promise<string> => remembered(this.lookedUp, `${url} ${ref}`, () => remote.commitOf(ref));
     // All the files of one ref share a pin, and so come from one commit.
     const id = isCommitId(ref) ? ref : await lock.pin(`git+${shown}?ref=${ref}`, lookUp);

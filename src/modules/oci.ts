@@ -6,7 +6,7 @@ import { yamlText } from "../yaml";
 import type { Cache } from "./cache";
 import { MAX_MODULE_BYTES } from "./limits";
 import { SourceError } from "./source-error";
-import type { Env } from "./surroundings";
+import { checkMayDownload, type Surroundings } from "./surroundings";
 
 /** A config of a type of its own, in place of the empty one, is the form that older registries take too. */
 const CONFIG_TYPE = "application/vnd.resourcegraph.module.config.v1+json";
@@ -20,16 +20,19 @@ export class Artifact {
   /** The digest that the address gives. It counts for more than the tag. */
   readonly digest: string | undefined;
   private readonly tag: string;
-  private readonly repository: Repository;
+  private readonly client: Repository;
   private current: Manifest | undefined;
 
-  constructor(address: string, env: Env) {
+  constructor(
+    address: string,
+    private readonly surroundings: Pick<Surroundings, "env" | "onlyCached">,
+  ) {
     try {
       const reference = parseReference(address.slice("oci://".length), "");
       this.tag = reference.version ?? "latest";
       this.tagged = `oci://${reference.host}/${reference.path}:${this.tag}`;
       this.digest = reference.digest;
-      this.repository = new Repository(reference, env);
+      this.client = new Repository(reference, surroundings.env);
     } catch (error) {
       throw error instanceof InputError ? new SourceError(error.reason) : error;
     }
@@ -63,6 +66,11 @@ export class Artifact {
     const layers = [{ ...layer, annotations: { [TITLE]: "module.yaml" } }];
     const manifest = { schemaVersion: 2, mediaType: IMAGE_MANIFEST, config, layers };
     return asking(this.repository.pushManifest(this.tag, manifest));
+  }
+
+  private get repository(): Repository {
+    checkMayDownload(this.surroundings);
+    return this.client;
   }
 
   private async manifestAt(digest: string): Promise<Manifest> {

@@ -8,7 +8,7 @@ import type { Env } from "./surroundings";
 export async function pushModule(module: JsonObject, address: string, env: Env): Promise<string> {
   const { Artifact } = await import("./oci");
   try {
-    const artifact = new Artifact(address, env);
+    const artifact = new Artifact(address, { env });
     if (artifact.digest) throw new SourceError("Push to a tag. The digest follows from the module.");
     return `${artifact.tagged}@${await artifact.push(module)}`;
   } catch (error) {

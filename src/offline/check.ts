@@ -1,16 +1,16 @@
-import { dirname, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { groupBy, InputError } from "../basics";
-import { compileInput, lint, mayWait, pathInFile, pathText, type Limits } from "../graph";
-import { objectAt, type Json, type JsonObject } from "../json";
+import { compileInput, lint, mayWait, pathText, pathToFile, type Limits } from "../graph";
+import type { Json, JsonObject } from "../json";
 import { kindFactsOf } from "../judge";
 import { isBuiltInGroup } from "../kube";
-import { chooseSchemas, isXrd, schemasIn } from "../schema";
-import { compositionOf, isModule, type Composition, type PipelineStep } from "./files/composition";
+import { isSchemaDocument, type ChosenSchemas } from "../schema";
+import { isModule, type Composition, type PipelineStep } from "./files/composition";
 import { bulkDocumentsOf, unwrapLists, type Located } from "./files/documents";
 import { filesAt, readSource } from "./files/files";
 import { pointerToImport } from "./files/kro-definition";
 import { isAddress, linkSteps, type Linker } from "./files/linker";
-import { pulledSchemas } from "./files/pulled";
+import { isForKrm, MAY_HOLD_SCHEMA, nearbySchemas, runsOverFiles } from "./files/nearby-schemas";
 import { missingLastStep, otherStepAfter } from "./last-step";
 import { compileModuleAlone } from "./module-alone";
 import { compositionOrOperationOf } from "./operations/operation";
@@ -41,8 +41,7 @@ export interface CheckOptions {
 }
 
 /** A folder may hold anything, such as Helm's templates, so only files that could matter have to parse. */
-const RELEVANT =
-  /ResourceGraph|kro\.fn\.crossplane\.io|ResourceDefinition|"?openapi"?\s*:|x-kubernetes-group-version-kind/;
+const RELEVANT = new RegExp(`ResourceGraph|kro\\.fn\\.crossplane\\.io|${MAY_HOLD_SCHEMA.source}`);
 
 /** A path may also be a module's address. */
 export async function checkPaths(paths: readonly string[], options: CheckOptions): Promise<Checked> {
@@ -71,7 +70,20 @@ export async function checkPaths(paths: readonly string[], options: CheckOptions
 }
 
 export async function checkDocuments(documents: readonly Located[], options: CheckOptions): Promise<Checked> {
-  const described = documents.filter(({ value }) => schemasIn(value));
+  const described = documents.filter(({ value }) => isSchemaDocument(value));
+  return checkAgainst(
+    (composition) => nearbySchemas(composition, described, options.schemaDocuments),
+    documents,
+    options,
+  );
+}
+
+/** For a caller that chooses the schemas itself. */
+export async function checkAgainst(
+  schemasFor: (composition: Composition) => ChosenSchemas,
+  documents: readonly Located[],
+  options: Pick<CheckOptions, "linker" | "limits">,
+): Promise<Checked> {
   const unreadable: InputError[] = [];
   const untyped = new Set<string>();
   const findings: Finding[][] = [];
@@ -83,7 +95,7 @@ export async function checkDocuments(documents: readonly Located[], options: Che
     if (!isModule(document)) graphs += composition.steps.length;
     const failures: InputError[] = [];
     const linked = await linkSteps(composition, options.linker, failures);
-    const found = checkComposition(linked, described, options, untyped);
+    const found = checkComposition(linked, schemasFor(linked), options.limits, untyped);
     // An import that has failed has no source either, and has been reported.
     findings.push(found.filter(({ code }) => code !== "not-bundled" || failures.length === 0));
     unreadable.push(...failures);
@@ -131,41 +143,18 @@ function objectsIn(file: string, isFromFolder: boolean, stdin: Uint8Array | unde
     .filter((document: Located<Json>) => document.isObject());
 }
 
-/** A KRM function sees no schemas but the pulled ones and those of its flag. */
-function isForKrm({ value }: Located): boolean {
-  const annotations = Object.keys(objectAt(value, "metadata", "annotations") ?? {});
-  return annotations.some((key) => key.startsWith("config.kubernetes.io/"));
-}
-
-/** Whether it is a bare graph that kustomize or kpt will run. */
-function runsOverFiles(document: Located): boolean {
-  return isForKrm(document) && compositionOf(document)?.steps[0]?.input === document;
-}
-
 /** `module` is the path of the import that the finding is in, if any. */
 type FindingInGraph = Finding & { readonly module?: string };
 
 function checkComposition(
   composition: Composition,
-  described: readonly Located[],
-  { schemaDocuments: given, limits }: CheckOptions,
+  schemas: ChosenSchemas,
+  limits: Limits,
   untyped: Set<string>,
 ): Finding[] {
   const { document, operation } = composition;
-  // Two folders may describe one kind differently. The nearer wins, and an XRD over what was made from it.
-  const nearness = ({ source, value }: Located): number =>
-    sharedFolders(source.name, document.source.name) + (isXrd(value) ? 0.5 : 0);
   const isKrm = isForKrm(document);
   const isOverFiles = runsOverFiles(document);
-  const nearest = (isOverFiles ? [] : described).toSorted((a, b) => nearness(a) - nearness(b));
-  const beside = nearest.filter(({ source }) => dirname(source.name) === dirname(document.source.name));
-  const schemas = chooseSchemas({
-    xrKind: composition.compositeKind ?? operation?.watchedKind,
-    found: [...pulledSchemas(document.source), ...nearest.map(({ value }) => value)],
-    given,
-    // A module serves any kind of XR, and an Operation has none.
-    guessKindFrom: isModule(document) || operation ? [] : [given, beside.map(({ value }) => value)],
-  });
   const kind = schemas.composite;
   const schema = kind && schemas.schemaOf(kind);
   const composite = schema && { kind, schema };
@@ -182,13 +171,10 @@ function checkComposition(
     const stepRole = position === 0 ? "first-step" : "later-step";
     const graphRole = isOverFiles ? "krm-function" : stepRole;
     const role = isModule(document) ? "module" : graphRole;
-    const warnings = lint(compiled.plan, input.value, { composite, role }).map((warning): FindingInGraph => {
-      const { path } = warning.place;
-      return {
-        ...findingOf(input, warning, "warning"),
-        module: pathText(path.slice(0, path.length - pathInFile(path).length)),
-      };
-    });
+    const warnings = lint(compiled.plan, input.value, { composite, role }).map((warning): FindingInGraph => ({
+      ...findingOf(input, warning, "warning"),
+      module: pathText(pathToFile(warning.place.path)),
+    }));
     return [...warnings, ...mistakesInUnusedModules(input, limits)];
   });
   // A step that does not compile may hold the patch that puts another's resource right.
@@ -223,11 +209,4 @@ function distinct(findings: readonly FindingInGraph[]): Finding[] {
     const places = new Set(group.map(({ span }) => placeKey(span))).size;
     return places === 1 ? first : { ...first, hint: `${first.hint} It is read like this in ${places} places.` };
   });
-}
-
-function sharedFolders(a: string, b: string): number {
-  const first = resolve(dirname(a)).split(sep);
-  const second = resolve(dirname(b)).split(sep);
-  const differing = first.findIndex((folder, at) => folder !== second[at]);
-  return differing < 0 ? first.length : differing;
 }

@@ -1,6 +1,6 @@
 import type * as Client from "./remote/client";
 
-export { checkDocuments, checkPaths, type Checked } from "./check";
+export { checkAgainst, checkDocuments, checkPaths, type Checked } from "./check";
 export { diffOf, type Diff } from "./diff/diff";
 export { diffText } from "./diff/diff-text";
 export { gapText, type Gap } from "./diff/gaps";
@@ -31,13 +31,21 @@ export {
   writeText,
   type Bytes,
 } from "./files/files";
-export { HelmTemplateError } from "./files/helm";
+export { HelmTemplateError, mayHoldGraph, namingHelm } from "./files/helm";
 export { isKroDefinition, pointerToImport } from "./files/kro-definition";
 export { lazyDocumentsIn } from "./files/lazy-documents";
 export { contentsAt, graphsAt, isAddress, linkSteps, type Linker } from "./files/linker";
+export { MAY_HOLD_SCHEMA, nearbySchemas, runsOverFiles } from "./files/nearby-schemas";
 export { isNativeComposition, patchStepsOf } from "./files/patch-and-transform";
 export { PROJECT_FOLDER, pulledFileName, pulledSchemas, RECORD_FILE, SCHEMAS_FOLDER } from "./files/pulled";
-export { documentsAt, isGzip, MAX_PACKAGE_BYTES, readSchemaDocuments } from "./files/schemas";
+export {
+  documentsAmong,
+  documentsAt,
+  isGzip,
+  MAX_PACKAGE_BYTES,
+  readSchemaDocuments,
+  schemaFilesIn,
+} from "./files/schemas";
 export { readLibrary, type Library } from "./files/library";
 export { oldIn, settledUnder, liveUnder, type Old } from "./fleet/against";
 export { Dump, followingNested } from "./fleet/dump";
@@ -114,8 +122,9 @@ export {
 } from "./report/findings";
 export { junitReport, type Suite } from "./report/junit";
 export { simulate } from "./simulate/simulate";
+export { ASSERTION_SCOPE, assertionSource } from "./testing/assertions";
 export { Coverage } from "./testing/coverage";
-export type { TestFailure } from "./testing/expectations";
+export { pathBeside, type TestFailure } from "./testing/expectations";
 export { isTestFile, mistakesInTestFile, TEST_KIND } from "./testing/test-file";
 export { runTestFile, type TestResult } from "./testing/test-run";
 export type { TestRun } from "./testing/step-runner";

@@ -81,7 +81,8 @@ export function descriptionsOf(documents: readonly JsonObject[]): (kind: Kind) =
   };
 }
 
-function groupKindsIn(document: JsonObject): string[] {
+/** Each kind that a document describes, as `groupKindOf` spells it. This parses no CRD. */
+export function groupKindsIn(document: JsonObject): string[] {
   if (!isCrd(document)) return (schemasIn(document) ?? []).map(({ kind }) => groupKindOf(kind));
   return [`${textAt(document, "spec", "group")}/${textAt(document, "spec", "names", "kind")}`];
 }

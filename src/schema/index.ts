@@ -4,6 +4,7 @@ export { withDefaults } from "./defaults";
 export { destinationOfKind, destinationOfStatus } from "./destinations";
 export {
   descriptionsOf,
+  groupKindsIn,
   isSchemaDocument,
   schemaFromCrd,
   schemasIn,
@@ -16,5 +17,5 @@ export { countMistakes, enumMistake, numberMistakes } from "./limits";
 export { literalMismatch, textMismatch, typeMismatch } from "./mismatch";
 export { hasBuiltInShape, shapeOfComposite, shapeOfKind } from "./object-shapes";
 export { JsonView, readValue } from "./read";
-export { Shape, UNTYPED } from "./shape";
+export { SchemaObjectType, Shape, UNTYPED } from "./shape";
 export { scopeOfXrd } from "./xrd";

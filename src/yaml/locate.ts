@@ -50,8 +50,14 @@ export function entryAt(node: YamlNode, step: Path[number]): CollectionEntry | u
   return undefined;
 }
 
+type Offsets = { readonly starts: readonly number[]; readonly ends: readonly number[] };
+
+/** A long text may have thousands of places in it. */
+const knownOffsets = new WeakMap<Scalar, Offsets>();
+
 function withinScalar(source: Source, scalar: Scalar, range: Range): Span {
-  const { starts, ends } = offsetsOf(source.text, scalar);
+  if (!knownOffsets.has(scalar)) knownOffsets.set(scalar, offsetsOf(source.text, scalar));
+  const { starts, ends } = knownOffsets.get(scalar) as Offsets;
   const start = starts[range.start] ?? ends.at(-1) ?? scalar.start;
   return { source, start, end: Math.max(start, ends[Math.min(range.end, ends.length) - 1] ?? start) };
 }
@@ -63,7 +69,7 @@ const ESCAPE_LENGTHS: Partial<Record<string, number>> = { x: 4, u: 6, U: 10 };
  * Where each UTF-16 unit of a scalar's text starts and ends in the file. Folding and indentation change only white
  * space, so apart from quotes and escapes the other characters come in the same order in both.
  */
-function offsetsOf(file: string, scalar: Scalar): { starts: number[]; ends: number[] } {
+function offsetsOf(file: string, scalar: Scalar): Offsets {
   const starts: number[] = [];
   const ends: number[] = [];
   const isEscape = (at: number): boolean => scalar.style === "double-quoted" && file[at] === "\\";

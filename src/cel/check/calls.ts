@@ -1,3 +1,4 @@
+import { didYouMean } from "../../basics";
 import type { CallExpr, Expr, Ident } from "../ast";
 import type { Checked } from "../checked";
 import { FUNCTIONS, METHODS, NAMESPACES, SHADOWABLE_NAMESPACES } from "../library";
@@ -6,7 +7,7 @@ import { quote } from "../parse/parse-error";
 import { typeName, type Type } from "../types";
 import { checkIntercepted } from "./access";
 import type { Checker } from "./checker";
-import { didYouMean, functionHint, methodHint, overloadHint } from "./hints";
+import { functionHint, methodHint, overloadHint } from "./hints";
 import { checkBind, checkHas, looksLikeMacro, METHOD_MACROS } from "./macros";
 import { resolve } from "./overloads";
 

@@ -1,4 +1,4 @@
-import { nearest } from "../../basics";
+import { didYouMean } from "../../basics";
 import { FUNCTIONS, METHODS, NAMESPACES } from "../library";
 import type { Overload } from "../library/declare";
 import { typeName, type Type } from "../types";
@@ -23,11 +23,6 @@ const FOREIGN_NAME_HINTS: ReadonlyMap<string, string> = new Map(
     "a.?b.orValue(default)": ["default", "coalesce"],
   }).flatMap(([here, names]) => names.map((name) => [name, `Write ${here}.`] as const)),
 );
-
-export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
-  const near = nearest(word, candidates);
-  return near === undefined ? undefined : `Did you mean "${near}"?`;
-}
 
 export function nameHint(name: string, known: readonly string[]): string | undefined {
   return (

@@ -1,3 +1,4 @@
+import { didYouMean } from "../../basics";
 import {
   BOOL,
   BuiltMap,
@@ -15,7 +16,7 @@ import {
   type Value,
 } from "../../cel";
 import { RUN_COST } from "../costs";
-import { didYouMean, MASK } from "../diagnostic";
+import { MASK } from "../diagnostic";
 import { MASK_CONDITION, MASK_TEXT, textOf, withMaskedText } from "./masking";
 import type { Interception } from "./scope";
 

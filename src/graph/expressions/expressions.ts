@@ -11,6 +11,7 @@ const EMBEDDABLE = new Set(["string", "int", "uint", "double", "bool", "dyn"]);
 
 /** The parts of a string. A mistake is reported, and leaves an expression of unknown type so that checking can go on. */
 export function compileParts(scope: Scope, text: string, place: Place): TextPart[] {
+  scope.compilation.onText?.(scope, place);
   const scanned = scan(text);
   if (scanned.kind === "scanned") {
     return scanned.pieces.map((piece) => (typeof piece === "string" ? piece : compilePiece(scope, piece, place)));

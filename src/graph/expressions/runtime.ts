@@ -1,3 +1,4 @@
+import { didYouMean } from "../../basics";
 import {
   BOOL,
   DYN,
@@ -11,7 +12,6 @@ import {
   type ProblemCode,
 } from "../../cel";
 import { bind, type Binding } from "../compilation";
-import { didYouMean } from "../diagnostic";
 import { rewriteNewCondition } from "./conditions";
 import { ENTER_MASKED_PART, LEAVE_MASKED_PART, withMaskedCondition } from "./masking";
 import type { Interception, Scope } from "./scope";

@@ -1,7 +1,8 @@
+import { didYouMean } from "../../basics";
 import { listAt, textAt, type JsonObject } from "../../json";
 import { LABEL_OPERATORS } from "../../kube";
 import { Shape } from "../../schema";
-import { didYouMean, within, type Place } from "../diagnostic";
+import { within, type Place } from "../diagnostic";
 import type { ValueTemplate } from "../plan";
 import { asIdentity, type Scope } from "./scope";
 import { compileValue } from "./value-templates";

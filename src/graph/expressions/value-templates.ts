@@ -1,8 +1,9 @@
+import { didYouMean } from "../../basics";
 import { getOwn, isJsonList, isJsonObject, listAt, type Json, type JsonObject } from "../../json";
 import { literalMismatch, textMismatch, typeMismatch, UNTYPED, type Shape } from "../../schema";
 import { dependenciesOfAll, NO_DEPENDENCIES } from "../compilation";
 import { COMPILE_COST, RUN_COST } from "../costs";
-import { didYouMean, excerpt, sentence, within, type Place } from "../diagnostic";
+import { excerpt, sentence, within, type Place } from "../diagnostic";
 import type { Expression, MapField, TextPart, ValueTemplate } from "../plan";
 import { checkEmbedded, compileParts, compileText, reportAt } from "./expressions";
 import { asIdentity, isIdentityField, type Scope } from "./scope";

@@ -1,6 +1,6 @@
 // Checks an expression again, with types that the compiler took for dyn. The expression runs as it was compiled, so much of
 // what CEL's checker refuses still works, such as comparing an int with a double. Only what fails is kept.
-import { nearest } from "../../basics";
+import { didYouMean, nearest } from "../../basics";
 import {
   Checker,
   DYN,
@@ -107,10 +107,10 @@ export class CallChecker extends Checker {
     const key = index.kind === "literal" ? index.value : undefined;
     // A key with other signs in it has another name as a field.
     if (holder?.kind !== "object" || typeof key !== "string" || /\W/.test(key) || holder.field(key)) return;
-    const meant = nearest(key, holder.fieldNames());
-    if (meant === undefined) return;
+    const hint = didYouMean(key, holder.fieldNames());
+    if (hint === undefined) return;
     const message = `${typeName(holder)} has no field "${key}".`;
-    this.suspected.push({ code: "unknown-field", range, message, hint: `Did you mean "${meant}"?`, isCertain: false });
+    this.suspected.push({ code: "unknown-field", range, message, hint, isCertain: false });
   }
 
   private failsWhenRun(expr: Expr, { code, range }: Problem): boolean {

@@ -1,9 +1,9 @@
 // Finds what is legal in a graph, but is seldom what its author meant.
-import { reachable } from "../../basics";
+import { didYouMean, reachable } from "../../basics";
 import { objectAt, type JsonObject } from "../../json";
 import type { Kind } from "../../kube";
 import { shapeOfKind, type Shape } from "../../schema";
-import { didYouMean, within } from "../diagnostic";
+import { within } from "../diagnostic";
 import { readGraph } from "../input/read";
 import type { Node, Plan, ValueTemplate } from "../plan";
 import { changingKeys } from "./changing-keys";

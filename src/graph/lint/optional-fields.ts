@@ -63,6 +63,11 @@ function unguardedIn(expression: Expression, knowledge: Knowledge): LintWarning[
   });
 }
 
+/** The field that the hint of this warning says to read with `.?`, for an editor to do so. */
+export function optionalFieldIn(hint: string): string | undefined {
+  return /Read it with \.\?(.+?), or /.exec(hint)?.[1];
+}
+
 type Wording = Pick<LintWarning, "message" | "hint">;
 
 function ofXrField(field: Field): Wording {

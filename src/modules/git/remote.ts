@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { onFile } from "../../offline";
 import { MAX_MODULE_BYTES, MODULE_TOO_LARGE } from "../limits";
 import { SourceError } from "../source-error";
-import type { Env } from "../surroundings";
+import { checkMayDownload, type Surroundings } from "../surroundings";
 import { withoutLogin } from "./address";
 
 const TIMEOUT_SECONDS = 300;
@@ -30,7 +30,7 @@ export class Remote {
 
   constructor(
     private readonly url: string,
-    private readonly env: Env,
+    private readonly surroundings: Surroundings,
   ) {}
 
   /** The commit that a ref stands for now. As in git, a tag wins over a branch. */
@@ -96,10 +96,13 @@ export class Remote {
   }
 
   private git(args: readonly string[]): Promise<Buffer> {
+    checkMayDownload(this.surroundings);
     this.folder ??= onFile(tmpdir(), () => mkdtempSync(join(tmpdir(), "resourcegraph-git-")));
     const options = {
       cwd: this.folder,
-      env: Object.fromEntries(Object.entries(this.env).filter(([name]) => !OF_ANOTHER_REPOSITORY.test(name))),
+      env: Object.fromEntries(
+        Object.entries(this.surroundings.env).filter(([name]) => !OF_ANOTHER_REPOSITORY.test(name)),
+      ),
       encoding: "buffer",
       maxBuffer: MAX_MODULE_BYTES,
       timeout: TIMEOUT_SECONDS * 1000,

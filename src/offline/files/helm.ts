@@ -12,7 +12,11 @@ const HELM_ACTIONS = [
 const MAX_ACTION_LENGTH = 200;
 
 /** A mere mention, as in a comment or an RBAC rule, is no graph. */
-const GRAPH_HEAD = /^[^#\n]*\b(apiVersion"?: *["']?kro\.fn\.crossplane\.io\/|kind"?: *["']?ResourceGraph(Test)?\b)/m;
+const GRAPH_HEAD =
+  /^[^#\n]*\b(apiVersion"?: *["']?kro\.fn\.crossplane\.io\/|kind"?: *["']?ResourceGraph(Test|Module)?\b)/m;
+
+/** Goes by the text alone, so it can be asked of a file that does not parse. */
+export const mayHoldGraph = (text: string): boolean => GRAPH_HEAD.test(text);
 
 export class HelmTemplateError extends InputError {
   readonly holdsGraph: boolean;
@@ -21,7 +25,7 @@ export class HelmTemplateError extends InputError {
     const argument = /^[\w./-]+$/.test(chart) ? chart : JSON.stringify(chart);
     const pipe = `helm template ${argument} | resourcegraph check -`;
     super(place, `This is a Helm template, not yet YAML. Render it, and give - in place of the file: ${pipe}`);
-    this.holdsGraph = GRAPH_HEAD.test(text);
+    this.holdsGraph = mayHoldGraph(text);
   }
 }
 

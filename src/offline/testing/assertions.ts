@@ -69,7 +69,7 @@ export function assertionVariables(reconciled: Reconciled): JsonObject {
   };
 }
 
-const SCOPE: Scope<JsonObject, Variable<JsonObject>> = {
+export const ASSERTION_SCOPE: Scope<JsonObject, Variable<JsonObject>> = {
   variable(name) {
     const type = TYPES.get(name);
     return (
@@ -86,7 +86,8 @@ const SCOPE: Scope<JsonObject, Variable<JsonObject>> = {
 };
 
 /** An assertion may be written inside `${}`. Spaces replace the `${`, so that every offset stays the same. */
-const sourceOf = ({ value }: Located<Json>): string => String(value).replace(/^(\s*)\$\{(.*)\}\s*$/s, "$1  $2");
+export const assertionSource = ({ value }: Located<Json>): string =>
+  String(value).replace(/^(\s*)\$\{(.*)\}\s*$/s, "$1  $2");
 
 function at(assertion: Located<Json>, code: string, range: Range, message: string, hint?: string): Finding {
   return findingOf(assertion, { code, place: { path: [] }, range, message, hint });
@@ -94,8 +95,8 @@ function at(assertion: Located<Json>, code: string, range: Range, message: strin
 
 /** Gives the mistakes that can be found in an assertion without running it. */
 export function compileAssertion(assertion: Located<Json>): Finding[] {
-  const source = sourceOf(assertion);
-  const compiled = compileExpression(source, SCOPE);
+  const source = assertionSource(assertion);
+  const compiled = compileExpression(source, ASSERTION_SCOPE);
   if (compiled.kind === "invalid") {
     const names = `The names here are ${[...TYPES.keys()].join(", ")}.`;
     return compiled.problems.map(({ code, range, message, hint }) =>
@@ -118,7 +119,7 @@ export type Mask = (text: string) => string;
 
 /** Why an assertion that compiles does not hold, at the part that is to blame. */
 export function failureOf(assertion: Located<Json>, variables: JsonObject, mask: Mask): Finding | undefined {
-  const source = sourceOf(assertion);
+  const source = assertionSource(assertion);
   const textOf = ({ start, end }: Range): string => source.slice(start, end);
   const valueOf = ({ range }: Expr): Result => run(" ".repeat(range.start) + textOf(range), variables);
   const result = run(source, variables);
@@ -150,7 +151,7 @@ function sidesOf(expr: Expr): Expr[] {
 }
 
 function run(source: string, variables: JsonObject): Result {
-  const compiled = compileExpression(source, SCOPE);
+  const compiled = compileExpression(source, ASSERTION_SCOPE);
   try {
     return compiled.kind === "compiled"
       ? compiled.run(variables, new Budget(BUDGET))

@@ -14,10 +14,12 @@ export interface FieldEdit {
   readonly path: Path;
   readonly name: string;
   readonly value: Json;
+  /** In YAML, the field that a new one is to follow. */
+  readonly after?: string;
 }
 
 /**
- * Replaces each field's value, or adds the field to the end of its map. An edit through an alias is made at the anchor,
+ * Replaces each field's value, or adds the field, by default to the end of its map. An edit through an alias is made at the anchor,
  * so it shows at every alias: the caller should read the result, to see that it says what is wanted.
  */
 export function setFields(source: Source, edits: readonly FieldEdit[]): string {
@@ -41,11 +43,14 @@ function nodeAt(root: YamlNode | undefined, path: Path): YamlNode | undefined {
   return node && resolved(node);
 }
 
-function setInYaml(text: string, map: Collection, { name, value }: FieldEdit): string {
+function setInYaml(text: string, map: Collection, { name, value, after }: FieldEdit): string {
   const splices = new Splices(text);
-  const entry = map.entries.find((entry) => entry.name === name);
+  const { entries } = map;
+  const entry = entries.find((entry) => entry.name === name);
+  const previous = after === undefined ? -1 : entries.findIndex((entry) => entry.name === after);
+  const next = previous < 0 ? undefined : entries[previous + 1];
   if (entry) splices.replaceValue(map, entry, { name, value });
-  else splices.fill(map, { previous: map.entries.at(-1), removed: [], added: [{ name, value }], next: undefined });
+  else splices.fill(map, { previous: entries.at(previous), removed: [], added: [{ name, value }], next });
   return splices.result();
 }
 
