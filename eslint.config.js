@@ -15,6 +15,7 @@ const MAY_IMPORT = {
   schema: [...foundations, "cel"],
   graph: [...foundations, "cel", "schema"],
   engine: [...foundations, "cel", "schema", "graph"],
+  reference: ["cel", "graph"],
   judge: [...foundations, "cel", "schema"],
   crossplane: core,
   server: ["basics", "crossplane"],

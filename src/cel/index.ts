@@ -16,6 +16,7 @@ export {
   type StepUse,
 } from "./check/contents";
 export type { FieldRead, FieldReads, Indirections } from "./check/field-reads";
+export { signatureOf } from "./check/hints";
 export { METHOD_MACROS } from "./check/macros";
 export { bounded } from "./check/type-rules";
 export { compareText } from "./compare";

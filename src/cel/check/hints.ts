@@ -123,7 +123,7 @@ export function overloadHint(family: readonly Overload[], given: readonly Type[]
   return `It takes ${signatures.slice(0, MAX_SIGNATURES_LISTED).join(", ")}${more}.`;
 }
 
-function signatureOf({ name, style, params, variadic }: Overload): string {
+export function signatureOf({ name, style, params, variadic }: Overload): string {
   const names = params.map(typeName);
   const receiver = style === "method" ? `${names.shift()}.` : "";
   return `${receiver}${name}(${names.join(", ")}${variadic ? ", ..." : ""})`;

@@ -9,6 +9,7 @@ import {
   TIMESTAMP,
   type Expr,
   type ProblemCode,
+  type Type,
 } from "../../cel";
 import { bind, type Binding } from "../compilation";
 import { didYouMean } from "../diagnostic";
@@ -44,7 +45,15 @@ const HIDDEN = new Map<string, Binding>([
 /** The members whose argument is a node's id, and not a value. */
 const TAKING_AN_ID = ["optional", "connectionDetails"];
 
-const MEMBERS = [...FIELDS.keys(), ...TAKING_AN_ID, "condition", "newCondition"];
+export const RUNTIME_CALLS: readonly string[] = [...TAKING_AN_ID, "condition", "newCondition"];
+
+/** The type of every field that exists somewhere. Only a module has `keyPrefix`. */
+export const RUNTIME_FIELDS: ReadonlyMap<string, Type> = new Map([
+  ...[...FIELDS].map(([name, { type }]) => [name, type] as const),
+  ["keyPrefix", STRING],
+]);
+
+const MEMBERS = [...FIELDS.keys(), ...RUNTIME_CALLS];
 
 type Call = Extract<Expr, { kind: "call" }>;
 

@@ -1,0 +1,2 @@
+export { DESCRIBED, type Described } from "./described";
+export { TABLES } from "./tables";
