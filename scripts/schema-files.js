@@ -3,6 +3,7 @@ const { toJsonSchema } = require("@valibot/to-json-schema");
 const { stringify } = require("yaml");
 const { inputSchema, moduleSchema } = require("#graph");
 const { testFileSchema } = require("#offline");
+const { compositionSchema } = require("./composition-schema");
 
 const GROUP = "kro.fn.crossplane.io";
 const VERSIONS = ["v1alpha1", "v1beta1"];
@@ -14,6 +15,7 @@ function schemaFiles() {
   const input = jsonSchemaOf(inputSchema, "ResourceGraph", ABOUT);
   return {
     "schemas/resourcegraph.json": asJson(input),
+    "schemas/composition.json": asJson(compositionAround(input)),
     "schemas/resourcegraph-module.json": asJson(
       jsonSchemaOf(moduleSchema, "ResourceGraphModule", "Functions and nodes that graphs import."),
     ),
@@ -32,6 +34,11 @@ function jsonSchemaOf(schema, title, description) {
   // In a pipe of schemas the last is the one that describes the value. Those before it only improve messages.
   const { $schema, ...converted } = toJsonSchema(schema, { typeMode: "output" });
   return { $schema, $comment: NOTICE, title, description, ...tidy(converted) };
+}
+
+function compositionAround({ $schema, $comment, ...graph }) {
+  const graphVersions = VERSIONS.map((version) => `${GROUP}/${version}`);
+  return { $schema, $comment, title: "Composition", ...compositionSchema(graph, graphVersions) };
 }
 
 function mapChildren(node, change) {
