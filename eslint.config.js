@@ -57,7 +57,7 @@ const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
 });
 
 module.exports = ts.config(
-  { ignores: ["dist", "coverage", ".*"] },
+  { ignores: ["**/dist", "coverage", ".*"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },

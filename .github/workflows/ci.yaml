@@ -27,6 +27,7 @@ jobs:
           cache: npm
       - run: npm ci
       - run: npm run lint
+      - run: npm run package:vscode
       - run: npm test
       - run: npm run test:slow
 
