@@ -15,6 +15,7 @@ const MAY_IMPORT = {
   schema: [...foundations, "cel"],
   graph: [...foundations, "cel", "schema"],
   engine: [...foundations, "cel", "schema", "graph"],
+  reference: ["cel", "graph"],
   judge: [...foundations, "cel", "schema"],
   crossplane: core,
   server: ["basics", "crossplane"],
@@ -56,7 +57,7 @@ const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
 });
 
 module.exports = ts.config(
-  { ignores: ["dist", "coverage", ".*"] },
+  { ignores: ["**/dist", "coverage", ".*"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },
