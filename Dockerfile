@@ -6,13 +6,14 @@ RUN npm ci --ignore-scripts
 COPY tsconfig.json LICENSE NOTICE ./
 COPY scripts/build.mjs scripts/
 COPY proto proto
+COPY schemas schemas
 COPY src src
 # TypeScript is an optional peer of valibot, so omitting dev alone would keep it.
 # Crossplane runs the image as uid 2000, and kustomize and kpt as nobody, whatever umask the checkout had.
 RUN npm run build \
   && npm prune --omit=dev --omit=optional --ignore-scripts \
   && mkdir /runtime \
-  && mv LICENSE NOTICE package.json dist proto node_modules /runtime \
+  && mv LICENSE NOTICE package.json dist proto schemas node_modules /runtime \
   && chmod -R a+rX /runtime
 
 FROM gcr.io/distroless/nodejs26-debian13

@@ -27,10 +27,11 @@ const MAY_IMPORT = {
   pull: [...foundations, "schema", "graph", "offline", "registry", "cluster"],
   import: [...foundations, "cel", "schema", "judge", "graph", "yaml", "offline"],
   live: [...core, "crossplane", "offline", "cluster"],
-  cli: [...core, "yaml", "crossplane", "server", "krm", "offline", "modules", "pull", "live", "import"],
+  lsp: [...foundations, "cel", "schema", "graph", "yaml", "offline", "modules", "reference"],
+  cli: [...core, "yaml", "crossplane", "server", "krm", "offline", "modules", "pull", "live", "import", "lsp"],
 };
 const FOLDERS = Object.keys(MAY_IMPORT);
-const WITH_IO = ["server", "offline", "registry", "cluster", "modules", "pull", "cli"];
+const WITH_IO = ["server", "offline", "registry", "cluster", "modules", "pull", "lsp", "cli"];
 
 const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   const forbidden = FOLDERS.filter((other) => other !== folder && !allowed.includes(other));

@@ -18,7 +18,7 @@ export {
 export type { FieldRead, FieldReads, Indirections } from "./check/field-reads";
 export { signatureOf } from "./check/hints";
 export { METHOD_MACROS } from "./check/macros";
-export { bounded, isUnknown, join } from "./check/type-rules";
+export { bounded, isUnknown } from "./check/type-rules";
 export { compareText } from "./compare";
 export type { Destination, TimeFormat } from "./destination";
 export { compileExpression, fieldReadsOf, isReservedName } from "./expression";

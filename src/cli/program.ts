@@ -7,6 +7,7 @@ import { addServeFlags, serveFlagValues } from "./flags/serve";
 import { asksToServe, limitsOf } from "./flags/serve-options";
 import { addImportCommand } from "./import-command";
 import type { Io } from "./io";
+import { addLspCommand } from "./lsp-command";
 import { addModuleCommands } from "./module-commands";
 import { addOfflineCommands } from "./offline-commands";
 import { addSchemasCommand } from "./schemas-command";
@@ -62,6 +63,7 @@ function createProgram(io: Io, exitWith: (code: number) => void): Command {
   addModuleCommands(program, io, exitWith);
   addSchemasCommand(program, io, exitWith);
   addImportCommand(program, io, exitWith);
+  addLspCommand(program, io);
 
   addServeFlags(program.command("fn"), ["rgdMaxCollectionSize", "rgdMaxCollectionDimSize"])
     .description("run as a KRM function for kustomize and kpt: a ResourceList in, a ResourceList out")

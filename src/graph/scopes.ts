@@ -2,7 +2,7 @@
 import type { JsonObject, Path } from "../json";
 import type { Compilation } from "./compilation";
 import { compileGraph, type Setting } from "./compile";
-import { pathToFile, type Diagnostic } from "./diagnostic";
+import { pathToFile } from "./diagnostic";
 import type { Scope } from "./expressions/scope";
 import type { Limits } from "./input/limits";
 import { readGraph } from "./input/read";
@@ -10,8 +10,7 @@ import type { Node } from "./plan";
 
 /** A module that is used many times has the scopes of one of its uses. */
 export interface Scopes {
-  readonly diagnostics: readonly Diagnostic[];
-  /** Those that are sound enough to compile. */
+  /** The nodes that are sound enough to compile. */
   readonly nodes: readonly Node[];
   /** Undefined for a text that was not compiled, as in a node that lacks its kind. */
   ofText(path: Path, inKey: boolean): Scope | undefined;
@@ -29,10 +28,9 @@ export function scopesOf(input: JsonObject, setting: Setting, limits: Limits): S
     compilation.onText = (scope, { path, inKey }) =>
       byText.set(keyOf(path, inKey), { ...scope, locals: new Map(scope.locals) });
   };
-  const compiled = compileGraph(readGraph(input), { ...setting, limits, observe });
+  compileGraph(readGraph(input), { ...setting, limits, observe });
   const byFile = new Map(run?.files.map(({ file, scope }) => [keyOf(file.root), scope]));
   return {
-    diagnostics: compiled.kind === "invalid" ? compiled.diagnostics : [],
     nodes: run?.nodes.filter((node) => node !== undefined) ?? [],
     ofText: (path, inKey) => byText.get(keyOf(path, inKey)),
     ofFile: (path) => byFile.get(keyOf(pathToFile(path))),

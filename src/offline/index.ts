@@ -23,10 +23,13 @@ export {
   filesAt,
   folderAbove,
   isFolder,
+  MANIFEST_FILE,
   MAX_FILE_BYTES,
   onFile,
   readBytes,
   readSource,
+  sourceOf,
+  stampOf,
   STDIN,
   writeText,
   type Bytes,
@@ -44,7 +47,7 @@ export {
   isGzip,
   MAX_PACKAGE_BYTES,
   readSchemaDocuments,
-  schemaFilesIn,
+  SCHEMA_FILE,
 } from "./files/schemas";
 export { readLibrary, type Library } from "./files/library";
 export { oldIn, settledUnder, liveUnder, type Old } from "./fleet/against";
@@ -114,6 +117,7 @@ export {
   findingText,
   importsOf,
   inWrittenOrder,
+  placeKey,
   placeOf,
   printable,
   type Colour,

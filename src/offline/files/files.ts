@@ -18,6 +18,8 @@ import { sentence } from "../../graph";
 export const STDIN = "-";
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
+export const MANIFEST_FILE = /\.(ya?ml|json)$/i;
+
 const NOT_TEXT = "It is not UTF-8 text, nor UTF-16 with a byte order mark. Save it as UTF-8.";
 
 /** A file's content, under the name that messages give it. */
@@ -66,7 +68,11 @@ export function decoded({ name, bytes }: Bytes): Source {
   const text = onFile(name, () => new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes));
   // YAML allows no NUL, and the parser would take it for part of a key or a value.
   if (text.includes("\0")) throw new InputError(name, NOT_TEXT);
-  // YAML counts CRLF and CR as line breaks, and the code that finds lines looks only for LF.
+  return sourceOf(name, text);
+}
+
+/** YAML counts CRLF and CR as line breaks, and the code that finds lines looks only for LF. */
+export function sourceOf(name: string, text: string): Source {
   return { name, text: text.replace(/\r\n?/g, "\n") };
 }
 
@@ -85,7 +91,7 @@ export function isFolder(path: string): boolean {
  * The path itself if it is a file, or else the folder's files with such names, which by default are YAML and JSON.
  * Skips dot files and node_modules.
  */
-export function filesAt(path: string, depth: "flat" | "deep", names = /\.(ya?ml|json)$/i): string[] {
+export function filesAt(path: string, depth: "flat" | "deep", names = MANIFEST_FILE): string[] {
   if (!isFolder(path)) return [path];
   return onFile(path, () => readdirSync(path, { withFileTypes: true }))
     .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
@@ -102,6 +108,12 @@ export function folderAbove(start: string, name: string): string | undefined {
     if (existsSync(join(folder, name)) && isFolder(join(folder, name))) return folder;
     if (folder === dirname(folder)) return undefined;
   }
+}
+
+/** A text that differs whenever the file does. */
+export function stampOf(file: string): string {
+  const { size, ctimeMs } = onFile(file, () => statSync(file));
+  return `${file} ${size} ${ctimeMs}`;
 }
 
 /** Turns what the system says about a file into an `InputError`. */

@@ -1,11 +1,10 @@
 // The folder that `schemas pull` writes, as every other command reads it.
-import { statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { Source } from "../../basics";
 import type { JsonObject } from "../../json";
 import { groupOf, type Kind } from "../../kube";
 import { isSchemaDocument } from "../../schema";
-import { folderAbove, onFile } from "./files";
+import { folderAbove, stampOf } from "./files";
 import { documentsAmong, schemaFilesIn } from "./schemas";
 
 /** The folder that marks a project's root. */
@@ -42,9 +41,4 @@ export function pulledSchemas(graph?: Source): readonly JsonObject[] {
   const stamp = [root, ...files.map(stampOf)].join("\n");
   if (lastPulled?.stamp !== stamp) lastPulled = { stamp, documents: documentsAmong(files).filter(isSchemaDocument) };
   return lastPulled.documents;
-}
-
-function stampOf(file: string): string {
-  const { size, ctimeMs } = onFile(file, () => statSync(file));
-  return `${file} ${size} ${ctimeMs}`;
 }

@@ -15,7 +15,7 @@ const ONE_CRD_BYTES = 2 * 1024 * 1024;
 
 /** A file in Crossplane's cache has no extension but `.gz`. That leaves out archives such as `crds.tar.gz`. */
 const CACHE_FILE = /^[^.]+\.gz$/i;
-const SCHEMA_FILE = new RegExp(String.raw`\.(ya?ml|json)(\.gz)?$|${CACHE_FILE.source}`, "i");
+export const SCHEMA_FILE = new RegExp(String.raw`\.(ya?ml|json)(\.gz)?$|${CACHE_FILE.source}`, "i");
 
 /**
  * Reads a file or a folder of OpenAPI documents, CRDs and XRDs. Other documents may lie among them, as they do in a

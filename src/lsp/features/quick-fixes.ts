@@ -1,0 +1,104 @@
+import { CodeActionKind, type CodeAction } from "vscode-languageserver";
+import { InputError, nearest, suggestionIn, type Range, type Source } from "../../basics";
+import type { Type } from "../../cel";
+import { optionalFieldIn } from "../../graph";
+import type { Finding } from "../../offline";
+import { storedName } from "../../schema";
+import { withoutOptional } from "../names/meaning";
+import { mentionAt } from "../names/mentions";
+import type { OpenFile } from "../project/open-file";
+import type { Project } from "../project/project";
+import { edited, textEdit, type Edit } from "../text/places";
+import type { YamlFile } from "../text/yaml-file";
+import { diagnosticOf, errorsIn } from "./diagnostics";
+
+interface Fix {
+  readonly title: string;
+  readonly edits: readonly Edit[];
+}
+
+/** The fixes for the findings that touch a range. */
+export async function quickFixes(
+  { uri, source, parsed }: OpenFile,
+  range: Range,
+  project: Project,
+): Promise<CodeAction[]> {
+  if (parsed instanceof InputError) return [];
+  const { findings } = await project.check(parsed);
+  const actions: CodeAction[] = [];
+  for (const finding of findings) {
+    const { span, code } = finding;
+    if (span.importedAt || span.end < range.start || span.start > range.end) continue;
+    const fixes =
+      code === "optional-field" ? await fixesOfOptional(finding, parsed, project) : fixesOfSlip(finding, source);
+    for (const { title, edits } of fixes) {
+      actions.push({
+        title,
+        kind: CodeActionKind.QuickFix,
+        diagnostics: [diagnosticOf(finding, source, project)],
+        isPreferred: fixes.length === 1,
+        edit: { changes: { [uri]: edits.map((edit) => textEdit(source, edit)) } },
+      });
+    }
+  }
+  return actions;
+}
+
+/** The stretches of a finding's text that a pattern matches. */
+function partsOf({ span }: Finding, source: Source, pattern: RegExp): Edit[] {
+  return [...source.text.slice(span.start, span.end).matchAll(pattern)].map(({ 0: text, index }) => ({
+    start: span.start + index,
+    end: span.start + index + text.length,
+    text,
+  }));
+}
+
+/** A finding may cover more than the slip, as with a call and its arguments. Its message then quotes the slip. */
+function fixesOfSlip(finding: Finding, source: Source): Fix[] {
+  const meant = suggestionIn(finding.hint ?? "");
+  if (meant === undefined) return [];
+  const parts = [...partsOf(finding, source, /[^"']+/g), ...partsOf(finding, source, /\w+/g)];
+  const slips = parts.filter(({ text }) => nearest(text, [meant]) !== undefined);
+  const slip = slips.find(({ text }) => finding.message.includes(`"${text}"`)) ?? slips[0];
+  return slip ? [{ title: `Change to "${meant}"`, edits: [{ ...slip, text: meant }] }] : [];
+}
+
+/** An optional does not fit everywhere, so only the fixes that add no error are offered. */
+async function fixesOfOptional(finding: Finding, file: YamlFile, project: Project): Promise<Fix[]> {
+  const { source } = file;
+  const name = optionalFieldIn(finding.hint ?? "");
+  const field = partsOf(finding, source, /(?<=\.)\w+/g).findLast(({ text }) => storedName(text) === name);
+  if (!field) return [];
+  const { end } = finding.span;
+  const question: Edit = { start: field.start, end: field.start, text: "?" };
+  const type = (await mentionAt(file, end, project))?.meaning.type;
+  const empty = type && emptyValueOf(withoutOptional(type), file.scalarAt(end)?.scalar.style === "double-quoted");
+  const fixes: Fix[] = [
+    { title: `Read it with .?${field.text}, and leave it out when it is absent`, edits: [question] },
+  ];
+  if (empty !== undefined) {
+    const fallback = `.orValue(${empty})`;
+    fixes.push({
+      title: `Read it with .?${field.text}, and fall back to ${empty}`,
+      edits: [question, { start: end, end, text: fallback }],
+    });
+  }
+  const before = await errorsIn(source, project);
+  const sound: Fix[] = [];
+  for (const fix of fixes) {
+    if ((await errorsIn(edited(source, fix.edits), project)).length <= before.length) sound.push(fix);
+  }
+  return sound;
+}
+
+function emptyValueOf({ kind }: Type, isInDoubleQuotes: boolean): string | undefined {
+  const values: Partial<Record<Type["kind"], string>> = {
+    string: isInDoubleQuotes ? "''" : '""',
+    bool: "false",
+    int: "0",
+    double: "0.0",
+    list: "[]",
+    map: "{}",
+  };
+  return values[kind];
+}

@@ -1,0 +1,48 @@
+// Turns offsets into the protocol's positions, and back. Both count UTF-16 units.
+import type { Position, Range as LineRange, TextEdit } from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import type { Range, Source } from "../../basics";
+
+const knownLines = new WeakMap<Source, TextDocument>();
+
+function linesOf(source: Source): TextDocument {
+  if (!knownLines.has(source)) knownLines.set(source, TextDocument.create(source.name, "yaml", 0, source.text));
+  return knownLines.get(source) as TextDocument;
+}
+
+export const offsetAt = (source: Source, position: Position): number => linesOf(source).offsetAt(position);
+
+export function rangeIn(source: Source, { start, end }: Range): LineRange {
+  return { start: linesOf(source).positionAt(start), end: linesOf(source).positionAt(end) };
+}
+
+/** The line that an offset is on, without its line break. */
+export function lineAround(text: string, offset: number): Range {
+  const end = text.indexOf("\n", offset);
+  return { start: offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1, end: end < 0 ? text.length : end };
+}
+
+/** The offset of the first place in a message that is in this file. A message's columns count characters. */
+export function offsetNamedIn(message: string, source: Source): number | undefined {
+  const start = message.indexOf(`${source.name}:`);
+  const [, line, column] = /^:(\d+):(\d+)/.exec(message.slice(start + source.name.length)) ?? [];
+  if (start < 0 || line === undefined) return undefined;
+  const own = lineAround(source.text, offsetAt(source, { line: Number(line) - 1, character: 0 }));
+  return own.start + [...source.text.slice(own.start, own.end)].slice(0, Number(column) - 1).join("").length;
+}
+
+/** New text for a stretch of a file. */
+export interface Edit extends Range {
+  readonly text: string;
+}
+
+/** The edits must be in order, and must not overlap. */
+export function edited({ name, text }: Source, edits: readonly Edit[]): Source {
+  const pieces = edits.map((edit, at) => text.slice(edits[at - 1]?.end ?? 0, edit.start) + edit.text);
+  return { name, text: pieces.join("") + text.slice(edits.at(-1)?.end ?? 0) };
+}
+
+export const textEdit = (source: Source, edit: Edit): TextEdit => ({
+  range: rangeIn(source, edit),
+  newText: edit.text,
+});
