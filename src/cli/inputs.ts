@@ -135,7 +135,7 @@ export function warnOfUnusedFunctions(functions: RemoteFunctions, compositions: 
   }
 }
 
-export function contextOf(
+function contextOf(
   { contextFiles = [], contextValues = [] }: ReconcileFlags,
   stdin: Uint8Array | undefined,
 ): JsonObject {

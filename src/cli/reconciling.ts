@@ -1,11 +1,10 @@
 import { isBuiltInGroup, kindOf, nameOf } from "../kube";
 import {
   asError,
+  causesOf,
   graphWarnings,
   judgeNested,
   judgeReconciled,
-  findingOf,
-  onceForEachModule,
   findingText,
   inWrittenOrder,
   reconcile,
@@ -83,8 +82,8 @@ export function reportWaiting(reconciled: Reconciled, io: Io): void {
   }
 }
 
-export function reportFatal({ step, diagnostics }: Pick<Fatal, "step" | "diagnostics">, io: Io): void {
-  reportFindings(onceForEachModule(diagnostics.map((diagnostic) => findingOf(step.input, diagnostic))), io);
+export function reportFatal(fatal: Pick<Fatal, "step" | "diagnostics">, io: Io): void {
+  reportFindings(causesOf(fatal), io);
 }
 
 export function reportFindings(findings: readonly Finding[], io: Io): void {

@@ -2,9 +2,9 @@
 import { InputError } from "../basics";
 import type { Api } from "../cluster";
 import type { LiveResource } from "../engine";
-import { listAt, objectAt, textAt, type Json, type JsonObject } from "../json";
+import { listAt, textAt, type Json, type JsonObject } from "../json";
 import { kindOf, nameOf, namespaceOf } from "../kube";
-import { controllerOf, keyOf, machineryOf, type Observed } from "../offline";
+import { connectionSecretRefOf, controllerOf, keyOf, machineryOf, type Observed } from "../offline";
 
 export async function observe(api: Api, xr: JsonObject | undefined, xrd: JsonObject): Promise<Observed> {
   const live = new Map<string, LiveResource>();
@@ -36,8 +36,6 @@ async function composedAt(api: Api, reference: Json, xr: JsonObject): Promise<Js
 }
 
 async function connectionSecretOf(api: Api, writer: JsonObject): Promise<JsonObject | undefined> {
-  const reference = objectAt(writer, "spec", "writeConnectionSecretToRef");
-  const name = textAt(reference, "name");
-  const namespace = namespaceOf(writer) || (textAt(reference, "namespace") ?? "");
-  return name ? api.get({ apiVersion: "v1", kind: "Secret", name, namespace }) : undefined;
+  const wanted = connectionSecretRefOf(writer);
+  return wanted && api.get({ apiVersion: "v1", kind: "Secret", ...wanted });
 }

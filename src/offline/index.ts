@@ -78,7 +78,7 @@ export { hasFailed, type XrPlan } from "./fleet/xr-plan";
 export type { Fetcher, Selector } from "./pipeline/fetcher";
 export type { RemoteFunction, RemoteFunctions, RemoteRequest } from "./pipeline/remote-function";
 export { kindClaimedBy, xrOfClaim } from "./pipeline/claim";
-export { controllerOf, keyOf } from "./pipeline/objects";
+export { connectionSecretRefOf, controllerOf, keyOf } from "./pipeline/objects";
 export { skippedComposers, skippedSteps, stepsOf } from "./pipeline/steps";
 export { fleetJson } from "./report/fleet-json";
 export { fleetMarkdown } from "./report/fleet-markdown";
@@ -88,18 +88,13 @@ export { judgeNested, judgeReconciled } from "./judging/reconciled";
 export { foundInstead } from "./pipeline/given-xr";
 export type { ServerLimits } from "./pipeline/limits";
 export { compositionIn, reconcileInputsOf, type InputFiles, type ReconcileInputs } from "./pipeline/inputs";
-export {
-  reconcile,
-  renderedDocuments,
-  waitingIn,
-  withNested,
-  type RenderOptions,
-  type Reconciled,
-} from "./pipeline/reconcile";
+export { renderedDocuments, type RenderOptions } from "./pipeline/documents";
+export { reconcile, waitingIn, withNested, type Reconciled } from "./pipeline/reconcile";
 export type { Fatal } from "./pipeline/runner";
 export { dot, mermaid, type DrawnStep } from "./report/drawing";
 export {
   asError,
+  causesOf,
   counted,
   findingOf,
   onceForEachModule,

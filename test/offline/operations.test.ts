@@ -231,6 +231,70 @@ Plan: 1 to create, 1 to change.
 `,
     });
   });
+
+  const port = object({ name: STRING, port: INTEGER, protocol: { ...STRING, default: "TCP" } });
+  const ports = {
+    type: "array",
+    items: port,
+    "x-kubernetes-list-type": "map",
+    "x-kubernetes-list-map-keys": ["port", "protocol"],
+  };
+  const dns = (fields: object) => ({ ...IDENTITY, spec: fields });
+  const deployment = (replicas: number, container: object, pod = {}) => ({
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: { name: "web", namespace: "prod" },
+    spec: { replicas, template: { spec: { ...pod, containers: [{ name: "web", ...container }] } } },
+  });
+  const UDP = { name: "udp", port: 53, protocol: "UDP" };
+  const TCP = { name: "tcp", port: 53 };
+
+  test.each([
+    {
+      rule: "an item that leaves a key to its default is not taken for one that names another",
+      live: dns({ size: 1, ports: [UDP, { ...TCP, protocol: "TCP" }] }),
+      template: dns({ size: 2, ports: [TCP, UDP] }),
+      lines: ["~ spec.size: 1 -> 2"],
+    },
+    {
+      rule: "such an item lands on the one that has the default",
+      live: dns({ ports: [UDP, { ...TCP, protocol: "TCP" }] }),
+      template: dns({ ports: [{ ...TCP, name: "new" }] }),
+      lines: ['~ spec.ports[1].name: "tcp" -> "new"'],
+    },
+    {
+      rule: "a default comes back in a list that is sent whole",
+      live: dns({ size: 1, rules: [{ port: 1, protocol: "TCP" }] }),
+      template: dns({ size: 2, rules: [{ port: 1 }] }),
+      lines: ["~ spec.size: 1 -> 2"],
+    },
+    {
+      rule: "what Kubernetes fills in, respells or drops is no change",
+      live: deployment(1, { ports: [{ containerPort: 80, protocol: "TCP" }], resources: { limits: { cpu: "500m" } } }),
+      template: deployment(
+        2,
+        { ports: [{ containerPort: 80 }], resources: { limits: { cpu: "0.5" } } },
+        { hostNetwork: false },
+      ),
+      lines: ["~ spec.replicas: 1 -> 2"],
+    },
+    {
+      rule: "an object that is given with no namespace is the one that its name finds",
+      live: { ...configMap({ a: "old" }), metadata: { name: "note" } },
+      template: configMap({ a: "new" }),
+      lines: ['~ data.a: "old" -> "new"'],
+    },
+  ])("$rule, and a second run sends nothing", async ({ live, template, lines }) => {
+    const steps = [{ assert: ["size(cluster) == 1"] }, { assert: ["size(resources) == 0"] }];
+    const run = folder({
+      "op.yaml": operation(graph([{ id: "it", template }])),
+      "live.yaml": live,
+      "crd.yaml": crd({ spec: object({ size: INTEGER, ports, rules: { type: "array", items: port } }) }),
+      "tests.yaml": testFile("op.yaml", { requiredResources: ["live.yaml"], steps }),
+    });
+    expect((await run("plan @op.yaml -e @live.yaml -s @crd.yaml")).stdout.match(/(?<=^ {4}).*/gm)).toEqual(lines);
+    expect((await run("test @tests.yaml -s @crd.yaml")).stdout).toContain("1 passed, 0 failed.");
+  });
 });
 
 describe("check", () => {
@@ -368,9 +432,11 @@ describe("test", () => {
     ["op.yaml", {}, { resources: { "Thing/b": null } }, "The cluster has no Thing/b."],
     ["graph.yaml", { xr: xr(), now: "2030-01-01T00:00:00Z" }, {}, "This needs a test with an Operation."],
     ["graph.yaml", {}, {}, "A test needs either an xr"],
+    ["watch.yaml", {}, {}, "Give the watched object with watchedResource."],
   ])("%s with %j and %j fails with: %s", async (path, given, step, message) => {
     const run = folder({
       "op.yaml": operation(graph([])),
+      "watch.yaml": watch(noting({ a: "${schema.metadata.name}" })),
       "graph.yaml": graph([]),
       "tests.yaml": testFile(path, { ...given, steps: [{ assert: ["true"], ...step }] }),
     });

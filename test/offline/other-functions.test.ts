@@ -36,6 +36,20 @@ test("in an Operation, another function gets the watched object and nothing obse
   expect(requests[0].requiredResources["ops.crossplane.io/watched-resource"].items).toEqual([{ resource: watched }]);
 });
 
+test("test runs a Composition that has only other functions' steps, as render does", async () => {
+  const { address } = await serve(() => bucket({ size: 2 }));
+  const run = folder({
+    "composition.yaml": composition([step("theirs", INPUT)]),
+    "tests.yaml": {
+      apiVersion: "kro.fn.crossplane.io/v1alpha1",
+      kind: "ResourceGraphTest",
+      composition: "composition.yaml",
+      tests: [{ name: "it", xr: app("a"), steps: [{ assert: ["resources.bucket.spec.size == 2"] }] }],
+    },
+  });
+  expect((await run(`test @tests.yaml --function theirs=${address}`)).stdout).toContain("1 passed, 0 failed.");
+});
+
 describe("without --function", () => {
   test("a resource that a skipped step may compose is not judged, and fails the gate unless that is allowed", async () => {
     const { code, stdout, stderr } = await planDump(MIXED, LIVE, "--fail-on-delete");

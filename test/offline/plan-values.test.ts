@@ -1,5 +1,5 @@
 import { plan } from "./plans";
-import { graph, live, thing, THING } from "./run";
+import { crd, graph, live, object, thing, THING } from "./run";
 
 const POD = { apiVersion: "v1", kind: "Pod" };
 const SERVICE = { apiVersion: "v1", kind: "Service" };
@@ -15,6 +15,28 @@ test.each<[object, object, string[]]>([
 ])("a zero value is a change unless the server drops it: %j %j", async (kind, spec, want) => {
   const { lines } = await plan(graph([{ id: "a", template: { ...kind, spec } }]), [live("a", { ...kind, spec: {} })]);
   expect(lines("~ change a")).toEqual(want.map((line) => `+ spec.${line}`));
+});
+
+test.each([
+  ["known", { default: "TCP" }],
+  ["unknown", {}],
+])("a port that leaves its protocol to the default, which is %s, is not taken for another", async (_, fallback) => {
+  const ports = {
+    type: "array",
+    items: object({ name: { type: "string" }, port: { type: "integer" }, protocol: { type: "string", ...fallback } }),
+    "x-kubernetes-list-type": "map",
+    "x-kubernetes-list-map-keys": ["port", "protocol"],
+  };
+  const udp = { name: "udp", port: 53, protocol: "UDP" };
+  const tcp = { name: "tcp", port: 53 };
+  const objects = [
+    live("a", { spec: { ports: [udp, { ...tcp, protocol: "TCP" }] } }),
+    crd({ spec: object({ ports }) }),
+  ];
+  const { lines } = await plan(graph([thing("a", { ports: [{ ...tcp, name: "new" }, udp] })]), objects, {
+    flags: "-s @live.json",
+  });
+  expect(lines("~ change a")).toEqual(['~ spec.ports[0].name: "tcp" -> "new"']);
 });
 
 async function textChange(before: string | undefined, after: string, ...given: object[]) {

@@ -193,6 +193,11 @@ describe("graph", () => {
     expect(drawing).toMatch(/label="m: module lib, excluded";\n +s1_m \[shape=point, style=invis\]/);
   });
 
+  test.each(["", "@xr.json "])("titles a module in place of a graph by its own name: graph %s", async (flags) => {
+    const module = { ...graph([thing("vpc")]), kind: "ResourceGraphModule", metadata: { name: "network" } };
+    expect(await draw(module, flags)).toContain('subgraph s1_module["module network"]');
+  });
+
   test("splits a def that a module would close a circle with", async () => {
     const def = { id: "d", def: { early: "a", late: "${m.id}" } };
     const drawing = await draw(importing(inner, [def, use("m", { early: "${d.early}", late: "${d.late}" })]));

@@ -1,5 +1,14 @@
 import { compileInput, type Setting } from "../../graph";
-import { dot, mermaid, pulledSchemas, type Composition, type DrawnStep } from "../../offline";
+import {
+  dot,
+  isModule,
+  mermaid,
+  pulledSchemas,
+  type Composition,
+  type DrawnStep,
+  type Operated,
+  type Reconciled,
+} from "../../offline";
 import { chooseSchemas } from "../../schema";
 import type { ReconcileFlags } from "../flags/offline";
 import { flagInputs, loadComposition, stdinFor } from "../inputs";
@@ -8,23 +17,33 @@ import { usingXr } from "../one-xr";
 import { reconcileAndReport, reportFatal } from "../reconciling";
 import { UsageError } from "../usage-error";
 
-export async function graph(
-  files: string[],
-  flags: ReconcileFlags & { format: "mermaid" | "dot" },
-  io: Io,
-): Promise<number> {
+export interface GraphFlags extends ReconcileFlags {
+  readonly format: "mermaid" | "dot";
+}
+
+export async function graph(files: string[], flags: GraphFlags, io: Io): Promise<number> {
   if (files.length > 3) throw new UsageError("graph takes a Composition, or an XR and a Composition.");
   const steps = await (files.length > 1 || flags.cluster ? withStates : withoutStates)(files, flags, io);
-  if (steps) io.stdout.write({ mermaid, dot }[flags.format](steps));
+  return printDrawing(steps, flags, io);
+}
+
+/** `steps` is undefined if the graph's errors have been reported. Gives the exit code. */
+export function printDrawing(steps: readonly DrawnStep[] | undefined, { format }: GraphFlags, io: Io): number {
+  if (steps) io.stdout.write({ mermaid, dot }[format](steps));
   return steps ? 0 : 1;
 }
 
 async function withStates(files: string[], flags: ReconcileFlags, io: Io): Promise<DrawnStep[] | undefined> {
   const reconciled = await usingXr(files, flags, io, (inputs) => reconcileAndReport(inputs, flags, io));
-  return reconciled?.run.graphs.map(({ step, plan, evaluation }) => ({
+  return reconciled && stepsWithStates(reconciled);
+}
+
+export function stepsWithStates({ inputs, run }: Reconciled | Operated): DrawnStep[] {
+  return run.graphs.map(({ step, plan, evaluation }) => ({
     name: step.name,
     plan,
     states: evaluation.states(),
+    isModule: isModule(inputs.composition.document),
   }));
 }
 
@@ -43,19 +62,19 @@ async function withoutStates([path = ""]: string[], flags: ReconcileFlags, io: I
     xrd: named,
     guessKindFrom: [named, [...found, ...schemaDocuments, ...named]],
   });
-  return drawnSteps(composition, schemas, flags, io);
+  return stepsWithoutStates(composition, schemas, flags, io);
 }
 
-/** The steps without states, or undefined if one has mistakes. */
-export function drawnSteps(
-  { steps }: Composition,
+/** Undefined if a step has mistakes. */
+export function stepsWithoutStates(
+  { steps, document }: Composition,
   setting: Setting,
   flags: ReconcileFlags,
   io: Io,
 ): DrawnStep[] | undefined {
   const drawn = steps.flatMap((step) => {
     const compiled = compileInput(step.input.value, setting, flags.server.limits);
-    if (compiled.kind === "compiled") return { name: step.name, plan: compiled.plan };
+    if (compiled.kind === "compiled") return { name: step.name, plan: compiled.plan, isModule: isModule(document) };
     reportFatal({ step, diagnostics: compiled.diagnostics }, io);
     return [];
   });

@@ -1,9 +1,7 @@
 // `render`, `plan`, `eval` and `graph`, for an Operation.
 import {
   brokenGates,
-  dot,
   evalInOperation,
-  mermaid,
   operationActions,
   operationDocuments,
   operationPlanText,
@@ -12,7 +10,7 @@ import {
 } from "../../offline";
 import { yamlStream } from "../../yaml";
 import { reportEvaluated, stepOf } from "../commands/eval";
-import { drawnSteps } from "../commands/graph";
+import { printDrawing, stepsWithoutStates, stepsWithStates, type GraphFlags } from "../commands/graph";
 import type { PlanFlags } from "../fleet";
 import type { Io } from "../io";
 import { paintFor, say, withSecretsMasked } from "../terminal";
@@ -46,19 +44,14 @@ async function evaluate([text = "", ...files]: string[], flags: Flags & { step?:
 }
 
 /** The nodes have states only if there are objects to run on. */
-async function graph(files: string[], flags: Flags & { format: "mermaid" | "dot" }, io: Io): Promise<number> {
+async function graph(files: string[], flags: Flags & GraphFlags, io: Io): Promise<number> {
   const inputs = await loadOperationInputs(files, flags, io);
+  if (inputs.watched || inputs.others.length > 0) {
+    const operated = await operateAndReport(inputs, flags, io);
+    return printDrawing(operated && stepsWithStates(operated), flags, io);
+  }
   const setting = { composite: inputs.composition.operation?.watchedKind, schemaOf: inputs.schemas, isOperation: true };
-  const steps =
-    inputs.watched || inputs.others.length > 0
-      ? (await operateAndReport(inputs, flags, io))?.run.graphs.map(({ step, plan, evaluation }) => ({
-          name: step.name,
-          plan,
-          states: evaluation.states(),
-        }))
-      : drawnSteps(inputs.composition, setting, flags, io);
-  if (steps) io.stdout.write({ mermaid, dot }[flags.format](steps));
-  return steps ? 0 : 1;
+  return printDrawing(stepsWithoutStates(inputs.composition, setting, flags, io), flags, io);
 }
 
 export const COMMANDS = { render, plan, eval: evaluate, graph };

@@ -8,6 +8,7 @@ import { without } from "../pipeline/cluster";
 import type { ReconcileInputs } from "../pipeline/inputs";
 import { KEY_ANNOTATION } from "../pipeline/objects";
 import type { Reconciled } from "../pipeline/reconcile";
+import { ranOtherFunctions } from "../pipeline/runner";
 import { secretsOf, type Secrets } from "../pipeline/secrets";
 import { skippedComposers } from "../pipeline/steps";
 import { CLAIM_NAME_LABEL, CLAIM_NAMESPACE_LABEL, COMPOSITE_LABEL } from "../pipeline/xr";
@@ -104,7 +105,7 @@ function actionsOn(
     const unwanted = outcomes.find((outcome) => outcome.kind === "unwanted");
     if (unwanted) return gone(reasonText(unwanted.id, unwanted.reason), unwanted.reason.kind === "node-gone");
     if (live && isTerminating(live)) return gone("it is being deleted already", false);
-    return gone(run.responses.length > run.graphs.length ? "no step composes it" : NO_NODE, true);
+    return gone(ranOtherFunctions(run) ? "no step composes it" : NO_NODE, true);
   }
 
   const fields = [

@@ -1,6 +1,7 @@
 // How a changed field is printed.
 import { MASK, pathText } from "../../graph";
 import type { Json } from "../../json";
+import { yamlText } from "../../yaml";
 import { printable, type Paint } from "../report/findings";
 import type { FieldChange } from "./field-changes";
 import { hasSeveralLines, lineChanges, type Line } from "./line-changes";
@@ -36,4 +37,8 @@ function lineText({ kind, text }: Line, paint: Paint): string {
 
 export function valueText(value: Json | undefined): string {
   return printable(JSON.stringify(value) ?? "").replaceAll(`"${MASK}"`, MASK);
+}
+
+export function yamlLines(value: Json): string[] {
+  return yamlText(value).replaceAll(`'${MASK}'`, MASK).split("\n").slice(0, -1);
 }

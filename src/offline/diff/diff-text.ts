@@ -1,10 +1,8 @@
 // How a diff is printed.
 import { groupBy } from "../../basics";
-import { MASK } from "../../graph";
-import { yamlText } from "../../yaml";
 import { printable, type Colour, type Paint } from "../report/findings";
 import { titleOf, type Action } from "./actions";
-import { changeLines, valueText } from "./change-text";
+import { changeLines, valueText, yamlLines } from "./change-text";
 import type { Diff } from "./diff";
 import { changesXr } from "./xr-diff";
 import { xrLines } from "./xr-text";
@@ -57,9 +55,7 @@ export function detailsOf(action: Action, paint: Paint): string[] {
     ),
   );
   if (action.kind === "keep") return ignored;
-  if (action.kind === "create") {
-    return [...yamlText(action.resource).replaceAll(`'${MASK}'`, MASK).split("\n").slice(0, -1), ...ignored];
-  }
+  if (action.kind === "create") return [...yamlLines(action.resource), ...ignored];
   const { changes, liveVersion } = action;
   const caveat = `the live object is given as ${liveVersion}, so a field may differ only between the versions`;
   return [

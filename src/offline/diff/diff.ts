@@ -1,4 +1,5 @@
 import type { Reconciled } from "../pipeline/reconcile";
+import { ranOtherFunctions } from "../pipeline/runner";
 import { actionsOf, type Action, type DiffOptions } from "./actions";
 import { gapsOf, type Gap } from "./gaps";
 import { xrDiffOf, type XrDiff } from "./xr-diff";
@@ -13,6 +14,6 @@ export interface Diff {
 export function diffOf(reconciled: Reconciled, options: DiffOptions): Diff {
   const { run, composed } = reconciled;
   // Another function does not say where it has copied a Secret's data to.
-  if (run.responses.length > run.graphs.length) options.data.add([...composed.values()]);
+  if (ranOtherFunctions(run)) options.data.add([...composed.values()]);
   return { xr: xrDiffOf(reconciled, options.data), actions: actionsOf(reconciled, options), gaps: gapsOf(reconciled) };
 }

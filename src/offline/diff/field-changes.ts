@@ -15,6 +15,7 @@ import {
 } from "../../json";
 import { approximateQuantity, isBuiltInGroup, isSecret, itemFinder, ownsInside, type Ownership } from "../../kube";
 import { asStored } from "../pipeline/objects";
+import { pairedItems } from "./paired-items";
 import { isDropped } from "./zero-values";
 
 /**
@@ -85,15 +86,24 @@ const NOT_APPLIED = {
   metadata: { managedFields: null, resourceVersion: null, generation: null, uid: null, creationTimestamp: null },
 };
 
-/** The same, where the API server has said what it would store. Every difference is a change. */
+/** The API server has said what it would store, so every difference is a change. */
 export function storedChanges(live: JsonObject, stored: JsonObject): FieldChange[] {
-  const root = { path: [], schema: undefined, ours: undefined, others: [], isReplaced: true, isBuiltIn: false };
-  return inMap(withoutBookkeeping(live), withoutBookkeeping(stored), { ...root, kind: String(live.kind) });
+  return wholeChanges(live, stored, { schema: undefined, isBuiltIn: false });
+}
+
+/** What differs between two whole objects, once the API server has filled in, respelt and dropped the fields of `after`. */
+export function wholeChanges(
+  live: JsonObject,
+  after: JsonObject,
+  { schema, isBuiltIn }: Pick<Position, "schema" | "isBuiltIn">,
+): FieldChange[] {
+  const root = { path: [], schema, ours: undefined, others: [], isReplaced: true, isBuiltIn, kind: String(live.kind) };
+  return inMap(withoutBookkeeping(live), withoutBookkeeping(after), root);
 }
 
 export const withoutBookkeeping = (object: JsonObject): JsonObject => patched(object, NOT_APPLIED);
 
-/** The same for an XR's status. With no record of who wrote what, the pipeline is taken to have written all of it. */
+/** What changes in an XR's status. With no record of who wrote what, the pipeline is taken to have written all of it. */
 export function statusChanges(
   live: JsonObject,
   applied: JsonObject,
@@ -162,15 +172,13 @@ function inList(before: readonly Json[], after: readonly Json[], at: Position): 
       return changes(before[index], after[index], index < after.length ? item : { ...item, isReplaced: true });
     }).flat();
   }
-  // An applied item may leave a key to its default, as a port does its protocol.
-  const isSame = (live: Json, item: Json): boolean =>
-    keys.length === 0
-      ? jsonEquals(live, item)
-      : keys.every((key) => [undefined, valueAt(live, key)].includes(valueAt(item, key)));
+  const paired = pairedItems(before, after, keys, (key) =>
+    defaultOfKey(key, objectAt(at.schema, "items"), at.isBuiltIn),
+  );
   const find = itemFinder(Object.assign({}, ...at.others, at.ours) as JsonObject);
   const unmatched = new Set(before.keys());
   const kept = after.flatMap((item, index) => {
-    const match = [...unmatched].find((other) => isSame(before[other] ?? null, item)) ?? -1;
+    const match = paired[index] ?? -1;
     const live = unmatched.delete(match) ? before[match] : undefined;
     return live === undefined
       ? [{ path: [...at.path, index], before: undefined, after: item }]
@@ -182,6 +190,11 @@ function inList(before: readonly Json[], after: readonly Json[], at: Position): 
     ),
     ...kept,
   ];
+}
+
+/** What the API server gives an item of a keyed list that lacks one of its keys, if that is known. */
+export function defaultOfKey(key: string, itemSchema: JsonObject | undefined, isBuiltIn: boolean): Json | undefined {
+  return valueAt(itemSchema, "properties", key, "default") ?? (isBuiltIn ? getOwn(FILLED_IN, key) : undefined);
 }
 
 /** The fields that identify an item: none for a set, and undefined for a list that is applied whole. */

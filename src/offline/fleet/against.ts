@@ -28,7 +28,7 @@ import { asStored, controllerOf, keyOf } from "../pipeline/objects";
 import { asComposed, reconcile } from "../pipeline/reconcile";
 import { secretsOf } from "../pipeline/secrets";
 import { skippedComposers, stepsOf } from "../pipeline/steps";
-import { findingLine, findingOf } from "../report/findings";
+import { causesOf, findingLine } from "../report/findings";
 import { simulate, withControllers } from "../simulate/simulate";
 import { FleetInputs, type RunOptions } from "./fleet-inputs";
 import { ownKeysUnder } from "./own-keys";
@@ -98,7 +98,7 @@ function nestedBefore(loaded: LoadedXr): LoadedXr | undefined {
 async function settledState(before: ReconcileInputs, inputs: ReconcileInputs): Promise<Start> {
   const { result } = await simulate(before);
   if (result.kind === "fatal") {
-    const causes = result.diagnostics.map((diagnostic) => findingLine(findingOf(result.step.input, diagnostic)));
+    const causes = causesOf(result).map(findingLine);
     throw new InputError("--against", `The old Composition fails for this XR. ${causes.join(" ")}`);
   }
   const live = new Map<string, LiveResource>();

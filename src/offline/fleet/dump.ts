@@ -1,6 +1,6 @@
 // Files as the source of a fleet.
 import { groupBy, InputError } from "../../basics";
-import { merged, objectAt, textAt, type Json, type JsonObject } from "../../json";
+import { merged, textAt, type Json, type JsonObject } from "../../json";
 import { kindFactsOf, type KindFactsLookup } from "../../judge";
 import { groupKindOf, identityOf, isSecret, nameOf, namespaceOf, type Kind } from "../../kube";
 import { chooseSchemas, isXrd } from "../../schema";
@@ -14,7 +14,7 @@ import { select } from "../pipeline/cluster";
 import type { Selector } from "../pipeline/fetcher";
 import { checkIdentity } from "../pipeline/given-xr";
 import { asKnownToCluster, defines, liveAmong, type InputFiles, type ReconcileInputs } from "../pipeline/inputs";
-import { asStored, controllerOf, keyOf } from "../pipeline/objects";
+import { asStored, connectionSecretRefOf, controllerOf, keyOf } from "../pipeline/objects";
 import { skippedSteps, stepsOf } from "../pipeline/steps";
 import { CLAIM_NAME_LABEL, CLAIM_NAMESPACE_LABEL, COMPOSITE_LABEL } from "../pipeline/xr";
 import { FleetInputs } from "./fleet-inputs";
@@ -177,9 +177,8 @@ export class Dump implements FleetSource {
     const known = asKnownToCluster(xr, liveXr ? [liveXr, ...values] : values);
     const live = liveAmong(observed, known, () => undefined);
     const secrets = [known, ...[...live.values()].map(({ resource }) => resource)].flatMap((object) => {
-      const reference = objectAt(object, "spec", "writeConnectionSecretToRef");
-      const namespace = namespaceOf(object) || (textAt(reference, "namespace") ?? "");
-      return reference ? this.named(SECRET, namespace, textAt(reference, "name") ?? "") : [];
+      const wanted = connectionSecretRefOf(object);
+      return wanted ? this.named(SECRET, wanted.namespace, wanted.name) : [];
     });
     return { live, secrets: secrets.map((one) => one.read().value) };
   }

@@ -1,19 +1,19 @@
 // Plans many XRs, and those nested in them. `source.ts` says what it is fed with.
 import { InputError } from "../../basics";
 import type { JsonObject } from "../../json";
-import { composedManagers, groupKindOf, identityOf } from "../../kube";
+import { composedManagers, identityOf } from "../../kube";
 import { deletionsWithXr, objectNameOf, type Action, type ObjectName } from "../diff/actions";
 import { diffOf } from "../diff/diff";
 import { gapText } from "../diff/gaps";
 import { hiddenTexts } from "../diff/refusal";
 import type { SecretData } from "../diff/secret-data";
 import { judgeReconciled, type History } from "../judging/reconciled";
-import { withApplied } from "../pipeline/cluster";
+import { liveAs, withApplied } from "../pipeline/cluster";
 import type { ReconcileInputs } from "../pipeline/inputs";
 import { MAX_NESTING, reconcile, TOO_DEEP, waitingIn, type Reconciled } from "../pipeline/reconcile";
 import { secretsOf } from "../pipeline/secrets";
 import { skippedSteps } from "../pipeline/steps";
-import { findingLine, findingOf, onceForEachModule } from "../report/findings";
+import { causesOf, findingLine } from "../report/findings";
 import { graphWarnings, skippingText, stepWarnings } from "../report/warnings";
 import { FleetInputs, type RunOptions } from "./fleet-inputs";
 import type { DryRunResult, FleetEntry, FleetSource, LoadedXr } from "./source";
@@ -170,10 +170,7 @@ class Planner {
     secrets: SecretData,
   ): Promise<Outcome | { errors: string[] }> {
     const reconciled = await reconcile(inputs);
-    if (reconciled.kind === "fatal") {
-      const findings = reconciled.diagnostics.map((diagnostic) => findingOf(reconciled.step.input, diagnostic));
-      return { errors: onceForEachModule(findings).map(findingLine) };
-    }
+    if (reconciled.kind === "fatal") return { errors: causesOf(reconciled).map(findingLine) };
     const dryRuns = await this.dryRuns(reconciled);
     const diff = diffOf(reconciled, { data: secrets, dryRuns });
     const isJudgedByServer = (key: string): boolean => (dryRuns.get(key)?.kind ?? "unknown") !== "unknown";
@@ -198,8 +195,7 @@ class Planner {
 
   private async dryRuns({ inputs, composed }: Reconciled): Promise<Map<string, DryRunResult>> {
     const { source } = this.fleet;
-    const { xr } = inputs;
-    const [fieldManager = ""] = composedManagers(xr);
+    const [fieldManager = ""] = composedManagers(inputs.xr);
     const alongside = [...composed.values()];
     const results = [...composed].map(async ([key, applied]) => {
       const result = await source.dryRun?.({
@@ -207,7 +203,6 @@ class Planner {
         live: liveAs(applied, inputs, key),
         fieldManager,
         alongside,
-        xr,
       });
       return result ? [[key, result] as const] : [];
     });
@@ -249,10 +244,4 @@ function below(parent: Place, xr: JsonObject, name: ObjectName): Place {
 
 function masked(texts: readonly string[], secrets: SecretData): string[] {
   return [...new Set(texts.map((text) => secrets.maskedWithin(text)))];
-}
-
-/** The live object that an apply lands on. A key with a new kind has none. */
-function liveAs(applied: JsonObject, { live }: ReconcileInputs, key: string): JsonObject | undefined {
-  const resource = live.get(key)?.resource;
-  return resource && groupKindOf(resource) === groupKindOf(applied) ? resource : undefined;
 }

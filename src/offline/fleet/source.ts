@@ -83,8 +83,6 @@ export interface DryRunApply {
   readonly fieldManager: string;
   /** All that the same reconcile applies. */
   readonly alongside: readonly JsonObject[];
-  /** The XR that composes it. If that does not exist yet, its uid is made up. */
-  readonly xr: JsonObject;
 }
 
 export type DryRunResult =

@@ -1,9 +1,10 @@
 // The API server's part in an Operation. Each applies under a new field manager, so leaving a field out never removes it.
-import { getOwn, isJsonList, isJsonObject, jsonEquals, patched, valueAt, type Json, type JsonObject } from "../../json";
+import { getOwn, isJsonList, isJsonObject, patched, type Json, type JsonObject } from "../../json";
 import type { KindFactsLookup } from "../../judge";
 import { groupKindOf, kindOf, nameOf, namespaceOf } from "../../kube";
 import { shapeOfKind, UNTYPED, type Shape } from "../../schema";
-import { MERGE_KEYS } from "../diff/field-changes";
+import { defaultOfKey, MERGE_KEYS } from "../diff/field-changes";
+import { pairedItems } from "../diff/paired-items";
 import { asStored } from "../pipeline/objects";
 import { uidOf } from "../pipeline/xr";
 
@@ -51,12 +52,10 @@ function mergedList(live: readonly Json[], applied: readonly Json[], at: Positio
   const knownKeys = at.isBuiltIn ? MERGE_KEYS.get(at.key) : undefined;
   const keys = listType?.kind === "map" ? listType.keys : knownKeys;
   if (!listType && !keys) return applied;
-  // An applied item may leave a key to its default, as a port does its protocol.
-  const isSame = (old: Json, item: Json): boolean =>
-    keys ? keys.every((key) => [undefined, valueAt(old, key)].includes(valueAt(item, key))) : jsonEquals(old, item);
-  const kept = live.map((old) => {
-    const item = applied.find((item) => isSame(old, item));
+  const paired = pairedItems(live, applied, keys ?? [], (key) => defaultOfKey(key, element.node, at.isBuiltIn));
+  const kept = live.map((old, index) => {
+    const item = applied[paired.indexOf(index)];
     return item === undefined ? old : mergedAt(old, item, { ...at, shape: element });
   });
-  return [...kept, ...applied.filter((item) => !live.some((old) => isSame(old, item)))];
+  return [...kept, ...applied.filter((_, index) => paired[index] === undefined)];
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../../basics";
 import type { JsonObject } from "../../json";
 import { kindFactsOf } from "../../judge";
-import { kindKey, kindOf, nameOf, namespaceOf } from "../../kube";
+import { kindKey, kindOf, nameOf } from "../../kube";
 import { chooseSchemas } from "../../schema";
 import type { Contents } from "../files/documents";
 import { pulledSchemas } from "../files/pulled";
@@ -56,10 +56,6 @@ function watchedIn({ objects }: Contents, { composition }: OperationFiles): Json
   }
   return [only.value];
 }
-
-/** `Kind/name` or `Kind/namespace/name`, by which a test names an object. */
-export const labelOf = (object: JsonObject): string =>
-  [object.kind, namespaceOf(object), nameOf(object)].filter(Boolean).join("/");
 
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 

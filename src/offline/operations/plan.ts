@@ -1,19 +1,21 @@
 // What an Operation would do. It can only create and change.
 import { masked } from "../../engine";
-import { patched } from "../../json";
-import { yamlText } from "../../yaml";
+import { patched, type JsonObject } from "../../json";
+import type { Kind } from "../../kube";
 import { nameText, objectNameOf, type Action } from "../diff/actions";
+import { yamlLines } from "../diff/change-text";
 import { detailsOf, HEADINGS } from "../diff/diff-text";
-import { storedChanges } from "../diff/field-changes";
+import { wholeChanges } from "../diff/field-changes";
 import { maskedChanges } from "../diff/masked-changes";
 import type { SecretData } from "../diff/secret-data";
 import { wrappedSecretFields } from "../diff/wrapped-secrets";
+import { ranOtherFunctions } from "../pipeline/runner";
 import { printable, type Paint } from "../report/findings";
 import type { Operated } from "./run";
 
-export function operationActions({ run, writes }: Operated, data: SecretData): Action[] {
+export function operationActions({ inputs, run, writes }: Operated, data: SecretData): Action[] {
   // Another function does not say where it has copied a Secret's data to.
-  if (run.responses.length > run.graphs.length) data.add(writes.map(({ sent }) => sent));
+  if (ranOtherFunctions(run)) data.add(writes.map(({ sent }) => sent));
   return writes.map(({ key, sent, live, stored, secretFields, hidesName }): Action => {
     const fields = [...secretFields, ...[live, sent].flatMap((one) => wrappedSecretFields(one?.spec, ["spec"]))];
     const subject = { key, shownKey: "", object: objectNameOf(sent, hidesName, data), ignored: [] };
@@ -21,7 +23,10 @@ export function operationActions({ run, writes }: Operated, data: SecretData): A
       const resource = data.masked(masked(patched(sent, { apiVersion: null, kind: null }), fields, []));
       return { ...subject, kind: "create", resource };
     }
-    const changes = maskedChanges(storedChanges(live, stored), fields, data);
+    const facts = inputs.kindFacts(sent as JsonObject & Kind);
+    // The live object may have been given with no namespace.
+    const found = wholeChanges(live, stored, facts).filter(({ path }) => path.join(".") !== "metadata.namespace");
+    const changes = maskedChanges(found, fields, data);
     return changes.length > 0
       ? { ...subject, kind: "change", changes, liveVersion: undefined }
       : { ...subject, kind: "keep" };
@@ -38,7 +43,7 @@ export function operationPlanText(
     `${heading} ${paint("bold", printable(title))}\n${lines.map((line) => `    ${line}\n`).join("")}\n`;
   const outputs = run.responses.flatMap(({ name, response: { output } }) => {
     if (!output) return [];
-    return block(paint("cyan", "? output"), name, yamlText(data.masked(output)).trimEnd().split("\n"));
+    return block(paint("cyan", "? output"), name, yamlLines(data.masked(output)));
   });
   const writes = actions.map((action) =>
     block(paint(...HEADINGS[action.kind]), nameText(action.object), detailsOf(action, paint)),

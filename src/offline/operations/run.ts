@@ -1,7 +1,7 @@
 // Runs an Operation's pipeline, and applies what it sends, as Crossplane does.
 import { createFunction } from "../../crossplane";
 import { isHidden, type FieldPattern, type Operated as Evaluation } from "../../engine";
-import type { JsonObject } from "../../json";
+import { patched, type JsonObject } from "../../json";
 import { isSecret } from "../../kube";
 import { evalWith, type EvalResult } from "../eval";
 import type { PipelineStep } from "../files/composition";
@@ -34,9 +34,11 @@ export async function runOperation(inputs: OperationInputs): Promise<Operated | 
   const run = await runOperationSteps(inputs);
   if (run.kind === "fatal") return run;
   const cluster = byId(inputs.others, inputs);
+  const find = (object: JsonObject): JsonObject | undefined => cluster.get(objectId(object, inputs.kindFacts));
   const writes = [...run.desired.resources.keys()].sort().map((key): Write => {
     const sent = run.desired.resources.get(key)?.resource ?? {};
-    const live = cluster.get(objectId(sent, inputs.kindFacts));
+    // An object that is given with no namespace is found in any, as it was by the graph.
+    const live = find(sent) ?? find(patched(sent, { metadata: { namespace: null } }));
     return { key, sent, live, stored: afterApply(live, sent, inputs.kindFacts), ...secretsIn(sent, key, run) };
   });
   return { kind: "operated", inputs, run, writes };
@@ -51,8 +53,10 @@ export async function evalInOperation(inputs: OperationInputs, step: PipelineSte
 
 /** What the next Operation sees. */
 export function afterOperating({ inputs, writes }: Operated): OperationInputs {
-  const cluster = byId([...inputs.others, ...writes.map(({ stored }) => stored)], inputs);
-  const watched = inputs.watched?.map((object) => cluster.get(objectId(object, inputs.kindFacts)) ?? object);
+  const idOf = (object: JsonObject): string => objectId(object, inputs.kindFacts);
+  const cluster = byId(inputs.others, inputs);
+  for (const { live, stored } of writes) cluster.set(idOf(live ?? stored), stored);
+  const watched = inputs.watched?.map((object) => cluster.get(idOf(object)) ?? object);
   return { ...inputs, others: [...cluster.values()], watched };
 }
 

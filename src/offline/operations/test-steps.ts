@@ -1,14 +1,20 @@
 // The steps of a test of an Operation.
 import { spanText } from "../../basics";
-import { describe } from "../../graph";
 import { isJsonObject, patched, type Json, type JsonObject } from "../../json";
 import { documentsOf, type Located } from "../files/documents";
 import { asStored } from "../pipeline/objects";
-import { findingOf, onceForEachModule } from "../report/findings";
-import { contentsOf, objectsIn, type SharedInputs, type StepRunner, type TestRun } from "../testing/step-runner";
+import {
+  contentsOf,
+  fatalOutcome,
+  labelOf,
+  requiredBy,
+  type SharedInputs,
+  type StepRunner,
+  type TestRun,
+} from "../testing/step-runner";
 import type { Test, TestStep } from "../testing/test-schema";
 import { operationDocuments } from "./documents";
-import { labelOf, operationInputsOf, parseTime, type OperationInputs } from "./inputs";
+import { operationInputsOf, parseTime, type OperationInputs } from "./inputs";
 import { judgeOperated } from "./judge";
 import { afterOperating, runOperation, type Operated } from "./run";
 
@@ -19,7 +25,7 @@ export function operationStepRunner(test: Located<Json>, shared: SharedInputs, r
   let inputs = operationInputsOf({
     ...shared,
     observed: [],
-    required: [...objectsIn(test.at("requiredResources")), ...objectsIn(test.at("functionCredentials"))],
+    required: requiredBy(test),
     context: (context ?? {}) as JsonObject,
     watched: watchedResource ? contentsOf(test.at("watchedResource")) : undefined,
     now: timeAt(test.at("now")),
@@ -28,8 +34,11 @@ export function operationStepRunner(test: Located<Json>, shared: SharedInputs, r
     inputs = { ...withStepPatches(inputs, step), now: timeAt(step.at("now")) ?? inputs.now };
     const result = await runOperation(inputs);
     if (result.kind === "fatal") {
-      const causes = result.diagnostics.map((diagnostic) => findingOf(result.step.input, diagnostic));
-      return { kind: "fatal", message: result.diagnostics.map(describe).join("\n"), causes: onceForEachModule(causes) };
+      // Without its object, a WatchOperation runs as if it had no watch, and would be blamed for that.
+      if (shared.composition.operation?.watchedKind && !watchedResource && !(step.value as TestStep).fails) {
+        throw test.error("Give the watched object with watchedResource.");
+      }
+      return fatalOutcome(result);
     }
     run.coverage.note(result);
     inputs = afterOperating(result);

@@ -1,10 +1,10 @@
 // The API server's part: answering selectors, and keeping what Crossplane applies.
 import type { LiveResource } from "../../engine";
 import { getOwn, isJsonObject, merged, objectAt, patched, textAt, type Json, type JsonObject } from "../../json";
-import { composedManagers, isSecret, nameOf, namespaceOf, ownershipOf, ownsInside } from "../../kube";
+import { composedManagers, groupKindOf, isSecret, nameOf, namespaceOf, ownershipOf, ownsInside } from "../../kube";
 import type { Selector } from "./fetcher";
 import type { ReconcileInputs } from "./inputs";
-import { asStored, dataOf } from "./objects";
+import { asStored, connectionSecretRefOf, dataOf } from "./objects";
 import type { Reconciled } from "./reconcile";
 import { uidOf } from "./xr";
 
@@ -38,10 +38,8 @@ export function select(inputs: Pool, { apiVersion, kind, match, namespace }: Sel
 export function withConnectionDetails(inputs: ReconcileInputs): Map<string, LiveResource> {
   const secrets = objectsIn(inputs).filter(isSecret);
   const complete = (key: string, { resource, connectionDetails = new Map() }: LiveResource): LiveResource => {
-    const reference = objectAt(resource, "spec", "writeConnectionSecretToRef");
-    const name = textAt(reference, "name");
-    const namespace = namespaceOf(resource) || textAt(reference, "namespace");
-    const secret = secrets.find((secret) => nameOf(secret) === name && namespaceOf(secret) === namespace);
+    const wanted = connectionSecretRefOf(resource);
+    const secret = secrets.find((one) => nameOf(one) === wanted?.name && namespaceOf(one) === wanted.namespace);
     const read = secret ? dataOf(secret) : [];
     const texts = Object.entries(objectAt(inputs.givenDetails, key) ?? {});
     const given = texts.map(([name, text]) => [name, Buffer.from(String(text))] as const);
@@ -69,6 +67,12 @@ export function afterApplying(
     live.set(key, { ...old, resource: inner ? { ...resource, status: inner.xr.status ?? {} } : resource });
   }
   return { ...inputs, live, nested, xr: { ...inputs.xr, status: now.xr.status ?? {} } };
+}
+
+/** The live object that an apply lands on. A key with a new kind has none. */
+export function liveAs(applied: JsonObject, { live }: ReconcileInputs, key: string): JsonObject | undefined {
+  const resource = live.get(key)?.resource;
+  return resource && groupKindOf(resource) === groupKindOf(applied) ? resource : undefined;
 }
 
 /** An object once `owner` has applied it. Without managedFields, no field of the live object is known to go. */

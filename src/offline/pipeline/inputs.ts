@@ -3,7 +3,7 @@ import type { createFunction } from "../../crossplane";
 import type { LiveResource } from "../../engine";
 import { listAt, merged, objectAt, textAt, type JsonObject } from "../../json";
 import { kindFactsOf, type KindFactsLookup } from "../../judge";
-import { groupKindOf, isSecret, kindKey, nameOf, namespaceOf, type Kind } from "../../kube";
+import { groupKindOf, identityOf, isSecret, kindKey, nameOf, namespaceOf, type Kind } from "../../kube";
 import { chooseSchemas, isXrd, kindsDefinedBy, scopeOfXrd, withDefaults, type SchemaLookup } from "../../schema";
 import { compositionOf, isModule, type Composition } from "../files/composition";
 import type { Contents, Located } from "../files/documents";
@@ -199,7 +199,7 @@ export function asKnownToCluster(xr: JsonObject, objects: readonly JsonObject[])
 }
 
 function isSameObject(a: JsonObject, b: JsonObject): boolean {
-  return groupKindOf(a) === groupKindOf(b) && nameOf(a) === nameOf(b) && namespaceOf(a) === namespaceOf(b);
+  return identityOf(a) === identityOf(b);
 }
 
 /** `kubectl get` also lists the resources of other XRs. Those are left out, with a warning. */

@@ -1,5 +1,5 @@
 import { listAt, objectAt, patched, textAt, valueAt, type Json, type JsonObject } from "../../json";
-import { isSecret } from "../../kube";
+import { isSecret, namespaceOf } from "../../kube";
 
 /** The annotation that holds a composed resource's key. */
 export const KEY_ANNOTATION = "crossplane.io/composition-resource-name";
@@ -9,6 +9,13 @@ export const keyOf = (object: JsonObject): string | undefined =>
 
 export const controllerOf = (object: JsonObject): Json | undefined =>
   listAt(object, "metadata", "ownerReferences").find((owner) => valueAt(owner, "controller") === true);
+
+/** The Secret that an XR or a resource writes its connection details to. */
+export function connectionSecretRefOf(writer: JsonObject): { name: string; namespace: string } | undefined {
+  const reference = objectAt(writer, "spec", "writeConnectionSecretToRef");
+  const name = textAt(reference, "name");
+  return name ? { name, namespace: namespaceOf(writer) || (textAt(reference, "namespace") ?? "") } : undefined;
+}
 
 /** Conditions of the same type replace those that are there; the others follow them. */
 export function withConditions(conditions: readonly Json[], added: readonly Json[]): Json[] {

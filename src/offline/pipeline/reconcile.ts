@@ -1,15 +1,15 @@
 import { createHash } from "node:crypto";
 import { waitingSentences } from "../../crossplane";
 import { MASK, type Diagnostic } from "../../graph";
-import { listAt, merged, objectAt, patched, textAt, type JsonObject } from "../../json";
-import { groupKindOf, groupOf, kindOf, nameOf, namespaceOf } from "../../kube";
-import { withApplied } from "./cluster";
+import { listAt, objectAt, patched, textAt, type JsonObject } from "../../json";
+import { groupOf, kindOf, nameOf, namespaceOf } from "../../kube";
+import { liveAs, withApplied } from "./cluster";
 import type { ReconcileInputs } from "./inputs";
 import { KEY_ANNOTATION, keyOf } from "./objects";
 import { runPipeline, type Fatal, type Finished } from "./runner";
 import { secretsOf } from "./secrets";
 import { skippedSteps, stepsOf } from "./steps";
-import { CLAIM_NAME_LABEL, CLAIM_NAMESPACE_LABEL, COMPOSITE_LABEL, reconciledXr, unreadyKeys } from "./xr";
+import { CLAIM_NAME_LABEL, CLAIM_NAMESPACE_LABEL, COMPOSITE_LABEL, reconciledXr } from "./xr";
 
 export interface Reconciled {
   readonly kind: "reconciled";
@@ -56,8 +56,7 @@ async function nestedInputs(
   applied: JsonObject,
 ): Promise<ReconcileInputs | undefined> {
   if (!inputs.inputsOfNested) return undefined;
-  const resource = inputs.live.get(key)?.resource;
-  const live = resource && groupKindOf(resource) === groupKindOf(applied) ? resource : undefined;
+  const live = liveAs(applied, inputs, key);
   const earlier = live && inputs.nested.get(key);
   // After a reconcile of our own, no field of the spec is anyone else's.
   const xr = withApplied(applied, earlier ? patched(live, { spec: null }) : live, inputs.xr);
@@ -116,49 +115,6 @@ function invalidName({ composition }: ReconcileInputs, run: Finished, key: strin
     hint: 'A name has lower-case letters, digits, "-" and ".", and starts and ends with a letter or a digit.',
   };
   return { kind: "fatal", step, call: graph?.call, diagnostics: [diagnostic] };
-}
-
-export interface RenderOptions {
-  readonly includeFullXr?: boolean;
-  readonly includeFullOperation?: boolean;
-  readonly includeFunctionResults?: boolean;
-  readonly includeContext?: boolean;
-}
-
-export const RENDER_API = "render.crossplane.io/v1beta1";
-
-/** What `crossplane render` prints, and after the composed resources those of the nested XRs. */
-export function renderedDocuments(reconciled: Reconciled, options: RenderOptions): JsonObject[] {
-  const { inputs, run, xr } = reconciled;
-  return [
-    options.includeFullXr ? merged(inputs.givenXr, xr) : xr,
-    ...withNested(reconciled).flatMap(({ composed }) => [...composed.values()]),
-    ...(options.includeFunctionResults ? withNested(reconciled).flatMap(resultsOf) : []),
-    ...(options.includeContext ? [{ apiVersion: RENDER_API, kind: "Context", fields: run.context }] : []),
-  ];
-}
-
-function resultsOf(reconciled: Reconciled): JsonObject[] {
-  const { inputs, run } = reconciled;
-  const result = (severity: string, reason: string, message: string): JsonObject => ({
-    apiVersion: RENDER_API,
-    kind: "Result",
-    severity,
-    reason,
-    message,
-  });
-  return [
-    result("Normal", "SelectComposition", `Successfully selected composition: ${inputs.composition.name}`),
-    ...run.responses.flatMap(({ name, response }) =>
-      response.results.map(({ severity, reason = "ComposeResources", message }) =>
-        result(severity === "normal" ? "Normal" : "Warning", reason, `Pipeline step "${name}": ${message}`),
-      ),
-    ),
-    ...namespaceWarnings(reconciled).map((message) => result("Warning", "NamespaceOverridden", message)),
-    ...unreadyKeys(run).map((key) =>
-      result("Normal", "ComposeResources", `Composed resource "${key}" is not yet ready`),
-    ),
-  ];
 }
 
 /** Crossplane puts all of a namespaced XR's resources in the XR's namespace, and warns of each that it moves. */

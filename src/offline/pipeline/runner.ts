@@ -42,6 +42,9 @@ export interface Finished<E = Evaluated> {
   readonly context: JsonObject;
 }
 
+export const ranOtherFunctions = ({ responses, graphs }: Finished<unknown>): boolean =>
+  responses.length > graphs.length;
+
 export interface StepResponse {
   readonly name: string;
   readonly isRemote: boolean;

@@ -7,6 +7,8 @@ export interface DrawnStep {
   readonly name: string;
   readonly plan: Plan;
   readonly states?: ReadonlyMap<string, NodeState>;
+  /** The step is a module in place of a graph. Nobody wrote the use around it, whose id and import say nothing. */
+  readonly isModule: boolean;
 }
 
 export interface Box {
@@ -48,7 +50,7 @@ interface Drawn {
   readonly predecessors: readonly Node[];
 }
 
-export function layoutOf({ name, plan, states }: DrawnStep, step: number): Layout {
+export function layoutOf({ name, plan, states, isModule }: DrawnStep, step: number): Layout {
   // Ids get a prefix, since `end` is a keyword in Mermaid and `node` is one in DOT. No id of a node holds a `_`.
   const drawnId = (id: string): string => `s${step + 1}_${id.replaceAll("/", "_")}`;
   const drawn = drawnNodes(plan);
@@ -79,7 +81,7 @@ export function layoutOf({ name, plan, states }: DrawnStep, step: number): Layou
     boxes: boxesByUse.get(outer) ?? [],
     frames: (usesByParent.get(outer) ?? []).map((use) => ({
       id: drawnId(use.id),
-      title: titleOf(use, states?.get(use.id)),
+      title: isModule && !outer ? `module ${name}` : titleOf(use, states?.get(use.id)),
       ...areaOf(use),
     })),
   });

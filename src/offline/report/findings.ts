@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { groupBy, positionOf, spanText, type Span } from "../../basics";
 import type { Diagnostic } from "../../graph";
 import type { Json } from "../../json";
+import type { PipelineStep } from "../files/composition";
 import type { Located } from "../files/documents";
 
 /** Something to tell an author about a place in a file. */
@@ -21,6 +22,11 @@ export function findingOf(
   const { code, place, range, resource, message, hint } = problem;
   const span = input.span({ path: place.path, inKey: place.inKey, range });
   return { severity, code, span, message: resource ? `On ${resource.shown}: ${message}` : message, hint };
+}
+
+/** Why a step failed. */
+export function causesOf({ step, diagnostics }: { step: PipelineStep; diagnostics: readonly Diagnostic[] }): Finding[] {
+  return onceForEachModule(diagnostics.map((diagnostic) => findingOf(step.input, diagnostic)));
 }
 
 /** A mistake in a module is found in its own file, and again along each way to it. The first import is named. */

@@ -7,7 +7,7 @@ import { afterApplying } from "../pipeline/cluster";
 import type { ReconcileInputs } from "../pipeline/inputs";
 import { withConditions } from "../pipeline/objects";
 import { leavesReadinessToSkippedStep, reconcile, withNested, type Reconciled } from "../pipeline/reconcile";
-import type { Fatal } from "../pipeline/runner";
+import { ranOtherFunctions, type Fatal } from "../pipeline/runner";
 import { condition } from "../pipeline/xr";
 import { fakeText, withFakeStatus, type FieldNeed } from "./fake-status";
 
@@ -45,7 +45,7 @@ function stateOf({ live, xr, nested }: ReconcileInputs): unknown {
 
 /** Another function's nodes are not known, so its resources stand for them. */
 function nodeCount({ run, composed }: Reconciled): number {
-  const ofOthers = run.responses.length > run.graphs.length ? Math.min(composed.size, MAX_OTHER_NODES) : 0;
+  const ofOthers = ranOtherFunctions(run) ? Math.min(composed.size, MAX_OTHER_NODES) : 0;
   return run.graphs.reduce((sum, { plan }) => sum + plan.nodes.length, ofOthers);
 }
 

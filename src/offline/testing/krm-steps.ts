@@ -8,9 +8,8 @@ import { asObject, type Located } from "../files/documents";
 import { asKustomizeReads, itemsOf, readItems } from "../files/kustomize";
 import { pulledSchemas } from "../files/pulled";
 import { judgeItems } from "../judging/items";
-import { labelOf } from "../operations/inputs";
 import { failureAt, pathBeside } from "./expectations";
-import { contentsOf, type SharedInputs, type StepRunner, type TestRun } from "./step-runner";
+import { contentsOf, labelOf, type SharedInputs, type StepRunner, type TestRun } from "./step-runner";
 import type { Test } from "./test-schema";
 
 /** Runs the graph as a KRM function, as kustomize and kpt would. */

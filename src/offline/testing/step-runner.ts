@@ -1,11 +1,14 @@
-// What the tests with an XR and those with items have in common.
+// What the tests of an XR, of an Operation and of a KRM function have in common.
+import { describe } from "../../graph";
 import type { Json, JsonObject } from "../../json";
+import { nameOf, namespaceOf } from "../../kube";
 import { asObject, readContents, unwrapLists, type Contents, type Located } from "../files/documents";
 import type { Library } from "../files/library";
 import type { Linker } from "../files/linker";
 import type { InputFiles } from "../pipeline/inputs";
 import type { ServerLimits } from "../pipeline/limits";
-import type { Finding } from "../report/findings";
+import type { Fatal } from "../pipeline/runner";
+import { causesOf, type Finding } from "../report/findings";
 import type { Coverage } from "./coverage";
 import { pathBeside, type Snapshots, type StepOutcome } from "./expectations";
 
@@ -45,3 +48,16 @@ export function contentsOf(entry: Located<Json>): Contents {
 }
 
 export const objectsIn = (list: Located<Json>): Located[] => list.items().flatMap((entry) => contentsOf(entry).objects);
+
+/** The objects that a test's refs, requirements and credentials can find. */
+export function requiredBy(test: Located<Json>): Located[] {
+  return [...objectsIn(test.at("requiredResources")), ...objectsIn(test.at("functionCredentials"))];
+}
+
+/** `Kind/name` or `Kind/namespace/name`, by which a test names an object. */
+export const labelOf = (object: JsonObject): string =>
+  [object.kind, namespaceOf(object), nameOf(object)].filter(Boolean).join("/");
+
+export function fatalOutcome(fatal: Fatal): StepOutcome {
+  return { kind: "fatal", message: fatal.diagnostics.map(describe).join("\n"), causes: causesOf(fatal) };
+}

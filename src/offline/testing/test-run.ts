@@ -41,7 +41,7 @@ export async function runTestFile(file: Located, run: TestRun): Promise<TestResu
   const wantsOperation = tests.some(({ value }) => isOfOperation(value as Test)) || !graphs.objects.some(compositionOf);
   const operation = wantsOperation ? operationIn(graphs) : undefined;
   const shared = {
-    composition: await linkSteps(operation ?? compositionIn(graphs), run.linker),
+    composition: await linkSteps(operation ?? compositionIn(graphs, run.functions), run.linker),
     server: run.server,
     functions: run.functions,
     compositions: [...library.compositions, ...run.library.compositions],

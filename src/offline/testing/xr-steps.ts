@@ -1,24 +1,31 @@
 // The steps of a test with an XR.
 import type { LiveResource } from "../../engine";
-import { describe } from "../../graph";
 import { isJsonObject, patched, valueAt, type Json, type JsonObject } from "../../json";
 import { documentsOf, type Located } from "../files/documents";
 import { followingNested } from "../fleet/dump";
 import { judgeNested, judgeReconciled } from "../judging/reconciled";
 import { afterApplying } from "../pipeline/cluster";
+import { renderedDocuments } from "../pipeline/documents";
 import { reconcileInputsOf, type ReconcileInputs } from "../pipeline/inputs";
-import { reconcile, renderedDocuments, withNested, type Reconciled } from "../pipeline/reconcile";
-import { findingOf, onceForEachModule } from "../report/findings";
+import { reconcile, withNested, type Reconciled } from "../pipeline/reconcile";
 import { simulate } from "../simulate/simulate";
 import { assertionVariables } from "./assertions";
-import { contentsOf, objectsIn, type SharedInputs, type StepRunner, type TestRun } from "./step-runner";
+import {
+  contentsOf,
+  fatalOutcome,
+  objectsIn,
+  requiredBy,
+  type SharedInputs,
+  type StepRunner,
+  type TestRun,
+} from "./step-runner";
 import type { Test, TestStep } from "./test-schema";
 
 /** Runs the pipeline as Crossplane would, and between steps applies what it rendered. */
 export function xrStepRunner(test: Located<Json>, shared: SharedInputs, run: TestRun): StepRunner {
   run.coverage.expect(shared.composition);
   const observed = objectsIn(test.at("observedResources"));
-  const required = [...objectsIn(test.at("requiredResources")), ...objectsIn(test.at("functionCredentials"))];
+  const required = requiredBy(test);
   const context = ((test.value as Test).context ?? {}) as JsonObject;
   const files = { ...shared, xr: contentsOf(test.at("xr")), observed, required, context };
   let inputs = followingNested(reconcileInputsOf(files, run.warn), files);
@@ -31,12 +38,7 @@ export function xrStepRunner(test: Located<Json>, shared: SharedInputs, run: Tes
     const result = simulates ? (await simulate(inputs, before)).result : await reconcile(inputs);
     isSimulated ||= simulates;
     xrPatches.push(step.at("xr"));
-    if (result.kind === "fatal") {
-      const causes = onceForEachModule(
-        result.diagnostics.map((diagnostic) => findingOf(result.step.input, diagnostic)),
-      );
-      return { kind: "fatal", message: result.diagnostics.map(describe).join("\n"), causes };
-    }
+    if (result.kind === "fatal") return fatalOutcome(result);
     for (const one of withNested(result)) run.coverage.note(one);
     const findings = [
       ...judgeReconciled(result, { start: inputs, isSimulated, before, xrPatches }),
