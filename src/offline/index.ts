@@ -46,7 +46,7 @@ export { MAX_DUMP_BYTES, readDump, type DumpItem } from "./files/dump-file";
 export { operationDocuments } from "./operations/documents";
 export { operationInputsOf, parseTime, type OperationInputs } from "./operations/inputs";
 export { judgeOperated } from "./operations/judge";
-export { compositionOrOperationOf, operationIn, operationOf, OPERATIONS_GROUP } from "./operations/operation";
+export { compositionOrOperationOf, operationIn, operationOf } from "./operations/operation";
 export { operationActions, operationPlanText } from "./operations/plan";
 export { evalInOperation, runOperation, type Operated } from "./operations/run";
 export { parseFunctionAddress } from "./remote/address";

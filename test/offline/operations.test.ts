@@ -381,6 +381,7 @@ test("graph draws an Operation, with states once it has objects", async () => {
   const run = watching(noting({ a: "${schema.status.phase}" }));
   expect((await run("graph @op.yaml -s @crd.yaml")).stdout).toMatch(/^flowchart LR\n.*note.*\]\n$/);
   expect((await run(`graph ${WATCH_ARGS}`)).stdout).toContain(":::rendered");
+  expect(await run("graph @op.yaml -w @empty.yaml -s @crd.yaml")).toEqual(await run("graph @op.yaml -s @crd.yaml"));
 });
 
 test("bundle writes a module into a CronOperation, which then runs without the file", async () => {

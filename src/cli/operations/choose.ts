@@ -10,7 +10,6 @@ import {
   MAX_FILE_BYTES,
   onFile,
   operationOf,
-  OPERATIONS_GROUP,
   readObjects,
   readSource,
   STDIN,
@@ -23,7 +22,10 @@ import { UsageError } from "../usage-error";
 
 type Action = (args: string[], flags: never, io: Io) => Promise<number>;
 
-export type OperationCommand = "render" | "plan" | "eval" | "graph";
+/** The group alone is also in the managedFields of all that an Operation has written, and a dump is dear to parse twice. */
+const OPERATIONS_VERSION = /ops\.crossplane\.io\\?\/v/;
+
+type OperationCommand = "render" | "plan" | "eval" | "graph";
 
 /** Runs the command for an Operation if its files are one, and `forXr` if not. */
 export function forXrOrOperation(command: OperationCommand, forXr: Action): Action {
@@ -50,12 +52,12 @@ function takesOnlyOperation(command: OperationCommand, files: readonly string[],
  */
 function isForOperation([first, ...others]: readonly string[], stdin: Uint8Array | undefined): boolean | undefined {
   if (first === undefined) return false;
-  const objects = peek(first, OPERATIONS_GROUP, stdin);
+  const objects = peek(first, OPERATIONS_VERSION, stdin);
   if (!objects?.some(operationOf)) return objects && false;
   // A module beside an Operation is there to be imported.
   if (objects.some((object) => compositionOf(object) && !isModule(object))) return false;
   return others.every(
-    (path) => peek(path, "kind", stdin)?.some(compositionOf) !== true && !mayBeUnseenComposition(path),
+    (path) => peek(path, /kind/, stdin)?.some(compositionOf) !== true && !mayBeUnseenComposition(path),
   );
 }
 
@@ -64,13 +66,13 @@ const mayBeUnseenComposition = (path: string): boolean =>
   isAddress(path) || (existsSync(path) && !statSync(path).isFile() && !statSync(path).isDirectory());
 
 /** A file's objects, or none if its text lacks the word. A pipe can be read only once, so it is not looked at. */
-function peek(path: string, word: string, stdin: Uint8Array | undefined): Located[] | undefined {
+function peek(path: string, word: RegExp, stdin: Uint8Array | undefined): Located[] | undefined {
   if (isAddress(path)) return undefined;
   try {
     const stats = path === STDIN ? undefined : onFile(path, () => statSync(path));
     if (stats && !stats.isFile() && !stats.isDirectory()) return undefined;
     if ((stats?.size ?? stdin?.length ?? 0) > MAX_FILE_BYTES) return [];
-    const mayMatter = filesAt(path, "flat").some((file) => readSource(file, stdin).text.includes(word));
+    const mayMatter = filesAt(path, "flat").some((file) => word.test(readSource(file, stdin).text));
     return mayMatter ? readObjects(path, stdin) : [];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

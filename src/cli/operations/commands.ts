@@ -43,10 +43,11 @@ async function evaluate([text = "", ...files]: string[], flags: Flags & { step?:
   return reportEvaluated(evaluated, io);
 }
 
-/** The nodes have states only if there are objects to run on. */
+/** The nodes have states only if there are objects to run on. Nothing runs for a watched object that is gone. */
 async function graph(files: string[], flags: Flags & GraphFlags, io: Io): Promise<number> {
   const inputs = await loadOperationInputs(files, flags, io);
-  if (inputs.watched || inputs.others.length > 0) {
+  const isWatchedGone = inputs.watched?.length === 0;
+  if (inputs.others.length > 0 && !isWatchedGone) {
     const operated = await operateAndReport(inputs, flags, io);
     return printDrawing(operated && stepsWithStates(operated), flags, io);
   }

@@ -1,3 +1,4 @@
+import type { Range } from "../../basics";
 import { MIN_SECRET_LENGTH } from "../../engine";
 
 /** How many characters of a text's start are looked up. */
@@ -21,7 +22,7 @@ export class TextSet {
   }
 
   /** The stretches of `text` that these texts cover, in order. Those that overlap count as one. */
-  rangesIn(text: string): { start: number; end: number }[] {
+  rangesIn(text: string): Range[] {
     const ranges: { start: number; end: number }[] = [];
     for (let start = 0; this.texts.size > 0 && start + START <= text.length; start++) {
       const length = this.lengths

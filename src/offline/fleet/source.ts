@@ -1,11 +1,6 @@
 // What `planFleet` is fed with. A dump and a cluster each give the same two things: the XRs, one at a time, and a
 // `FleetSource` that answers what the pipelines ask for on the way.
 //
-//   planFleet(entries, source, options)        gives one `XrPlan` for each XR (`plan-fleet.ts`)
-//   reportFleet({entries, source}, flags, io)  also prints the report and gives the exit code (`cli/fleet.ts`)
-//   new FleetInputs(source, options).of(xr)    gives the `ReconcileInputs` of one XR, for `render`, `eval` and `graph`;
-//                                              its `following(inputs)` makes a reconcile follow nested XRs
-//
 // A method or a `load` that throws `InputError` fails that one XR, and the others are still planned. An error of the
 // iterable itself ends the run. Hand over Secrets and error texts as they are: `planFleet` masks them.
 import type { LiveResource } from "../../engine";

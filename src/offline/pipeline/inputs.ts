@@ -89,7 +89,7 @@ export type Warn = (message: string) => void;
 
 const MAX_IGNORED_NAMES = 3;
 
-/** With `functions`, one that has only their steps can run too. */
+/** The one Composition of a file that has a step of ours, or a step of one of `functions`. */
 export function compositionIn({ name, objects }: Contents, functions: RemoteFunctions = new Map()): Composition {
   const found = objects.flatMap((object) => compositionOf(object) ?? []);
   const runnable = found.filter((one) =>
