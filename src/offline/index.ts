@@ -57,7 +57,7 @@ export { MAX_DUMP_BYTES, readDump, type DumpItem } from "./files/dump-file";
 export { operationDocuments } from "./operations/documents";
 export { operationInputsOf, parseTime, type OperationInputs } from "./operations/inputs";
 export { judgeOperated } from "./operations/judge";
-export { compositionOrOperationOf, operationIn, operationOf, OPERATIONS_GROUP } from "./operations/operation";
+export { compositionOrOperationOf, operationIn, operationOf } from "./operations/operation";
 export { operationActions, operationPlanText } from "./operations/plan";
 export { evalInOperation, runOperation, type Operated } from "./operations/run";
 export { parseFunctionAddress } from "./remote/address";
@@ -89,7 +89,7 @@ export { hasFailed, type XrPlan } from "./fleet/xr-plan";
 export type { Fetcher, Selector } from "./pipeline/fetcher";
 export type { RemoteFunction, RemoteFunctions, RemoteRequest } from "./pipeline/remote-function";
 export { kindClaimedBy, xrOfClaim } from "./pipeline/claim";
-export { controllerOf, keyOf } from "./pipeline/objects";
+export { connectionSecretRefOf, controllerOf, keyOf } from "./pipeline/objects";
 export { skippedComposers, skippedSteps, stepsOf } from "./pipeline/steps";
 export { fleetJson } from "./report/fleet-json";
 export { fleetMarkdown } from "./report/fleet-markdown";
@@ -99,18 +99,13 @@ export { judgeNested, judgeReconciled } from "./judging/reconciled";
 export { foundInstead } from "./pipeline/given-xr";
 export type { ServerLimits } from "./pipeline/limits";
 export { compositionIn, reconcileInputsOf, type InputFiles, type ReconcileInputs } from "./pipeline/inputs";
-export {
-  reconcile,
-  renderedDocuments,
-  waitingIn,
-  withNested,
-  type RenderOptions,
-  type Reconciled,
-} from "./pipeline/reconcile";
+export { renderedDocuments, type RenderOptions } from "./pipeline/documents";
+export { reconcile, waitingIn, withNested, type Reconciled } from "./pipeline/reconcile";
 export type { Fatal } from "./pipeline/runner";
 export { dot, mermaid, type DrawnStep } from "./report/drawing";
 export {
   asError,
+  causesOf,
   counted,
   findingOf,
   onceForEachModule,
