@@ -120,6 +120,63 @@ test("an alias of something that is replaced keeps its value", async () => {
   expect(stdout.match(/#.*/g)).toEqual(["# The shop's databases.", "# odd, and kept", "# not ours"]);
 });
 
+test.each([
+  ["mode: Resources", NATIVE],
+  [
+    "a step",
+    `${HEAD}  pipeline:
+    - step: patches
+      functionRef:
+        name: function-patch-and-transform
+      input:
+        apiVersion: pt.fn.crossplane.io/v1beta1
+        kind: Resources
+        patchSets:
+          - name: common
+            patches:
+              - fromFieldPath: spec.tier
+        resources:
+${["a", "b", "c"]
+  .map(
+    (name) => `          - name: ${name}
+            base:
+              apiVersion: example.org/v1
+              kind: Thing
+              metadata: {}
+            patches:
+              - type: PatchSet
+                patchSetName: common
+              - fromFieldPath: spec.tier
+                toFieldPath: spec.size
+                transforms:
+                  - type: map
+                    map:
+                      gold: large
+`,
+  )
+  .join("")}`,
+  ],
+  ["a document that is written anew", `${HEAD}  <<: {mode: Resources}\n${NATIVE.slice(HEAD.length)}`],
+])("each comment of %s comes out once", async (_, file) => {
+  const commented = file.replace(/^[^#|\n]*:[^#|\n]*$/gm, (line, at) => `${line} # at ${at}`);
+  const commentsIn = (text: string) => text.match(/# at \d+/g)?.sort();
+  expect(commentsIn((await imported(commented)).stdout)).toEqual(commentsIn(commented));
+});
+
+describe.each([
+  ["YAML", (value: object) => stringify(value)],
+  ["JSON", (value: object) => JSON.stringify(value)],
+])("in %s, mode: Resources gives way to the pipeline", (_, write) => {
+  test.each([
+    { rule: "alone", rest: {}, codes: [] },
+    { rule: "and so do steps that never ran", rest: { pipeline: [{ step: "unused" }] }, codes: ["no-effect"] },
+  ])("$rule", async ({ rest, codes }) => {
+    const result = await imported(write(native([{ name: "a", base: THING }], { mode: "Resources", ...rest })));
+    const { mode, pipeline } = documentsIn(result.stdout)[0].spec;
+    expect([mode, pipeline.map(({ step }) => step), result.codes]).toEqual(["Pipeline", ["resources"], codes]);
+  });
+});
+
 test("of two entries with one key the later counts, as with kubectl", async () => {
   const { node, codes } = await imported(
     NATIVE.replace("    base:", "    patches:\n    - fromFieldPath: spec.name\n    base:"),

@@ -49,6 +49,17 @@ test("a read is plain where the field is always set or is required", async () =>
   });
 });
 
+test.each([withFunction, native])("an optional patch writes to a base's empty metadata (%#)", async (composition) => {
+  const patches = [{ fromFieldPath: "spec.name", toFieldPath: "metadata.labels.app" }];
+  const { render } = await imported(composition([thing("a", patches, { base: { ...THING, metadata: null } })]));
+  expect((await render({ name: "shop" })).resources.a.metadata.labels.app).toBe("shop");
+});
+
+test("a base whose metadata is no map is refused", async () => {
+  const result = await imported(withFunction([thing("a", [], { base: { ...THING, metadata: "shop" } })]));
+  expect(result).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("metadata") });
+});
+
 test("a required patch that a later one overwrites still holds its resource back", async () => {
   const { render } = await imported(withFunction([thing("a", [copy("name", "x", REQUIRED), copy("tier")])]));
   expect((await render({})).resources).toEqual({});

@@ -40,7 +40,7 @@ function release(at: Place, { layout }: Importing): void {
 const stepOf = (name: string, functionName: string, input?: Draft): MapDraft =>
   mapOf({ step: draftOf(name), functionRef: mapOf({ name: draftOf(functionName) }), input });
 
-/** The comments that belong to nothing in the graph go above its last section. */
+/** The comments that belong to nothing in the graph go above its `resources`. */
 function withLastComments(graph: Draft, comments: readonly string[]): Draft {
   const { entries } = graph as MapDraft;
   const key = entries.has("resources") ? "resources" : "kind";
@@ -54,7 +54,15 @@ const removal = (at: Place): Edit => ({ at, entries: mapOf({}) });
 
 function nativeEdits(spec: Place, importing: Importing): Edit[] {
   const { layout, findings } = importing;
-  const replaced = ["mode", "environment", "patchSets", "resources"]
+  if (spec.at("pipeline").items().length > 0) {
+    findings.note(
+      spec.at("pipeline"),
+      "no-effect",
+      "With mode: Resources these steps never ran, so they are left out.",
+    );
+  }
+  // `resources` is last, so that the new `mode` and `pipeline` come once the old ones are gone.
+  const replaced = ["mode", "pipeline", "environment", "patchSets", "resources"]
     .map((key) => spec.at(key))
     .filter((at) => layout.entryOf(at));
   for (const at of replaced) release(at, importing);
@@ -64,7 +72,7 @@ function nativeEdits(spec: Place, importing: Importing): Edit[] {
   const before = environmentStep(spec, "environment-configs", importing);
   const { graph } = convert(original, { ...importing, ...alone }, read, layout);
   const step = withComments(
-    stepOf("resources", OUR_FUNCTION, withLastComments(graph, layout.takeRest())),
+    stepOf("resources", OUR_FUNCTION, withLastComments(graph, layout.takeRest(...before, graph))),
     namingStep(original, findings),
   );
   const entries = mapOf({ mode: draftOf("Pipeline"), pipeline: listOf([...before, step]) });
@@ -112,6 +120,13 @@ function environmentStep(spec: Place, name: string, { layout, findings }: Import
   return [withComments(stepOf(name, "function-environment-configs", input), asComment(comment))];
 }
 
+function ourFunctionRef(at: Place, importing: Importing): Draft {
+  const { layout } = importing;
+  release(at, importing);
+  const origin = layout.takeAround(at);
+  return { ...mapOf({ name: { ...draftOf(OUR_FUNCTION), ...layout.takeAround(at.at("name")) } }), ...origin };
+}
+
 function pipelineEdits(spec: Place, converted: readonly Place[], importing: Importing): Edit[] {
   const { layout, findings } = importing;
   const steps = spec.at("pipeline").items();
@@ -123,6 +138,7 @@ function pipelineEdits(spec: Place, converted: readonly Place[], importing: Impo
     const index = Number(step.path.at(-1));
     const input = step.at("input");
     release(input, importing);
+    const functionRef = ourFunctionRef(step.at("functionRef"), importing);
     const original = readOriginal(read, input);
     const neighbours = {
       earlier: [...earlier],
@@ -138,9 +154,10 @@ function pipelineEdits(spec: Place, converted: readonly Place[], importing: Impo
       environment.value === null
         ? []
         : asComment(findings.beforeSwitch(environment, "Crossplane 1.18 has no spec.environment.", MOVE_ENVIRONMENT));
+    const rest = layout.takeRest(functionRef, result.graph);
     edits.push(
-      { at: step.at("functionRef"), entries: mapOf({ functionRef: mapOf({ name: draftOf(OUR_FUNCTION) }) }) },
-      { at: input, entries: mapOf({ input: withLastComments(result.graph, [...layout.takeRest(), ...comments]) }) },
+      { at: step.at("functionRef"), entries: mapOf({ functionRef }) },
+      { at: input, entries: mapOf({ input: withLastComments(result.graph, [...rest, ...comments]) }) },
     );
   }
   if (!unjudged) return edits;

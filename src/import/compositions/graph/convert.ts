@@ -89,8 +89,7 @@ export function convert(original: Original, surroundings: Surroundings, read: Re
 function headingOf({ resources: [first] }: Node, layout: Layout): string[] {
   if (!first) return [];
   const blank = layout.followsBlankLine(first.at) ? [""] : [];
-  const { above = [], beside } = layout.takeAround(first.at);
-  return [...blank, ...above, ...(beside ? [beside] : [])];
+  return [...blank, ...layout.takeHeading(first.at)];
 }
 
 function templatesOf(

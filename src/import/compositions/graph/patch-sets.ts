@@ -66,7 +66,7 @@ export const targetOf = (nodes: readonly Node[]): Draft =>
 /** An entry of the graph's `patches`. */
 export function sharedPatch({ sets, patches, users }: SharedPatches, conversion: Conversion): Draft | undefined {
   const { layout, findings, xr, nodes, isPreceded } = conversion;
-  const comments = sets.flatMap(({ at }) => layout.takeAround(at).above ?? []);
+  const comments = sets.flatMap(({ at }) => layout.takeHeading(at));
   let body: Draft | undefined;
   for (const patch of patches) {
     const value = findings.attempt(() => valueOf(patch, (path) => readXr(xr, path, false), conversion));

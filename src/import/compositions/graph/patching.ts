@@ -1,6 +1,6 @@
 // Runs the original's patches in their order, on drafts in place of objects.
 import { valueIn } from "../drafts/as-expression";
-import { mapOf, partAt, withParts, type Draft, type MapDraft } from "../drafts/draft";
+import { mapOf, originOf, partAt, withParts, type Draft, type MapDraft } from "../drafts/draft";
 import { write } from "../drafts/write";
 import { unsupported, type Place } from "../findings";
 import { overlap, pathText, type FieldPath } from "../input/field-path";
@@ -47,7 +47,10 @@ export class Patching {
 
   private baseOf({ at }: Resource): Draft {
     const { layout, read, findings } = this.conversion;
-    const base = layout.draftOf(at.at("base"));
+    // A template's metadata cannot be an expression, which an optional patch would make of a null.
+    const base = withParts(layout.draftOf(at.at("base")), (part, key) =>
+      key === "metadata" && at.at("base", key).value === null ? { ...mapOf({}), ...originOf(part) } : part,
+    );
     if (!read.isNative) return base;
     const withoutIdentity = (metadata: MapDraft): MapDraft => {
       const entries = new Map(metadata.entries);

@@ -7,7 +7,6 @@ import {
   listOf,
   mapOf,
   partAt,
-  partsOf,
   unlessEmpty,
   withComments,
   withParts,
@@ -22,7 +21,8 @@ import { SELF } from "./patching";
 
 export function templateOf(draft: Draft): Draft {
   const whole = withParts(finished(draft), (part, key) => (key === "metadata" ? metadataOf(part) : part)) as MapDraft;
-  const entries = [...whole.entries].filter(([key, part]) => key !== "metadata" || partsOf(part).length > 0);
+  const isEmptyMap = (part: Draft): boolean => part.kind === "map" && part.entries.size === 0;
+  const entries = [...whole.entries].filter(([key, part]) => key !== "metadata" || !isEmptyMap(part));
   return startingWith(["apiVersion", "kind", "metadata"], { ...whole, isFlow: false, entries: new Map(entries) });
 }
 

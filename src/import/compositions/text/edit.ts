@@ -11,7 +11,7 @@ import { blockLines, type Style } from "./print";
 export interface Edit {
   readonly at: Place;
   readonly entries: Draft;
-  /** Whether the old entry stays, before the new ones. */
+  /** Whether the old entry stays, before the new one. It is then the last of a list. */
   readonly isAfter?: boolean;
 }
 
@@ -56,10 +56,8 @@ export function splicesFor(document: Place, edits: readonly Edit[], style: Style
   }
   const range = layout.extent();
   layout.release(range);
-  const edited = edits
-    .toReversed()
-    .reduce((draft, edit) => withEdit(draft, edit.at.path, edit), layout.draftOf(document));
-  return [{ ...range, text: [...blockLines(edited, 0, style), ...layout.takeRest()].join("\n") }];
+  const edited = edits.reduce((draft, edit) => withEdit(draft, edit.at.path, edit), layout.draftOf(document));
+  return [{ ...range, text: [...blockLines(edited, 0, style), ...layout.takeRest(edited)].join("\n") }];
 }
 
 function spliceFor({ at, entries, isAfter }: Edit, style: Style): Splice {
@@ -79,13 +77,11 @@ function withEdit(draft: Draft, [step, ...rest]: Place["path"], edit: Edit): Dra
   if (rest.length > 0) {
     return withParts({ ...draft, isFlow: false }, (part, key) => (key === step ? withEdit(part, rest, edit) : part));
   }
-  const { entries, isAfter } = edit;
+  const { entries } = edit;
   if (draft.kind === "list") {
     return { ...draft, isFlow: false, items: [...draft.items, partAt(entries, 0)] };
   }
   const added = [...(entries.kind === "map" ? entries : mapOf({})).entries];
-  const all = [...draft.entries].flatMap((entry) =>
-    entry[0] === step ? [...(isAfter ? [entry] : []), ...added] : [entry],
-  );
+  const all = [...draft.entries].flatMap((entry) => (entry[0] === step ? added : [entry]));
   return { ...draft, isFlow: false, entries: new Map(all) } satisfies MapDraft;
 }

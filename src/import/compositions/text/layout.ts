@@ -1,9 +1,9 @@
 // Where the original's parts and comments are written.
 import { CST, Lexer } from "yaml";
-import type { Range } from "../../../basics";
+import { groupBy, type Range } from "../../../basics";
 import { isJsonList, isJsonObject } from "../../../json";
 import { entryAt, fieldsInOrder, resolved, type CollectionEntry, type YamlNode } from "../../../yaml";
-import { leaf, type Draft, type Origin } from "../drafts/draft";
+import { commentsIn, leaf, type Draft, type Origin } from "../drafts/draft";
 import type { Place } from "../findings";
 import { constant } from "../values/expression";
 
@@ -13,6 +13,9 @@ interface Comment extends Range {
 
 /** One document of a file. Each comment of a part that is replaced is handed out once, so none is lost or repeated. */
 export class Layout {
+  /** The comments of the parts that are being replaced. */
+  private readonly released = new Set<Comment>();
+  /** Those of them that have not been handed out. */
   private readonly loose = new Set<Comment>();
 
   constructor(
@@ -59,7 +62,10 @@ export class Layout {
 
   /** Makes the comments in a part of the text available, since that part is replaced. */
   release({ start, end }: Range): void {
-    for (const comment of this.comments) if (comment.start >= start && comment.start < end) this.loose.add(comment);
+    for (const comment of this.comments.filter((each) => each.start >= start && each.start < end)) {
+      this.released.add(comment);
+      this.loose.add(comment);
+    }
   }
 
   /** The comments just above an entry, and the one at the end of its first line. */
@@ -70,6 +76,12 @@ export class Layout {
     return { at, above, beside: this.take(line)[0] };
   }
 
+  /** The same comments, all for lines of their own. */
+  takeHeading(at: Place): string[] {
+    const { above = [], beside } = this.takeAround(at);
+    return beside ? [...above, beside] : [...above];
+  }
+
   /** Every comment above and in an entry that is still there. */
   takeAll(at: Place): string[] {
     const entry = this.entryOf(at);
@@ -78,8 +90,13 @@ export class Layout {
     return this.take({ start: this.startOfCommentsAbove(this.lineStart(start)), end });
   }
 
-  takeRest(): string[] {
-    return this.take({ start: 0, end: this.text.length });
+  /** The comments that the new parts lack: those that nothing took, and those of a field that was then left out. */
+  takeRest(...parts: Draft[]): string[] {
+    const kept = groupBy(parts.flatMap(commentsIn), (text) => text);
+    const rest = [...this.released].map(({ text }) => text).filter((text) => kept.get(text)?.pop() === undefined);
+    this.released.clear();
+    this.loose.clear();
+    return rest;
   }
 
   followsBlankLine(at: Place): boolean {
