@@ -2,6 +2,6 @@ export { InputError } from "./input-error";
 export { nearest } from "./nearest";
 export { isOverflow } from "./overflow";
 export { reachable } from "./reachable";
-export { positionOf, spanText, type Range, type Source, type Span } from "./source";
+export { lineStart, positionOf, spanText, type Range, type Source, type Span } from "./source";
 export { groupBy } from "./group-by";
 export { LONGEST_HASHED_KEY } from "./long-keys";

@@ -19,6 +19,11 @@ export function positionOf({ text }: Source, offset: number): { line: number; co
   return { line: lines.length, column: [...(lines.at(-1) ?? "")].length + 1 };
 }
 
+/** The offset at which the line around an offset starts. */
+export function lineStart(text: string, offset: number): number {
+  return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+}
+
 /** `file:line:column` */
 export function spanText({ source, start }: Omit<Span, "end">): string {
   const { line, column } = positionOf(source, start);

@@ -1,8 +1,8 @@
 import { isNode, isScalar, parseAllDocuments, visit } from "yaml";
 import { InputError, type Source } from "../basics";
 import { documentsOf } from "../offline";
-import { spliced, type Splice } from "./compositions/text/edit";
 import type { Note } from "./imported";
+import { spliced, type Splice } from "./splices";
 
 const IGNORED = "This key comes again in its map, and kubectl sends only the later entry. This one is left out.";
 

@@ -1,6 +1,7 @@
 // Converts the steps of one Composition, or its `mode: Resources`.
 import { textAt } from "../../json";
-import type { Located } from "../../offline";
+import { isNativeComposition, patchStepsOf, type Located } from "../../offline";
+import { FUNCTION_NAME } from "../graph-step";
 import { draftOf, listOf, mapOf, withComments, type Draft, type MapDraft } from "./drafts/draft";
 import type { Findings, Place } from "./findings";
 import type { Surroundings } from "./graph/conversion";
@@ -16,8 +17,6 @@ export interface Importing extends Pick<Surroundings, "schemas" | "xr" | "isLega
   readonly findings: Findings;
 }
 
-const OUR_FUNCTION = "function-resourcegraph";
-
 const functionOf = (step: Place): string => textAt(step.value, "functionRef", "name") ?? "";
 const isAutoReady = (step: Place): boolean => /auto-?ready/i.test(functionOf(step));
 
@@ -28,13 +27,10 @@ const isBystander = (step: Place): boolean =>
     textAt(step.value, "input", "apiVersion") ?? "",
   );
 
-export function editsOf(document: Located, isNative: boolean, steps: readonly Place[], importing: Importing): Edit[] {
-  return isNative ? nativeEdits(document.at("spec"), importing) : pipelineEdits(document.at("spec"), steps, importing);
-}
-
-function release(at: Place, { layout }: Importing): void {
-  const entry = layout.entryOf(at);
-  if (entry) layout.release(layout.extentOf(entry));
+export function editsOf(composition: Located, importing: Importing): Edit[] {
+  const spec = composition.at("spec");
+  if (isNativeComposition(composition)) return nativeEdits(spec, importing);
+  return pipelineEdits(spec, patchStepsOf(composition), importing);
 }
 
 const stepOf = (name: string, functionName: string, input?: Draft): MapDraft =>
@@ -65,14 +61,14 @@ function nativeEdits(spec: Place, importing: Importing): Edit[] {
   const replaced = ["mode", "pipeline", "environment", "patchSets", "resources"]
     .map((key) => spec.at(key))
     .filter((at) => layout.entryOf(at));
-  for (const at of replaced) release(at, importing);
+  for (const at of replaced) layout.releaseEntry(at);
   const read = new Reader(true, findings);
   const original = readOriginal(read, spec);
   const alone = { earlier: [], isPreceded: false, isFollowed: false, isFollowedByAutoReady: false };
-  const before = environmentStep(spec, "environment-configs", importing);
+  const before = environmentStep(spec, importing);
   const { graph } = convert(original, { ...importing, ...alone }, read, layout);
   const step = withComments(
-    stepOf("resources", OUR_FUNCTION, withLastComments(graph, layout.takeRest(...before, graph))),
+    stepOf("resources", FUNCTION_NAME, withLastComments(graph, layout.takeRest(...before, graph))),
     namingStep(original, findings),
   );
   const entries = mapOf({ mode: draftOf("Pipeline"), pipeline: listOf([...before, step]) });
@@ -101,7 +97,7 @@ function namingStep({ resources }: Original, findings: Findings): string[] {
 const asComment = (text: string): string[] => (text.match(/\S.{0,95}(?=\s|$)|\S+/g) ?? []).map((line) => `# ${line}`);
 
 /** Crossplane 1.18 dropped `spec.environment`, and a function now selects the EnvironmentConfigs. */
-function environmentStep(spec: Place, name: string, { layout, findings }: Importing): Draft[] {
+function environmentStep(spec: Place, { layout, findings }: Importing): Draft[] {
   const environment = spec.at("environment");
   const field = (...path: string[]): Draft | undefined =>
     environment.at(...path).value === null ? undefined : layout.draftOf(environment.at(...path));
@@ -117,14 +113,13 @@ function environmentStep(spec: Place, name: string, { layout, findings }: Import
   const message =
     "Crossplane 1.18 has no spec.environment, so it has become a step, which selects anew in every reconcile.";
   const comment = findings.beforeSwitch(environment, message, "install function-environment-configs.");
-  return [withComments(stepOf(name, "function-environment-configs", input), asComment(comment))];
+  return [withComments(stepOf("environment-configs", "function-environment-configs", input), asComment(comment))];
 }
 
-function ourFunctionRef(at: Place, importing: Importing): Draft {
-  const { layout } = importing;
-  release(at, importing);
+function ourFunctionRef(at: Place, layout: Layout): Draft {
+  layout.releaseEntry(at);
   const origin = layout.takeAround(at);
-  return { ...mapOf({ name: { ...draftOf(OUR_FUNCTION), ...layout.takeAround(at.at("name")) } }), ...origin };
+  return { ...mapOf({ name: { ...draftOf(FUNCTION_NAME), ...layout.takeAround(at.at("name")) } }), ...origin };
 }
 
 function pipelineEdits(spec: Place, converted: readonly Place[], importing: Importing): Edit[] {
@@ -137,8 +132,8 @@ function pipelineEdits(spec: Place, converted: readonly Place[], importing: Impo
   for (const step of converted) {
     const index = Number(step.path.at(-1));
     const input = step.at("input");
-    release(input, importing);
-    const functionRef = ourFunctionRef(step.at("functionRef"), importing);
+    layout.releaseEntry(input);
+    const functionRef = ourFunctionRef(step.at("functionRef"), layout);
     const original = readOriginal(read, input);
     const neighbours = {
       earlier: [...earlier],
@@ -148,7 +143,7 @@ function pipelineEdits(spec: Place, converted: readonly Place[], importing: Impo
     };
     const result = convert(original, { ...importing, ...neighbours }, read, layout);
     earlier.push(original);
-    unjudged ??= result.unjudged?.last.at;
+    unjudged ??= result.unjudged;
     const environment = spec.at("environment");
     const comments =
       environment.value === null

@@ -7,10 +7,11 @@ import { chooseSchemas, isXrd, kindsDefinedBy, scopeOfXrd } from "../../schema";
 import { readDocuments } from "../../yaml";
 import type { Imported } from "../imported";
 import { isYaml, withoutRepeatedKeys } from "../repeated-keys";
+import { spliced } from "../splices";
 import { editsOf, type Importing } from "./composition";
 import { Findings } from "./findings";
 import { shapeOfXr } from "./graph/reads";
-import { spliced, splicesFor, styleOf } from "./text/edit";
+import { splicesFor, styleOf } from "./text/edit";
 import { commentsOf, Layout } from "./text/layout";
 
 export interface CompositionOptions {
@@ -45,14 +46,7 @@ function converted(source: Source, options: CompositionOptions, whole: boolean):
     const compositions = unwrapLists(document)
       .filter((each) => each.isObject())
       .filter(isImportable);
-    const edits = compositions.flatMap((composition) => {
-      const importing = {
-        ...xrOf(composition, objects, options),
-        layout,
-        findings,
-      };
-      return editsOf(composition, isNativeComposition(composition), patchStepsOf(composition), importing);
-    });
+    const edits = compositions.flatMap((each) => editsOf(each, { ...xrOf(each, objects, options), layout, findings }));
     const [first] = compositions;
     if (!first) return [];
     const list = first.at("spec", isNativeComposition(first) ? "resources" : "pipeline");

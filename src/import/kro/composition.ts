@@ -3,9 +3,9 @@ import { resourceEdges, type Plan } from "../../graph";
 import { textAt, valueAt } from "../../json";
 import type { Finding } from "../../offline";
 import { writeDocument } from "../../yaml";
-import { GRAPH_KIND, type Definition } from "./definition";
-import type { Edit } from "./expressions";
-import { carried, indented } from "./layout";
+import { FUNCTION_NAME, GRAPH_KIND } from "../graph-step";
+import type { Definition } from "./definition";
+import { carried, indented, type Edit } from "./layout";
 import { metadataOf, xrdNameOf } from "./xrd";
 
 /** Of the keys of the step's `input`. */
@@ -47,7 +47,7 @@ export function compositionText(
     spec: {
       compositeTypeRef: { ...instanceKind },
       mode: "Pipeline",
-      pipeline: [{ step: "graph", functionRef: { name: "function-resourcegraph" }, input: GRAPH_KIND }],
+      pipeline: [{ step: "graph", functionRef: { name: FUNCTION_NAME }, input: GRAPH_KIND }],
     },
   });
   const body = [

@@ -4,8 +4,9 @@ import { listAt, objectAt, type JsonObject } from "../../json";
 import { kindFactsOf } from "../../judge";
 import { inWrittenOrder, type Finding, type Located } from "../../offline";
 import { chooseSchemas } from "../../schema";
+import { GRAPH_KIND } from "../graph-step";
 import { compositionText } from "./composition";
-import { findingInGraph, GRAPH_KIND, readDefinition, type Scope } from "./definition";
+import { findingInGraph, readDefinition, type Scope } from "./definition";
 import { differencesIn, takenFields, withHintOnReady } from "./differences";
 import { headOf } from "./layout";
 import { outsideNamespace, SAME_SCOPE, toClusterScope, type Rescoped } from "./namespaces";
@@ -54,7 +55,11 @@ export function convertDefinition(document: Located, options: DefinitionOptions)
   const losesNamespace = definition.scope === "Namespaced" && scope === "Cluster";
   const rescoped = losesNamespace ? toClusterScope(definition, plan, kindFacts) : SAME_SCOPE;
   const misplaced = scope === "Namespaced" ? outsideNamespace(definition, plan, kindFacts) : [];
-  const xrd = xrdOf(definition, { scope, spec: withField(spec.schema, rescoped), status: statusSchemaOf(plan) });
+  const xrd = xrdOf(definition, {
+    scope,
+    spec: withNamespaceField(spec.schema, rescoped),
+    status: statusSchemaOf(plan),
+  });
   const composition = compositionText(definition, plan, rescoped.edits);
   const steps = rescoped.steps.map(({ message, hint }) => `# ${message}\n# ${hint}\n`).join("");
   const text = `${headOf(document)}${steps}${xrdText(definition, xrd, spec.origins)}---\n${composition.text}`;
@@ -70,7 +75,7 @@ export function convertDefinition(document: Located, options: DefinitionOptions)
   };
 }
 
-function withField(spec: JsonObject, { field }: Rescoped): JsonObject {
+function withNamespaceField(spec: JsonObject, { field }: Rescoped): JsonObject {
   if (!field) return spec;
   const { properties, ...keywords } = spec;
   return {

@@ -1,5 +1,6 @@
 // Reads a ResourceGraphDefinition, and says where the parts of its graph are written.
 import * as v from "valibot";
+import type { Range } from "../../basics";
 import { anyMap, diagnose, fields, mappingOf, oneOf, sequenceOf, text, type Place } from "../../graph";
 import type { Json, JsonObject } from "../../json";
 import type { Kind } from "../../kube";
@@ -64,8 +65,6 @@ export interface Definition {
   readonly graph: JsonObject;
 }
 
-export const GRAPH_KIND = { apiVersion: "kro.fn.crossplane.io/v1alpha1", kind: "ResourceGraph" };
-
 export function readDefinition(document: Located): Definition | Finding[] {
   const read = v.safeParse(definitionSchema, document.value);
   if (!read.success) return read.issues.map((issue) => findingOf(document, diagnose(issue, document.value)));
@@ -87,7 +86,7 @@ export interface GraphProblem {
   readonly code: string;
   /** In `Definition.graph`. */
   readonly place: Place;
-  readonly range?: { readonly start: number; readonly end: number };
+  readonly range?: Range;
   readonly message: string;
   readonly hint?: string;
 }

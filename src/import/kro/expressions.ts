@@ -50,14 +50,3 @@ export function wholeReads(parts: readonly Part[], field: string): Part[] {
   const steppedInto = new Set(parts.flatMap(({ expr }) => (fieldOf(expr) && "operand" in expr ? [expr.operand] : [])));
   return parts.filter(({ expr }) => fieldOf(expr) === field && !steppedInto.has(expr));
 }
-
-/** A change to a graph: the value to set at a path. */
-export type Edit = Leaf;
-
-export function edited(value: Json, { path: [step, ...rest], value: wanted }: Edit): Json {
-  if (step === undefined) return wanted;
-  const inner = (part: Json | undefined): Json => edited(part ?? {}, { path: rest, value: wanted });
-  if (isJsonList(value)) return value.map((item, index) => (index === step ? inner(item) : item));
-  const map = isJsonObject(value) ? value : {};
-  return { ...map, [step]: inner(map[step]) };
-}

@@ -1,15 +1,13 @@
 // Carries the author's text over: whole blocks where they stay as they are, and comments where they do not.
-import { InputError, type Span } from "../../basics";
-import { jsonEquals, type Json, type JsonObject, type Path } from "../../json";
+import { InputError, lineStart, type Span } from "../../basics";
+import { isJsonList, isJsonObject, jsonEquals, type Json, type JsonObject, type Path } from "../../json";
 import { documentsOf, type Located } from "../../offline";
 import { readTree, rewrite, writeDocument } from "../../yaml";
-import { edited, type Edit } from "./expressions";
 
 const isComment = (line: string): boolean => /^\s*#/.test(line);
 const isBlank = (line: string): boolean => line.trim() === "";
 const indentationOf = (line: string): number => line.search(/[^ ]|$/);
 const keyOf = (field: Located<Json>): Span => field.span({ path: [], inKey: true });
-const lineStart = (text: string, at: number): number => (at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1);
 
 export function indented(text: string, spaces: number): string {
   return text
@@ -98,6 +96,20 @@ function readsAs(text: string, value: Json): boolean {
     if (error instanceof InputError) return false;
     throw error;
   }
+}
+
+/** A change to a graph: the value to set at a path. */
+export interface Edit {
+  readonly path: Path;
+  readonly value: Json;
+}
+
+function edited(value: Json, { path: [step, ...rest], value: wanted }: Edit): Json {
+  if (step === undefined) return wanted;
+  const inner = (part: Json | undefined): Json => edited(part ?? {}, { path: rest, value: wanted });
+  if (isJsonList(value)) return value.map((item, index) => (index === step ? inner(item) : item));
+  const map = isJsonObject(value) ? value : {};
+  return { ...map, [step]: inner(map[step]) };
 }
 
 export interface Carried {

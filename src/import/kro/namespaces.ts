@@ -5,7 +5,8 @@ import { objectAt, valueAt, type JsonObject, type Path } from "../../json";
 import type { KindFactsLookup } from "../../judge";
 import type { Finding } from "../../offline";
 import { findingInGraph, type Definition } from "./definition";
-import { fieldOf, leavesIn, partsIn, wholeReads, type Edit } from "./expressions";
+import { fieldOf, leavesIn, partsIn, wholeReads } from "./expressions";
+import type { Edit } from "./layout";
 
 const INSTANCE_NAMESPACE = "schema.metadata.namespace";
 const TO_CLUSTER_SCOPE = "Import with --scope Cluster";

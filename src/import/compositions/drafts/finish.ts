@@ -1,7 +1,8 @@
 // Turns a draft into what a graph can hold: maps, lists and expressions, with nothing laid over anything.
 import type { FieldPath } from "../input/field-path";
+import { escaped } from "../values/text";
 import { asLeaf, inPosition } from "./as-expression";
-import { isCertain, leavesOf, partsOf, withParts, type Draft } from "./draft";
+import { draftOf, isCertain, leavesOf, partsOf, withParts, type Draft } from "./draft";
 
 export function finished(draft: Draft): Draft {
   if (draft.kind === "leaf") return draft;
@@ -28,4 +29,17 @@ export function keepingWritten(draft: Draft, restore: (path: FieldPath) => void,
   if (isInList || leavesOf(draft).length <= 2) return asLeaf(draft);
   restore(path);
   return draft;
+}
+
+/** Keeps the graph from finding an expression in the original's own text. */
+export function withEscapes(draft: Draft): Draft {
+  if (draft.kind === "list") return withParts(draft, withEscapes);
+  if (draft.kind === "map") {
+    return { ...draft, entries: new Map([...draft.entries].map(([key, part]) => [escaped(key), withEscapes(part)])) };
+  }
+  const { constant } = draft.value;
+  if (typeof constant === "object" && constant !== null) {
+    return withEscapes({ ...draftOf(constant), above: draft.above });
+  }
+  return typeof constant === "string" ? { ...draft, value: { ...draft.value, constant: escaped(constant) } } : draft;
 }

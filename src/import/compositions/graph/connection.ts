@@ -30,11 +30,10 @@ import {
 import { isScalar, TEXT, TEXT_MAP, typeOf } from "../values/shapes";
 import { text } from "../values/text";
 import { textOrJson } from "../values/transforms";
-import { nodeOf, valueOf, type Conversion, type Node } from "./conversion";
+import { nodeOf, patchesOf, valueOf, type Conversion, type Node } from "./conversion";
 import { readLive, readXr } from "./reads";
-import { patchesOf } from "./status-links";
 
-/** What else has become of a node. */
+/** A node's patched base, and whether its `readyWhen` makes its readers wait. */
 export interface Rendered {
   readonly draft: Draft;
   readonly holdsReaders: boolean;
@@ -138,7 +137,8 @@ function referenceOf(conversion: Conversion): Draft {
   const fieldOf = (field: string, usual?: Expression): Draft | undefined => {
     const given = at.at(field).value ? constant(read.text(at.at(field))) : undefined;
     const ofXr = readXr(xr, ["spec", "writeConnectionSecretToRef", field], false);
-    const value = ofXr ? orElse(ofXr, isGiven ? given : usual) : ((isGiven ? given : usual) ?? undefined);
+    const fallback = isGiven ? given : usual;
+    const value = ofXr ? orElse(ofXr, fallback) : fallback;
     return value && leaf(value);
   };
   let secret: Draft = mapOf({

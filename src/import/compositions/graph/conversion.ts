@@ -3,6 +3,7 @@ import { groupBy } from "../../../basics";
 import type { Kind } from "../../../kube";
 import type { Schemas } from "../../../schema";
 import type { Findings } from "../findings";
+import { pathText, startsWith, type FieldPath } from "../input/field-path";
 import type { Original, Resource } from "../input/original";
 import type { Patch } from "../input/patches";
 import type { Reader } from "../input/reader";
@@ -12,7 +13,6 @@ import { camelCase, capitalized } from "../values/names";
 import { typeOf, type Shape } from "../values/shapes";
 import { sprintf } from "../values/sprintf";
 import { transformed } from "../values/transforms";
-import { pathText, type FieldPath } from "../input/field-path";
 import type { Definitions } from "./definitions";
 import { shapeOfResource, type Live } from "./reads";
 
@@ -62,12 +62,8 @@ export function nodesOf({ resources }: Original, definitions: Definitions, schem
   }
   return new Map(
     byKey.map(([key, all]) => {
-      const resources = all.slice(
-        Math.max(
-          0,
-          all.findLastIndex(({ kind }) => kind),
-        ),
-      );
+      const lastWithBase = all.findLastIndex(({ kind }) => kind);
+      const resources = all.slice(Math.max(0, lastWithBase));
       const kind = resources[0]?.kind;
       const last = all.at(-1) as Resource;
       return [key, { id: ids.get(key), key, kind, shape: shapeOfResource(kind, schemas), resources, last }];
@@ -76,6 +72,18 @@ export function nodesOf({ resources }: Original, definitions: Definitions, schem
 }
 
 export const nodeOf = ({ nodes }: Conversion, { key }: Resource): Node => nodes.get(key) as Node;
+
+export const patchesOf = (node: Node): Patch[] => node.resources.flatMap(({ patches }) => patches);
+
+/** Whether the resource is not made without this field, because some patch of it requires the field. */
+export function isRequiredBy(node: Node, from: Patch["from"], path: FieldPath): boolean {
+  const isSame = (patch: Patch): boolean => patch.isRequired && patch.from === from && patch.to === "resource";
+  // The environment may change between two patches.
+  return (
+    from !== "environment" &&
+    patchesOf(node).some((patch) => isSame(patch) && patch.sources.some((source) => startsWith(source, path)))
+  );
+}
 
 /** What a patch writes, given how its sources are read. Undefined if one of them can never be there. */
 export function valueOf(

@@ -1,8 +1,9 @@
 // Turns one patch-and-transform input into a graph.
+import { GRAPH_KIND } from "../../graph-step";
 import { draftOf, leaf, listOf, mapOf, unlessEmpty, withComments, type Draft } from "../drafts/draft";
-import { keepingWritten, needsPruning } from "../drafts/finish";
+import { keepingWritten, needsPruning, withEscapes } from "../drafts/finish";
 import { write } from "../drafts/write";
-import { unsupported } from "../findings";
+import { unsupported, type Place } from "../findings";
 import type { Original } from "../input/original";
 import type { Reader } from "../input/reader";
 import type { Layout } from "../text/layout";
@@ -12,7 +13,7 @@ import { HELPERS } from "../values/helpers";
 import { compiled } from "./compiled";
 import { connectionDetailsOf, connectionSecretOf } from "./connection";
 import { nodesOf, type Conversion, type Node, type Surroundings } from "./conversion";
-import { Definitions, GRAPH_TYPE, withEscapes } from "./definitions";
+import { Definitions } from "./definitions";
 import { sharedPatch, sharedPatchesOf, targetOf } from "./patch-sets";
 import { Patching } from "./patching";
 import { hasDefaultCheck, readinessOf } from "./readiness";
@@ -23,7 +24,7 @@ import { patchOfEarlier, templateNode, templateOf } from "./templates";
 export interface Converted {
   readonly graph: Draft;
   /** A resource of another function whose readiness this step judged. A graph judges only its own. */
-  readonly unjudged: Node | undefined;
+  readonly unjudged: Place | undefined;
 }
 
 export function convert(original: Original, surroundings: Surroundings, read: Reader, layout: Layout): Converted {
@@ -75,14 +76,17 @@ export function convert(original: Original, surroundings: Surroundings, read: Re
   const isLeftToHealth = !surroundings.isFollowedByAutoReady && own.some((node) => !readiness.get(node)?.readyWhen);
   const isOn = (flag: boolean): Draft | undefined => (flag ? draftOf(true) : undefined);
   const graph = mapOf({
-    apiVersion: draftOf(GRAPH_TYPE.apiVersion),
-    kind: draftOf(GRAPH_TYPE.kind),
+    apiVersion: draftOf(GRAPH_KIND.apiVersion),
+    kind: draftOf(GRAPH_KIND.kind),
     options: unlessEmpty(mapOf({ autoReady: isOn(isLeftToHealth), pruneEmpty: isOn(prunes) })),
     functions: helpersIn(JSON.stringify(jsonOf(mapOf(body)))),
     ...body,
   });
   const unjudged = ofEarlier.filter((node) => findings.attempt(() => isUnjudged(node, conversion)));
-  return { graph: findings.hasErrors ? graph : compiled(withEscapes(graph), conversion), unjudged: unjudged[0] };
+  return {
+    graph: findings.hasErrors ? graph : compiled(withEscapes(graph), conversion),
+    unjudged: unjudged[0]?.last.at,
+  };
 }
 
 /** What stands above a resource stays above its node. */

@@ -1,20 +1,19 @@
 import { NAMESPACES } from "../../../cel";
 import { compileInput } from "../../../graph";
 import { jsonEquals, type JsonObject } from "../../../json";
+import { GRAPH_KIND } from "../../graph-step";
 import { draftOf, leaf, mapOf, withComments, type Draft } from "../drafts/draft";
 import { lastKey, type FieldPath } from "../input/field-path";
 import { isIdentifier, type Expression } from "../values/expression";
 import { camelCase, capitalized, freeName } from "../values/names";
-import { escaped, written } from "../values/text";
-
-export const GRAPH_TYPE = { apiVersion: "kro.fn.crossplane.io/v1alpha1", kind: "ResourceGraph" };
+import { written } from "../values/text";
 
 /** An id with one of these names would hide what expressions mean by it. */
 const TYPE_NAMES = ["string", "list", "map", "type", "int", "double", "bool", "bytes"];
 
 function isId(id: string): boolean {
   if (TYPE_NAMES.includes(id) || NAMESPACES.has(id)) return false;
-  const graph = { ...GRAPH_TYPE, resources: [{ id, def: 0 }] };
+  const graph = { ...GRAPH_KIND, resources: [{ id, def: 0 }] };
   return compileInput(graph, { composite: undefined, schemaOf: () => undefined }).kind === "compiled";
 }
 
@@ -83,17 +82,4 @@ function wordFor(target: FieldPath): string {
   const word = last.split("/").at(-1) ?? last;
   if (!["name", "namespace", "key", "id"].includes(word) || parent === "metadata") return camelCase(word);
   return camelCase(`${parent.replace(/^write|(To)?Ref$|^forProvider$|^spec$/g, "")} ${word}`);
-}
-
-/** Keeps the graph from finding an expression in the original's own text. */
-export function withEscapes(draft: Draft): Draft {
-  if (draft.kind === "list") return { ...draft, items: draft.items.map((item) => item && withEscapes(item)) };
-  if (draft.kind === "map") {
-    return { ...draft, entries: new Map([...draft.entries].map(([key, part]) => [escaped(key), withEscapes(part)])) };
-  }
-  const { constant } = draft.value;
-  if (typeof constant === "object" && constant !== null) {
-    return withEscapes({ ...draftOf(constant), above: draft.above });
-  }
-  return typeof constant === "string" ? { ...draft, value: { ...draft.value, constant: escaped(constant) } } : draft;
 }

@@ -6,9 +6,8 @@ import { overlap, startsWith, WILDCARD } from "../input/field-path";
 import type { PatchSet } from "../input/original";
 import type { Patch } from "../input/patches";
 import { isRewritten, shapesAlong } from "../values/shapes";
-import { valueOf, type Conversion, type Node } from "./conversion";
+import { patchesOf, valueOf, type Conversion, type Node } from "./conversion";
 import { readXr } from "./reads";
-import { patchesOf } from "./status-links";
 
 /** With fewer users, the fields are easier to read in the templates. */
 const LEAST_USERS = 3;

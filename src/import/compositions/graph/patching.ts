@@ -7,12 +7,12 @@ import { overlap, pathText, type FieldPath } from "../input/field-path";
 import type { Resource } from "../input/original";
 import type { Patch } from "../input/patches";
 import { conditionsOf, conjunction, onlyIf, selectPath, type Expression } from "../values/expression";
-import { nodeOf, valueOf, type Conversion, type Node } from "./conversion";
+import { isRequiredBy, nodeOf, patchesOf, valueOf, type Conversion, type Node } from "./conversion";
 import { Environment } from "./environment";
 import type { SharedPatches } from "./patch-sets";
 import { readLive, readXr, storedXr } from "./reads";
 import { Status } from "./status";
-import { isRequiredBy, patchesOf, type Links } from "./status-links";
+import type { Links } from "./status-links";
 
 /** What a graph's patch calls the resource that it works on. */
 export const SELF: Expression = { cel: "self", shape: {}, isDyn: true };

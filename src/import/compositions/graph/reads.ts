@@ -45,7 +45,7 @@ export function shapeOfXr(xrd: JsonObject, written: JsonObject | undefined, sche
 }
 
 export function shapeOfResource(kind: Kind | undefined, schemas: Schemas): Shape {
-  if (kind && isSecret({ ...kind })) {
+  if (kind && isSecret(kind)) {
     const data = { type: "object", additionalProperties: { type: "string", format: "byte" } };
     return withMetadata({ ...OPEN, properties: { data } }, ["name", "uid"]);
   }

@@ -3,7 +3,7 @@ import { reachable } from "../../../basics";
 import { overlap, pathText, startsWith, type FieldPath } from "../input/field-path";
 import type { Patch } from "../input/patches";
 import { elementOf, isOpen, isScalar, shapesAlong, typeOf, type Shape } from "../values/shapes";
-import { nodeOf, type Conversion, type Node } from "./conversion";
+import { isRequiredBy, nodeOf, patchesOf, type Conversion, type Node } from "./conversion";
 import { readLive } from "./reads";
 
 /** The one patch that writes a field of the XR's status, and the resource that it reads. */
@@ -21,18 +21,6 @@ interface StatusRead {
 
 /** For each node that reads directly, its links by the path that the original reads. */
 export type Links = ReadonlyMap<Node, ReadonlyMap<string, Link>>;
-
-export const patchesOf = (node: Node): Patch[] => node.resources.flatMap(({ patches }) => patches);
-
-/** Whether the resource is not made without this field, because some patch of it requires the field. */
-export function isRequiredBy(node: Node, from: Patch["from"], path: FieldPath): boolean {
-  const isSame = (patch: Patch): boolean => patch.isRequired && patch.from === from && patch.to === "resource";
-  // The environment may change between two patches.
-  return (
-    from !== "environment" &&
-    patchesOf(node).some((patch) => isSame(patch) && patch.sources.some((source) => startsWith(source, path)))
-  );
-}
 
 /** Whether the API server stores a value under this schema as it comes. */
 function keepsAll(shape: Shape): boolean {

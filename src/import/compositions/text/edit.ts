@@ -1,7 +1,7 @@
 // Puts new entries into the original's text, so that all the rest stays as it is written.
-import type { Range } from "../../../basics";
 import type { Located } from "../../../offline";
 import { resolved, type CollectionEntry } from "../../../yaml";
+import type { Splice } from "../../splices";
 import { mapOf, partAt, withParts, type Draft, type MapDraft } from "../drafts/draft";
 import type { Place } from "../findings";
 import type { Layout } from "./layout";
@@ -13,16 +13,6 @@ export interface Edit {
   readonly entries: Draft;
   /** Whether the old entry stays, before the new one. It is then the last of a list. */
   readonly isAfter?: boolean;
-}
-
-export interface Splice extends Range {
-  readonly text: string;
-}
-
-export function spliced(text: string, splices: readonly Splice[]): string {
-  return splices
-    .toSorted((a, b) => b.start - a.start)
-    .reduce((result, { start, end, text }) => result.slice(0, start) + text + result.slice(end), text);
 }
 
 export function styleOf(document: Located, list: Place, layout: Layout): Style {
@@ -63,11 +53,10 @@ export function splicesFor(document: Place, edits: readonly Edit[], style: Style
 function spliceFor({ at, entries, isAfter }: Edit, style: Style): Splice {
   const { layout } = style;
   const { start, end } = layout.extentOf(layout.entryOf(at) as CollectionEntry);
-  const lineStart = layout.lineStart(start);
-  const column = entries.kind === "list" ? layout.columnOf(layout.text.lastIndexOf("-", start - 1)) : start - lineStart;
+  const column = layout.columnOf(entries.kind === "list" ? layout.text.lastIndexOf("-", start - 1) : start);
   const lines = blockLines(entries, column, style).join("\n");
   if (isAfter) return { start: end, end, text: `\n${lines}` };
-  if (lines === "") return { start: layout.text.slice(0, lineStart).trimEnd().length, end, text: "" };
+  if (lines === "") return { start: layout.text.slice(0, start - column).trimEnd().length, end, text: "" };
   // The first entry of an element shares its line with the dash.
   return { start, end, text: lines.slice(column) };
 }

@@ -1,6 +1,6 @@
 // Where the original's parts and comments are written.
 import { CST, Lexer } from "yaml";
-import { groupBy, type Range } from "../../../basics";
+import { groupBy, lineStart, type Range } from "../../../basics";
 import { isJsonList, isJsonObject } from "../../../json";
 import { entryAt, fieldsInOrder, resolved, type CollectionEntry, type YamlNode } from "../../../yaml";
 import { commentsIn, leaf, type Draft, type Origin } from "../drafts/draft";
@@ -38,11 +38,7 @@ export class Layout {
   }
 
   columnOf(offset: number): number {
-    return offset - this.lineStart(offset);
-  }
-
-  lineStart(offset: number): number {
-    return offset === 0 ? 0 : this.text.lastIndexOf("\n", offset - 1) + 1;
+    return offset - lineStart(this.text, offset);
   }
 
   /** From the first thing in the document to the end of its last line. */
@@ -68,6 +64,11 @@ export class Layout {
     }
   }
 
+  releaseEntry(at: Place): void {
+    const entry = this.entryOf(at);
+    if (entry) this.release(this.extentOf(entry));
+  }
+
   /** The comments just above an entry, and the one at the end of its first line. */
   takeAround(at: Place): Origin {
     const line = this.lineOf(at);
@@ -87,7 +88,7 @@ export class Layout {
     const entry = this.entryOf(at);
     if (!entry) return [];
     const { start, end } = this.extentOf(entry);
-    return this.take({ start: this.startOfCommentsAbove(this.lineStart(start)), end });
+    return this.take({ start: this.startOfCommentsAbove(lineStart(this.text, start)), end });
   }
 
   /** The comments that the new parts lack: those that nothing took, and those of a field that was then left out. */
@@ -127,13 +128,13 @@ export class Layout {
     if (!entry) return undefined;
     const { start } = entry.key ?? entry.node;
     const end = this.text.indexOf("\n", start);
-    return { start: this.lineStart(start), end: end < 0 ? this.text.length : end };
+    return { start: lineStart(this.text, start), end: end < 0 ? this.text.length : end };
   }
 
-  private startOfCommentsAbove(lineStart: number): number {
-    let start = lineStart;
-    while (start > 0 && /^\s*(#|$)/.test(this.text.slice(this.lineStart(start - 1), start))) {
-      start = this.lineStart(start - 1);
+  private startOfCommentsAbove(line: number): number {
+    let start = line;
+    while (start > 0 && /^\s*(#|$)/.test(this.text.slice(lineStart(this.text, start - 1), start))) {
+      start = lineStart(this.text, start - 1);
     }
     return start;
   }

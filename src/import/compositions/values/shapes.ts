@@ -1,5 +1,5 @@
 // What is known of a value before anything runs, written as an OpenAPI schema. `{}` means that nothing is.
-import { getOwn, isJsonList, isJsonObject, listAt, objectAt, textAt, type Json, type JsonObject } from "../../../json";
+import { isJsonList, isJsonObject, listAt, objectAt, textAt, type Json, type JsonObject } from "../../../json";
 import type { Step } from "../input/field-path";
 
 export type Shape = JsonObject;
@@ -93,5 +93,5 @@ export function commonShape(shapes: readonly Shape[]): Shape {
 export function valuesOf(shape: Shape): Shape[] {
   const properties = objectAt(shape, "properties");
   if (!properties || isOpen(shape)) return [elementOf(shape)];
-  return Object.keys(properties).map((name) => getOwn(properties, name) as Shape);
+  return Object.values(properties) as Shape[];
 }
