@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import { stringify } from "yaml";
-import { configMap, graph, listOf, LOCAL } from "./lists";
+import { configMap, graph, listOf, LOCAL, OWNER } from "./lists";
 import { EXAMPLES, filesIn, read, renderedFiles, ROOT } from "./packages";
 
 const PROJECT = join(__dirname, "../..");
@@ -102,6 +102,18 @@ describeWith("KPT", "kpt", () => {
       await kpt(folder, "eval", "--exec", "resourcegraph fn", "--", "value=bar");
       expect(filesIn(folder)).toEqual({ ...want, "app.yaml": want["app.yaml"].replaceAll("hello world", "bar") });
     }
+  });
+
+  test("a selector for the graph's own objects keeps a second run from making them again", async () => {
+    const selectors = `selectors: [{kind: Team}, {annotations: {${OWNER}: g}}]`;
+    const folder = folderOf(undefined, {
+      Kptfile: `${read("generate-resources/package/Kptfile").trimEnd()}\n      ${selectors}\n`,
+      "graph.yaml": stringify(graph({ resources: [{ id: "made", template: configMap("made") }] })),
+      "team.yaml": stringify({ apiVersion: "example.org/v1", kind: "Team", metadata: { name: "a" } }),
+    });
+    await render(folder);
+    await render(folder);
+    expect(filesIn(folder)["configmap_made.yaml"].match(/^kind:/gm)).toHaveLength(1);
   });
 
   test("what kpt itself writes against YAML's rules on indentation is understood", async () => {

@@ -1,5 +1,6 @@
 import { InputError } from "../../basics";
 import type { Limits } from "../../graph";
+import type { JsonObject } from "../../json";
 import { linkAndRunKrm, MAX_INPUT_SIZE, refuseKrm, type Answer, type Link } from "../../krm";
 import type { Modules } from "../../modules";
 import { importsOf, placeOf, pulledSchemas, readSchemaDocuments, withoutText } from "../../offline";
@@ -27,12 +28,20 @@ export async function fnByDefault(limits: Limits, io: Io): Promise<number> {
 
 async function answerTo(input: Uint8Array, schemaPaths: readonly string[], limits: Limits, io: Io): Promise<Answer> {
   try {
-    const schemaDocuments = schemaPaths.flatMap((path) => readSchemaDocuments(path));
-    const options = { schemaDocuments, pulledSchemas: pulledSchemas(), limits };
+    const options = { schemaDocuments: requiredSchemas(schemaPaths), pulledSchemas: pulledSchemas(), limits };
     return await usingModules(io, (modules) => linkAndRunKrm(input, options, linkWith(modules)));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return refuseKrm(input, schemaPaths.length > 0 ? `--required-schemas: ${error.message}` : error.message);
+    return refuseKrm(input, error.message);
+  }
+}
+
+/** The flag is written in a Kptfile or an annotation, out of the reader's sight, so an error names it. */
+function requiredSchemas(paths: readonly string[]): JsonObject[] {
+  try {
+    return paths.flatMap((path) => readSchemaDocuments(path));
+  } catch (error) {
+    throw error instanceof InputError ? new InputError("--required-schemas", error.message) : error;
   }
 }
 
