@@ -1,7 +1,7 @@
 // Finding a module takes I/O, which this folder leaves to its caller.
 import { InputError } from "../basics";
 import type { Diagnostic } from "../graph";
-import { jsonEquals, type JsonObject } from "../json";
+import type { JsonObject } from "../json";
 import { fileOf, isModule, type ListItem } from "./items";
 import { krmFailure } from "./results";
 
@@ -23,13 +23,11 @@ export type Link = (graph: FiledObject, modules: readonly FiledObject[]) => Prom
 
 export async function linkedGraph(graph: ListItem, items: readonly ListItem[], link: Link): Promise<LinkedGraph> {
   const filed = (item: ListItem): FiledObject => ({ object: item.seen, path: fileOf(item)?.path });
-  // `kpt fn eval --fn-config` does not name the graph's file, but sends that file among the items if the package has it.
-  const inFile = [graph, ...items].find((item) => fileOf(item) && jsonEquals(item.seen, graph.seen)) ?? graph;
   try {
-    return await link(filed(inFile), items.filter(isModule).map(filed));
+    return await link(filed(graph), items.filter(isModule).map(filed));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     // A result names the graph's own file by itself.
-    throw krmFailure(error.place === fileOf(inFile)?.path ? error.reason : error.message, inFile);
+    throw krmFailure(error.place === fileOf(graph)?.path ? error.reason : error.message, graph);
   }
 }

@@ -281,12 +281,6 @@ describe("fn", () => {
     expect([madeBy(result), parse(result.stdout).items[0]]).toEqual(["item", module]);
   });
 
-  test("knows the file of a functionConfig that is also an item, as under kpt's --fn-config", async () => {
-    const graph = { ...using("../lib/m.yaml"), metadata: { name: "x" } };
-    const list = listOf(graph, at("a/g.yaml", graph), at("lib/m.yaml", making("item")));
-    expect(madeBy(await project({})("fn", list))).toBe("item");
-  });
-
   test("does not blame --required-schemas for a pulled schema that is broken", async () => {
     const run = project({ [`${SCHEMAS}/broken.yaml`]: "a: [", "crd.yaml": crdOf("Bucket") });
     const { stderr } = await run("fn --required-schemas crd.yaml", listOf(named("m.yaml")));
