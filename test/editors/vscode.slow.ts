@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { read } from "../docs/pages";
 
 const { CODE_SERVER } = process.env;
@@ -15,8 +15,10 @@ if (!CODE_SERVER) {
 (CODE_SERVER ? test : test.skip)("code-server installs the packaged extension", () => {
   const home = mkdtempSync(join(tmpdir(), "code-server-"));
   const extensions = join(home, "extensions");
+  // conda-forge's code-server runs on the `node` that PATH finds, and needs the one beside it.
+  const PATH = [dirname(CODE_SERVER!), process.env.PATH].join(delimiter);
   // Without a gallery, code-server asks no marketplace about the extension.
-  const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
+  const env = { PATH, HOME: home, EXTENSIONS_GALLERY: "{}" };
   const codeServer = (...args: string[]) =>
     execFileSync(CODE_SERVER!, ["--extensions-dir", extensions, ...args], { env, encoding: "utf8" });
   try {
