@@ -7,6 +7,7 @@ export {
   MASK,
   pathInFile,
   pathText,
+  pathToFile,
   placeText,
   sentence,
   within,
@@ -22,6 +23,8 @@ export {
   REPEATED_KEY,
 } from "./expressions/evaluate-value";
 export { RUNTIME_CALLS, RUNTIME_FIELDS } from "./expressions/runtime";
+export { inputsOfRuntimeCall } from "./expressions/runtime";
+export { celScope, type Scope } from "./expressions/scope";
 export { expressionsIn, isPrunable, mayBeLeftOut, writtenText } from "./expressions/value-templates";
 export { innermostVarying, isInside, localId, qualifiedId, usesAround, WATCHED_ID } from "./ids";
 export {
@@ -51,6 +54,7 @@ export {
 } from "./input/schema";
 export { fieldReads, fieldOfItems, type FieldRead, type FieldStep } from "./lint/field-reads";
 export { lint, type LintWarning } from "./lint/lint";
+export { optionalFieldIn } from "./lint/optional-fields";
 export { mayWait } from "./lint/may-wait";
 export { outerExpressions, valueExpressions } from "./lint/plan-expressions";
 export { tracesOf } from "./lint/traces";
@@ -87,5 +91,6 @@ export type {
   ValueTemplate,
   VariableRef,
 } from "./plan";
+export { scopesOf, type Scopes } from "./scopes";
 export { MissingInFunction } from "./sections/functions";
 export { hasSchema, shapeInPlan } from "./typed-kinds";
