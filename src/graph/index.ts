@@ -22,8 +22,7 @@ export {
   presentOrOmitted,
   REPEATED_KEY,
 } from "./expressions/evaluate-value";
-export { RUNTIME_CALLS, RUNTIME_FIELDS } from "./expressions/runtime";
-export { inputsOfRuntimeCall } from "./expressions/runtime";
+export { inputsOfRuntimeCall, RUNTIME_CALLS, RUNTIME_FIELDS } from "./expressions/runtime";
 export { celScope, type Scope } from "./expressions/scope";
 export { expressionsIn, isPrunable, mayBeLeftOut, writtenText } from "./expressions/value-templates";
 export { innermostVarying, isInside, localId, qualifiedId, usesAround, WATCHED_ID } from "./ids";
