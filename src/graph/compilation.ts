@@ -1,7 +1,7 @@
 import { didYouMean, reachable } from "../basics";
 import { Budget, DYN, parse, type compileExpression, type Expr, type Result, type Type } from "../cel";
 import { COMPILE_COST } from "./costs";
-import { type Diagnostic, type Place } from "./diagnostic";
+import type { Diagnostic, Place } from "./diagnostic";
 import type { Scope } from "./expressions/scope";
 import type { Graph } from "./input/read";
 import { CHECK_BUDGET, COMPILE_BUDGET, MAX_FORWARD_CHAIN, MAX_MISTAKES, type Limits } from "./input/limits";

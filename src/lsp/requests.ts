@@ -90,7 +90,7 @@ export function answerRequests(
       if (!renaming) return undefined;
       const { edits, warning } = await rename(renaming, newName, project());
       if (warning)
-        void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: warning });
+        {void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: warning });}
       const inFile = edits.map((edit) => textEdit(source, { ...edit, text: edit.text.replaceAll("\n", lineBreak) }));
       return { changes: { [uri]: inFile } };
     }),

@@ -31,6 +31,7 @@ const FOR_PULLING = [
 ];
 
 const FOR_IMPORTING = "dist/chunks/import";
+const FOR_EDITORS = ["dist/chunks/lsp", "dist/chunks/reference", "node_modules/vscode-"];
 
 /** Runs the built command in a process of its own, and gives those of the paths above that it loaded. */
 async function loadedBy(args: string[], stopAfter?: string) {
@@ -44,7 +45,7 @@ async function loadedBy(args: string[], stopAfter?: string) {
     if (stopAfter && String(chunk).includes(stopAfter)) child.kill();
   });
   const [modules] = await Promise.all([text(child.stdio[3]), once(child, "exit")]);
-  return [...FOR_THE_SERVER, ...FOR_THE_COMMANDS, ...FOR_PULLING, FOR_IMPORTING].filter((path) =>
+  return [...FOR_THE_SERVER, ...FOR_THE_COMMANDS, ...FOR_PULLING, FOR_IMPORTING, ...FOR_EDITORS].filter((path) =>
     modules.includes(path),
   );
 }
@@ -91,6 +92,10 @@ test("only schemas pull loads the clients for registries and clusters", async ()
 
 test("only import loads the converters", async () => {
   expect(await loadedBy(["import", "missing.yaml"])).toContain(FOR_IMPORTING);
+});
+
+test("only lsp loads the language server", async () => {
+  expect(await loadedBy(["lsp"])).toEqual(expect.arrayContaining(FOR_EDITORS));
 });
 
 test("--help loads neither", async () => {

@@ -12,7 +12,7 @@ import {
   type Path,
 } from "../../json";
 import { distinctKinds, kindOf, type Kind } from "../../kube";
-import { type Diagnostic, type Place } from "../diagnostic";
+import type { Diagnostic, Place } from "../diagnostic";
 import { qualifiedId } from "../ids";
 import type { ModuleUse } from "../plan";
 import { MAX_GRAPH_DEPTH, MAX_GRAPH_SIZE, MAX_MISTAKES, MAX_MODULE_DEPTH } from "./limits";

@@ -99,7 +99,7 @@ export class Catalog {
       stamp = opened?.text ?? stampOf(file);
       if (known?.stamp === stamp) return known;
       if (isGiven && !opened)
-        return { stamp, holdsGraph: false, schemas: documentsAmong([file]).filter(isSchemaDocument) };
+        {return { stamp, holdsGraph: false, schemas: documentsAmong([file]).filter(isSchemaDocument) };}
       const source = opened ?? readSource(file);
       return { stamp, holdsGraph: mayHoldGraph(source.text), schemas: schemasInText(source, !opened) };
     } catch (error) {
