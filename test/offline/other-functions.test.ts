@@ -215,6 +215,34 @@ test("a function that has stopped, a wrong address and an unused name are each r
   expect((await planDump(MIXED, LIVE, `--function typo=${address}`)).stderr).toContain('functionRef named "typo"');
 });
 
+describe("--against another function that copies a resource's status", () => {
+  /** Its second resource comes only once the first has an id. */
+  function copying({ observed }: Message) {
+    const idOf = (key: string) => observed.resources?.[key]?.resource.status?.id;
+    const made = (spec: object) => ({ resource: { ...THING, spec }, ready: "READY_TRUE" });
+    const resources = { a: made({}), ...(idOf("a") && { b: made({ of: idOf("a") }) }) };
+    return { desired: { resources, composite: { resource: { status: idOf("b") ? { id: idOf("b") } : {} } } } };
+  }
+
+  test.each([
+    ["the same field is no change", "${b.status.id}", 0],
+    ["another field is one", "${a.status.id}", 1],
+  ])("%s", async (_, id, want) => {
+    const { address } = await serve(copying);
+    const ported = graph([thing("a"), thing("b", { of: "${a.status.id}" })], {
+      status: { id },
+      options: { autoReady: true },
+    });
+    const { code, stdout } = await folder({
+      "xr.json": xr(),
+      "old.json": composition([step("theirs", INPUT)]),
+      "g.json": composition([step("ours", ported)]),
+    })(`plan @xr.json @g.json --against @old.json --function theirs=${address} --fail-on-change`);
+    expect(stdout).toContain("Plan: 0 to create, 0 to change, 0 to hold, 0 to delete, 2 unchanged.");
+    expect([code, stdout.includes("status.id")]).toEqual([want, want === 1]);
+  });
+});
+
 const reasonsToSkip = unsetAmong(["FUNCTION_PATCH_AND_TRANSFORM"]);
 if (reasonsToSkip.length > 0) announceSkip("the plan with a real function-patch-and-transform", reasonsToSkip);
 

@@ -75,7 +75,7 @@ export function settledUnder(old: Old, source: FleetSource, options: RunOptions)
     if (!isNested && !old.composition) return withStatusToRead(savedState(old, inputs));
     const before = isNested ? nestedBefore(loaded) : outerBefore(old, loaded);
     if (!before) return asItIs(inputs);
-    return withStatusToRead(await settledState(fleet.following(await fleet.of(before)), inputs));
+    return settledWithStatus(fleet.following(await fleet.of(before)), inputs);
   };
 }
 
@@ -190,6 +190,22 @@ function withRecord(stored: JsonObject, applied: JsonObject, xr: JsonObject): Js
 
 /** A collection has its items only once the status that it reads is there, and they may be read in turn. */
 const STATUS_ROUNDS = 5;
+
+/**
+ * What another function reads is not known, so at first it gets no status. It is settled again with what was made up for the
+ * new graph, or each value that both copy from a status would show as a change.
+ */
+async function settledWithStatus(before: ReconcileInputs, inputs: ReconcileInputs): Promise<Start> {
+  let settled = await settledState(before, inputs);
+  let start = await withStatusToRead(settled);
+  for (let round = 0; round < STATUS_ROUNDS && before.functions.size > 0; round++) {
+    const { xr, live, nested } = start.inputs;
+    if (isDeepStrictEqual(live, settled.inputs.live)) break;
+    settled = await settledState({ ...before, xr: withMadeUp(before.xr, xr.status), live, nested }, inputs);
+    start = await withStatusToRead(settled);
+  }
+  return start;
+}
 
 /** Real resources would also have the status that only the new graph reads, so nothing should be held for it. */
 async function withStatusToRead(start: Start): Promise<Start> {
