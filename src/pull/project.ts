@@ -11,6 +11,7 @@ import {
   folderAbove,
   HelmTemplateError,
   lazyDocumentsIn,
+  pointerToImport,
   PROJECT_FOLDER,
   readBytes,
   readSource,
@@ -41,6 +42,7 @@ export const RENDER_FIRST =
   "It is a Helm template. To pull for it, save what helm template prints as a file of the project.";
 
 const GRAPH = /ResourceGraph\b|kro\.fn\.crossplane\.io/;
+const UNCONVERTED = /\bComposition\b|ResourceGraphDefinition/;
 const DEFINITION = /ResourceDefinition|"?openapi"?\s*:|x-kubernetes-group-version-kind/;
 
 /** Reads the files under the nearest `.resourcegraph` folder's parent, or else under the current folder. */
@@ -84,6 +86,16 @@ export async function readProject(linker: Linker): Promise<Project> {
     manifestFiles,
     skipped,
   };
+}
+
+/** For a project with no graph: the first thing in it that `import` would make one of. */
+export function unconvertedIn({ root }: Project): InputError | undefined {
+  for (const file of filesAt(root, "deep")) {
+    const found = attempt(() => (UNCONVERTED.test(readSource(file).text) ? objectsIn(file) : []));
+    const pointer = found instanceof InputError ? undefined : pointerToImport(found);
+    if (pointer) return new InputError(pointer.place, `${pointer.reason} Then pull the schemas that its graph needs.`);
+  }
+  return undefined;
 }
 
 export function objectsIn(file: string): Located[] {

@@ -5,7 +5,7 @@ import { distinctKinds, kindKey, type Kind } from "../kube";
 import { pulledFileName, SCHEMAS_FOLDER, type Linker } from "../offline";
 import { descriptionsOf, isXrd } from "../schema";
 import { SchemasFolder, type Change } from "./folder";
-import { readProject, type Project } from "./project";
+import { readProject, unconvertedIn, type Project } from "./project";
 import { isInNoPackage, search } from "./search";
 import { sourcesIn, sourcesNamed, type Source, type Surroundings } from "./sources";
 
@@ -40,7 +40,9 @@ export async function pullSchemas(options: PullOptions): Promise<Pulled> {
   const project = await readProject(options.linker);
   for (const { place, reason } of project.skipped) options.warn(`Skipping ${place}. ${reason}`);
   if (project.graphs === 0) {
-    throw new InputError(project.root, "There is no ResourceGraph here, so no schema is needed.");
+    throw (
+      unconvertedIn(project) ?? new InputError(project.root, "There is no ResourceGraph here, so no schema is needed.")
+    );
   }
   const folder = new SchemasFolder(join(project.root, SCHEMAS_FOLDER));
   const sources = sourcesOf(project, options);

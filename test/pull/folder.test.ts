@@ -19,6 +19,16 @@ async function pulled(...kinds: string[]) {
   return run;
 }
 
+test.each([
+  ["patch-and-transform", pipeline({ old: { apiVersion: "pt.fn.crossplane.io/v1beta1", kind: "Resources" } })],
+  ["mode: Resources", { ...pipeline({}), spec: { resources: [] } }],
+  ["a definition for kro", { apiVersion: "kro.run/v1alpha1", kind: "ResourceGraphDefinition" }],
+])("a project that has only %s is sent to import", async (_, old) => {
+  const run = project({ ...SOURCES, "a.yaml": "kind: Composition\nspec: [", "apis/old.json": old });
+  const { code, stderr } = await run("schemas pull .old");
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/apis\/old.json:1:.*"resourcegraph import"\. Then pull/)]);
+});
+
 describe("the kinds", () => {
   test("are those of templates, refs, targets and XRs, though the graph has mistakes", async () => {
     const of = (kind) => ({ apiVersion: "cloud.example.org/v1", kind });
