@@ -1,5 +1,5 @@
 import { around, importing, moduleOf, text, use } from "./modules";
-import { crd, folder, graph, object, pipeline, thing, xrd } from "./run";
+import { crd, folder, graph, object, pipeline, THING, thing, xrd } from "./run";
 
 const PARAMS = object({ owner: text, region: text }, { required: ["region"] });
 const ZONES = { type: "array", items: object({ name: text, cidr: text }, { required: ["name"] }) };
@@ -195,6 +195,13 @@ describe("other warnings, each once for two uses", () => {
     ["two collections", { resources: [many("a"), many("b", { v: "${a}" })] }, ["unordered-deletion"]],
     ["a skipped target", { resources: [thing("a")], patches: [patch("m-a")] }, ["skipped-target"]],
     ["a key without the prefix", { resources: [thing("a")], patches: [patch("a")] }, []],
+    ["a patch with nothing to reach", { patches: [{ body: { spec: { a: 1 } } }] }, ["nothing-to-target"]],
+    [
+      "a rule with nothing to reach",
+      { validations: [{ target: THING, expression: "${true}", message: "m" }] },
+      ["nothing-to-target"],
+    ],
+    ["a rule with no target", { validations: [{ expression: "${true}", message: "m" }] }, []],
     ["an unused import", { imports: [{ name: "other", source: moduleOf({}) }] }, ["unused-import"]],
   ])("%s", async (_, module, want) => {
     const options = { orderedDeletion: true };

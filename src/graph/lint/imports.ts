@@ -10,9 +10,22 @@ import type { LintWarning } from "./warning";
 export function mistakesInImports(file: Graph): LintWarning[] {
   const inModules = [...file.sources.values()].flatMap((module) => [
     ...unenforcedKeywords(sectionOf(module, "inputs"), { path: [...module.root, "inputs"] }),
+    ...targetsOfNothing(module),
     ...mistakesInImports(module),
   ]);
   return [...unusedImports(file), ...inModules];
+}
+
+/** Sharing a patch set this way is a natural first try, and it would do nothing. */
+function targetsOfNothing(module: Graph): LintWarning[] {
+  if (listAt(module.written, "resources").length > 0) return [];
+  const rules = itemsOfSection(module, "validations").filter(([{ target }]) => target);
+  return [...itemsOfSection(module, "patches"), ...rules].map(([, place]) => ({
+    code: "nothing-to-target",
+    place,
+    message: "This reaches only the module's own resources, and it has none.",
+    hint: "Make it a function of the module, and call that in the importer's own patch or rule.",
+  }));
 }
 
 function unusedImports(file: Graph): LintWarning[] {

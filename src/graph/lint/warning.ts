@@ -14,6 +14,7 @@ export type LintCode =
   | "missing-input"
   | "unenforced-keyword"
   | "skipped-target"
+  | "nothing-to-target"
   | "undeclared-status"
   | "changing-key"
   | "late-protect"
