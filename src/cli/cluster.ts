@@ -6,6 +6,7 @@ import { usingCluster, type ClusterOptions } from "../live";
 import {
   compositionOf,
   graphsAt,
+  isFolder,
   isModule,
   linkSteps,
   readLibrary,
@@ -97,7 +98,10 @@ function readChanges(paths: readonly string[], stdin: Uint8Array | undefined, io
     for (const path of new Set(paths)) {
       const { name, objects } = await graphsAt(path, linker, { stdin });
       const wanted = objects.filter((object) => !isModule(object) && object.value.kind !== TEST_KIND);
-      if (wanted.length === 0) throw new InputError(name, "It holds no Composition, XRD, XR or claim.");
+      if (wanted.length === 0) {
+        const hint = isFolder(path) ? " The folders in it are not searched, so name those." : "";
+        throw new InputError(name, `It holds no Composition, XRD, XR or claim.${hint}`);
+      }
       for (const object of wanted) {
         const composition = compositionOf(object);
         if (composition) compositions.push(await linkSteps(checked(composition, compositions), linker));

@@ -388,6 +388,12 @@ describe("the dry run", () => {
     expect(stdout).toContain("3 XRs: + create more");
   });
 
+  test("a folder that has Compositions only in its own folders says that those are not searched", async () => {
+    const { run } = await clusterOf(INSTALLED);
+    const { code, stderr } = await run("plan @apis", { "apis/app/new.json": compositionOf([db(1)]) });
+    expect([code, stderr]).toEqual([1, expect.stringContaining("The folders in it are not searched")]);
+  });
+
   test("a resource that moves to another version is compared in that version", async () => {
     const [xr, resource] = appOf("shop");
     const renamed = { ...resource, apiVersion: "example.org/v2", spec: { volume: 1 } };
