@@ -224,6 +224,19 @@ describe("--against another function that copies a resource's status", () => {
     return { desired: { resources, composite: { resource: { status: idOf("b") ? { id: idOf("b") } : {} } } } };
   }
 
+  test("a made-up value that it fails on does not fail the XR", async () => {
+    const fatal = { results: [{ severity: "SEVERITY_FATAL", message: "That is no id." }] };
+    const { address } = await serve((request) =>
+      request.observed.resources?.a?.resource.status?.id ? fatal : copying(request),
+    );
+    const { code, stdout } = await folder({
+      "xr.json": xr(),
+      "old.json": composition([step("theirs", INPUT)]),
+      "g.json": composition([step("ours", graph([thing("a")], { status: { id: "${a.status.id}" } }))]),
+    })(`plan @xr.json @g.json --against @old.json --function theirs=${address}`);
+    expect([code, stdout]).toEqual([0, expect.stringContaining("+ status.id")]);
+  });
+
   test.each([
     ["the same field is no change", "${b.status.id}", 0],
     ["another field is one", "${a.status.id}", 1],

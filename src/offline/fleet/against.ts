@@ -29,7 +29,7 @@ import { asComposed, reconcile } from "../pipeline/reconcile";
 import { secretsOf } from "../pipeline/secrets";
 import { skippedComposers, stepsOf } from "../pipeline/steps";
 import { findingLine, findingOf } from "../report/findings";
-import { simulate, withControllers } from "../simulate/simulate";
+import { simulate, withControllers, type Simulation } from "../simulate/simulate";
 import { FleetInputs, type RunOptions } from "./fleet-inputs";
 import { ownKeysUnder } from "./own-keys";
 import type { FleetOptions, Start } from "./plan-fleet";
@@ -95,8 +95,7 @@ function nestedBefore(loaded: LoadedXr): LoadedXr | undefined {
   return liveXr && { ...loaded, xr: withoutText(patched(liveXr, { status: null }), xr.source.name), liveXr: undefined };
 }
 
-async function settledState(before: ReconcileInputs, inputs: ReconcileInputs): Promise<Start> {
-  const { result } = await simulate(before);
+function settledState(before: ReconcileInputs, { result }: Simulation, inputs: ReconcileInputs): Start {
   if (result.kind === "fatal") {
     const causes = result.diagnostics.map((diagnostic) => findingLine(findingOf(result.step.input, diagnostic)));
     throw new InputError("--against", `The old Composition fails for this XR. ${causes.join(" ")}`);
@@ -196,12 +195,15 @@ const STATUS_ROUNDS = 5;
  * new graph, or each value that both copy from a status would show as a change.
  */
 async function settledWithStatus(before: ReconcileInputs, inputs: ReconcileInputs): Promise<Start> {
-  let settled = await settledState(before, inputs);
+  let settled = settledState(before, await simulate(before), inputs);
   let start = await withStatusToRead(settled);
   for (let round = 0; round < STATUS_ROUNDS && before.functions.size > 0; round++) {
     const { xr, live, nested } = start.inputs;
     if (isDeepStrictEqual(live, settled.inputs.live)) break;
-    settled = await settledState({ ...before, xr: withMadeUp(before.xr, xr.status), live, nested }, inputs);
+    const again = await simulate({ ...before, xr: withMadeUp(before.xr, xr.status), live, nested });
+    // A made-up value may not fit what that function expects, which is no fault of the old Composition.
+    if (again.result.kind === "fatal") break;
+    settled = settledState(before, again, inputs);
     start = await withStatusToRead(settled);
   }
   return start;
