@@ -134,6 +134,13 @@ async function schemas() {
   for (const { schemas, cpuMs } of more) add(`check with ${needed.schemas}`, "CPU ms", needed.cpuMs, schemas, cpuMs);
 }
 
+async function editor() {
+  for (const { name, checkMs, diagnosticsMs, completionMs } of await (await import("./editor.mjs")).measureEditor()) {
+    add(`diagnostics of an edit to ${name}`, "ms", diagnosticsMs, "a cold check", checkMs);
+    add(`a completion in ${name}`, "ms", completionMs, "a cold check", checkMs);
+  }
+}
+
 async function fleet() {
   for (const format of ["yaml", "json"]) {
     const [small, large] = (await import("./fleet.mjs")).measureFleet(format);
@@ -159,6 +166,7 @@ const SECTIONS = [
   krm,
   cel,
   schemas,
+  editor,
   fleet,
 ];
 for (const section of SECTIONS) {

@@ -21,14 +21,14 @@ export class Diagnosing {
 
   checkSoon(uris: readonly string[]): void {
     this.waiting = [...new Set([...uris, ...this.waiting])];
-    this.timer ??= setTimeout(() => void this.checkNext(), DELAY_MS);
+    this.timer ??= setTimeout(() => this.checkNext(), DELAY_MS);
   }
 
   /** One file at a time, so that requests are answered in between. */
   private async checkNext(): Promise<void> {
     const uri = this.waiting.shift();
     if (uri !== undefined) await this.check(uri).catch(this.onFault);
-    this.timer = this.waiting.length > 0 ? setTimeout(() => void this.checkNext()) : undefined;
+    this.timer = this.waiting.length > 0 ? setTimeout(() => this.checkNext()) : undefined;
   }
 
   private async check(uri: string): Promise<void> {

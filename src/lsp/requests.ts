@@ -89,8 +89,9 @@ export function answerRequests(
       const renaming = await prepareRename(file, offsetAt(source, position), project());
       if (!renaming) return undefined;
       const { edits, warning } = await rename(renaming, newName, project());
-      if (warning)
-        {void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: warning });}
+      if (warning) {
+        void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message: warning });
+      }
       const inFile = edits.map((edit) => textEdit(source, { ...edit, text: edit.text.replaceAll("\n", lineBreak) }));
       return { changes: { [uri]: inFile } };
     }),

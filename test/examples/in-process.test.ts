@@ -12,6 +12,11 @@ test.each(EXAMPLES)("render prints the expected.yaml of %s", async (example) => 
   expect(await cli(["render", ...args])).toMatchObject({ code: 0, stdout: read(example, "expected.yaml") });
 });
 
+// An editor that is opened on this repository sees them so.
+test("the examples pass check together, with each other's schemas", async () => {
+  expect(await cli(["check", "--strict", ROOT])).toMatchObject({ code: 0, stdout: "" });
+});
+
 describe.each([...foldersIn(".").filter((name) => name !== "krm"), ...foldersIn("krm")])("%s", (example) => {
   test("passes check with no warning", async () => {
     expect(await cli(["check", "--strict", join(ROOT, example)])).toMatchObject({ code: 0, stdout: "" });

@@ -14,8 +14,9 @@ export type Keeping =
 export function keepingFor(node: Located<Json>, subject: Subject): Keeping {
   const id = textAt(node.value, "id") ?? "";
   const has = (key: string): boolean => node.at(key).value !== null;
-  if (has("module"))
-    {return has("keyPrefix") ? { kind: "not-needed" } : { kind: "field", name: "keyPrefix", value: `${id}-` };}
+  if (has("module")) {
+    return has("keyPrefix") ? { kind: "not-needed" } : { kind: "field", name: "keyPrefix", value: `${id}-` };
+  }
   if (!has("template") || has("key")) return { kind: "not-needed" };
   const iterators = listAt(node.value, "forEach").flatMap((entry) => Object.keys(entry ?? {}));
   if (iterators.length === 0) return { kind: "field", name: "key", value: id };

@@ -52,8 +52,9 @@ export async function rename(
   const { file, mention, keeping } = renaming;
   const { meaning, subject } = mention;
   if (newName === meaning.name) return { edits: [] };
-  if (!/^[a-z]\w*$/i.test(newName))
-    {throw new Refusal(`"${newName}" is not a valid name. Use lower camel case, such as appConfig.`);}
+  if (!/^[a-z]\w*$/i.test(newName)) {
+    throw new Refusal(`"${newName}" is not a valid name. Use lower camel case, such as appConfig.`);
+  }
   const mentions = mentionsOf(meaning, subject);
   // Through an alias, one place is mentioned many times.
   const renames = [...new Map(mentions.map((each) => [each.span.start, editOf(each, newName, file)])).values()];

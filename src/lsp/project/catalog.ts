@@ -98,8 +98,9 @@ export class Catalog {
     try {
       stamp = opened?.text ?? stampOf(file);
       if (known?.stamp === stamp) return known;
-      if (isGiven && !opened)
-        {return { stamp, holdsGraph: false, schemas: documentsAmong([file]).filter(isSchemaDocument) };}
+      if (isGiven && !opened) {
+        return { stamp, holdsGraph: false, schemas: documentsAmong([file]).filter(isSchemaDocument) };
+      }
       const source = opened ?? readSource(file);
       return { stamp, holdsGraph: mayHoldGraph(source.text), schemas: schemasInText(source, !opened) };
     } catch (error) {
