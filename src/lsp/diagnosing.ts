@@ -21,14 +21,16 @@ export class Diagnosing {
 
   checkSoon(uris: readonly string[]): void {
     this.waiting = [...new Set([...uris, ...this.waiting])];
-    this.timer ??= setTimeout(() => this.checkNext(), DELAY_MS);
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.checkNext(), DELAY_MS);
   }
 
   /** One file at a time, so that requests are answered in between. */
   private async checkNext(): Promise<void> {
     const uri = this.waiting.shift();
-    if (uri !== undefined) await this.check(uri).catch(this.onFault);
-    this.timer = this.waiting.length > 0 ? setTimeout(() => this.checkNext()) : undefined;
+    if (uri === undefined) return;
+    this.checkSoon([]);
+    await this.check(uri).catch(this.onFault);
   }
 
   private async check(uri: string): Promise<void> {

@@ -71,6 +71,12 @@ test("the examples' tests still pass, snapshots included, when every id has been
     writeFileSync(join(editor.root, name), text);
   }
   expect(oldIds.size).toBeGreaterThan(20);
+  // Only `waiting` shows ids, and not keys.
+  const withNewIds = (line: string) =>
+    line.replace(/"(\w+)"/g, (quoted, id) => (oldIds.has(id) ? `"${id}Renamed"` : quoted));
+  for (const [name, text] of FILES.filter(([, text]) => text.includes("kind: ResourceGraphTest"))) {
+    writeFileSync(join(editor.root, name), text.replace(/.*\bwaiting\b.*/g, withNewIds));
+  }
   const { stdout, code } = await editor.command("test @");
-  expect([stdout, code]).toEqual([expect.any(String), 0]);
+  expect(code === 0 ? "" : stdout).toBe("");
 });
