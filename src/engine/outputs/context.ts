@@ -23,9 +23,7 @@ export function contextOf(resolver: NodeResolver): Pick<Evaluated, "context" | "
 /** The keys that may hold a secret once `written` is in the context. A later step must keep them out of its `output`. */
 export function secretKeysOf({ plan, snapshot, readBack }: NodeResolver, written: JsonObject): string[] {
   const kept = [...(snapshot.secretContext ?? [])].filter((key) => !Object.hasOwn(written, key));
-  const added = Object.keys(written).filter((key) =>
-    expressionsIn(plan.context.get(key)).some((expression) => readBack.mayGiveSecret(expression)),
-  );
+  const added = Object.keys(written).filter((key) => expressionsIn(plan.context.get(key)).some(readBack.mayGiveSecret));
   return [...kept, ...added].sort();
 }
 

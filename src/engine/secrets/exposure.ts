@@ -8,6 +8,9 @@ import type { FieldPattern } from "./fields";
 
 type Steps = readonly FieldStep[];
 
+/** A read whose path starts at whatever is being looked at, such as one object. */
+export type Read = Pick<FieldRead, "path" | "isTest">;
+
 /** Controllers fill these parts of a status with words and numbers of their own, and never with an echo of the spec. */
 const PLAIN_STATUS: readonly FieldPattern[] = [
   ["status", "observedGeneration"],
@@ -23,11 +26,7 @@ const PLAIN_STATUS: readonly FieldPattern[] = [
 const ECHOES: readonly FieldPattern[] = [["status"], ["metadata", "managedFields"]];
 
 /** Whether a read shows something of `fields`, or of the echoes of them. Its path starts at the object. */
-export function exposes(
-  { path, isTest }: Pick<FieldRead, "path" | "isTest">,
-  fields: readonly FieldPattern[],
-  budget: Budget,
-): boolean {
+export function exposes({ path, isTest }: Read, fields: readonly FieldPattern[], budget: Budget): boolean {
   if (fields.length === 0) return false;
   // Counting or comparing what lies around a secret shows nothing of it.
   const at = firstOverlap(path, fields, isTest ? path.length : Infinity);

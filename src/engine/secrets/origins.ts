@@ -1,5 +1,5 @@
-// Where secrets come from. A new source of secrets is added to `isSecretVariable`, and nowhere else.
-// `read-back.ts` follows them into the resources that they are written to.
+// Where secrets come from. `isSecretVariable` lists the variables that are wholly secret, and `mayHoldSecret` adds those that
+// may have a Secret among their objects. `read-back.ts` follows secrets into the resources that they are written to.
 import {
   expressionsIn,
   expressionsInLists,
@@ -13,6 +13,9 @@ import { isSecret } from "../../kube";
 import { withExpressionsOfDefs } from "../nodes/def-expressions";
 import type { NodeResolver } from "../nodes/resolver";
 import type { Snapshot } from "../snapshot";
+
+/** How a value comes to be secret. The tracker sees a `direct` read for itself. Of several, `read-back` counts. */
+export type Origin = "direct" | "read-back" | undefined;
 
 /** Whether all that a variable holds is secret. */
 export function isSecretVariable(resolver: NodeResolver, variable: VariableRef): boolean {

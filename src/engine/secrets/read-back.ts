@@ -1,7 +1,6 @@
 // A secret that the graph writes to a resource comes back whenever that resource is read. The resource may be held, and
 // then its template does not run. So the tracker cannot know of such a secret, and this follows it through the graph's
 // text instead, counting every branch.
-import { groupBy } from "../../basics";
 import type { Budget } from "../../cel";
 import {
   expressionsIn,
@@ -9,33 +8,26 @@ import {
   outerExpressions,
   qualifiedId,
   valueExpressions,
-  WATCHED_ID,
-  writtenText,
   type Dimension,
   type Expression,
   type FieldRead,
   type Node,
   type ObjectNode,
   type Plan,
-  type RefNode,
   type TemplateNode,
   type VariableRef,
 } from "../../graph";
-import { textAt, type JsonObject } from "../../json";
-import { groupKindOf, isSecret, nameOf, type Kind } from "../../kube";
+import type { JsonObject } from "../../json";
+import { groupKindOf, isSecret, type Kind } from "../../kube";
 import { COST } from "../costs";
 import { couldHaveKey } from "../keys";
 import type { NodeResolver } from "../nodes/resolver";
 import { ENVIRONMENT_KEY } from "../snapshot";
-import { exposes, itemsOf, readsFrom, readsOf } from "./exposure";
+import { exposes, itemsOf, readsFrom, readsOf, type Read } from "./exposure";
+import { FetchedSecrets } from "./fetched";
 import { distinctFields, fieldsFilledBy, isHidden, MAX_SECRET_FIELDS, type FieldPattern } from "./fields";
-import { isSecretVariable, requiredObjects } from "./origins";
+import { isSecretVariable, type Origin } from "./origins";
 import { mayReach, writtenByPatch, writtenByTemplate } from "./written";
-
-/** How a value comes to be secret. The tracker sees a `direct` read for itself. Of several, `read-back` counts. */
-type Origin = "direct" | "read-back" | undefined;
-
-type Read = Pick<FieldRead, "path" | "isTest">;
 
 /** A Secret's name is left out. Workloads refer to it by that, and it must not make all of their status secret. */
 const FIELDS_OF_A_SECRET: readonly FieldPattern[] = [
@@ -52,14 +44,14 @@ export class ReadBack {
   /** By `Node.index`. A node with no secret fields is absent. */
   private readonly fieldsOfNodes = new Map<number, readonly FieldPattern[]>();
   private readonly nodesById = new Map<string, Node>();
-  private nodesByKind: Map<string, ObjectNode[]> | undefined;
-  private resourcesByKind: Map<string, [key: string, resource: JsonObject][]> | undefined;
+  private readonly fetched: FetchedSecrets;
   /** Whether no secret can reach any resource, as in most graphs. */
   readonly isEmpty: boolean;
   private hasChanged = false;
 
   constructor(private readonly resolver: NodeResolver) {
     const { plan } = resolver;
+    this.fetched = new FetchedSecrets(resolver, this);
     this.isEmpty = !mayMeetSecrets(resolver);
     if (this.isEmpty) return;
     for (const node of plan.nodes) if (node.label === node.id) this.nodesById.set(node.id, node);
@@ -77,19 +69,22 @@ export class ReadBack {
   }
 
   /** Whether any branch of the expression reads a secret, directly or back. */
-  mayGiveSecret(expression: Expression): boolean {
-    return this.origins.has(expression);
-  }
+  readonly mayGiveSecret = (expression: Expression): boolean => this.origins.has(expression);
 
   /** The fields that a template, or a patch of it, may write a secret to. */
   fieldsOf(id: string): readonly FieldPattern[] {
     return this.fieldsOfNodes.get(this.nodesById.get(id)?.index ?? -1) ?? [];
   }
 
+  /** The same for a template or a ref that is at hand. */
+  fieldsOfNode({ index }: ObjectNode): readonly FieldPattern[] {
+    return this.fieldsOfNodes.get(index) ?? [];
+  }
+
   /** The same for the XR's status. */
   fieldsOfStatus(): readonly FieldPattern[] {
     const { status } = this.resolver.plan;
-    const secret = expressionsIn(status).filter((expression) => this.origins.has(expression));
+    const secret = expressionsIn(status).filter(this.mayGiveSecret);
     return status ? fieldsFilledBy(secret, status).map((field) => ["status", ...field]) : [];
   }
 
@@ -118,17 +113,17 @@ export class ReadBack {
       return;
     }
     if (template?.use?.computedPrefix) this.inspect(template.use.computedPrefix, undefined);
-    const found = node.kind === "ref" ? this.fieldsOfRef(node) : this.fieldsOfTemplate(node);
+    const found = node.kind === "ref" ? this.fetched.fieldsOfRef(node) : this.fieldsOfTemplate(node);
     this.resolver.budget.spend(COST.secretField * found.length);
     const fields = distinctFields(found);
-    const known = this.fieldsOfNodes.get(node.index) ?? [];
+    const known = this.fieldsOfNode(node);
     if (fields.every((field) => isHidden(known, field))) return;
     this.fieldsOfNodes.set(node.index, distinctFields([...known, ...fields]));
     this.hasChanged = true;
   }
 
   private fieldsOfTemplate(node: TemplateNode): readonly FieldPattern[] {
-    const fields = writtenByTemplate(node, (expression) => this.origins.has(expression));
+    const fields = writtenByTemplate(node, this.mayGiveSecret);
     return this.withPatches(fields, node.type, node.id);
   }
 
@@ -142,61 +137,9 @@ export class ReadBack {
       this.resolver.budget.spend(COST.targetMatch);
       if (!mayReach(patch, type, id)) continue;
       if (fields.length > 2 * MAX_SECRET_FIELDS) fields = distinctFields(fields);
-      fields.push(...writtenByPatch(patch, fields, (expression) => this.origins.has(expression), this.resolver.budget));
+      fields.push(...writtenByPatch(patch, fields, this.mayGiveSecret, this.resolver.budget));
     }
     return fields;
-  }
-
-  /** A ref may find a resource that this step or an earlier one composes. */
-  private fieldsOfRef(node: RefNode): readonly FieldPattern[] {
-    const written = this.fieldsOfFetched(node.type, writtenNameOf(node));
-    return this.resolver.plan.runsIn === "composition" ? written : [...written, ...this.fieldsMatchedBy(node)];
-  }
-
-  /** What a ref finds has the name, namespace or labels that it asks for. */
-  private fieldsMatchedBy({ metadata }: RefNode): FieldPattern[] {
-    const secret = expressionsIn(metadata).filter((expression) => this.origins.has(expression));
-    return fieldsFilledBy(secret, metadata).map(([key]) => ["metadata", key === "selector" ? "labels" : key]);
-  }
-
-  /** With no `name`, any object of the kind may be meant. */
-  private fieldsOfFetched(type: Kind | JsonObject, name: string | undefined): readonly FieldPattern[] {
-    const { live, earlier } = this.resolver.snapshot;
-    this.resourcesByKind ??= groupBy(
-      [...live, ...earlier.resources].map(([key, { resource }]): [string, JsonObject] => [key, resource]),
-      ([, resource]) => groupKindOf(resource),
-    );
-    const candidates = this.resourcesByKind.get(groupKindOf(type)) ?? [];
-    this.resolver.budget.spend(candidates.length);
-    const fields = candidates.flatMap(([key, resource]) =>
-      name === undefined || name === nameOf(resource) ? this.fieldsOfKey(key, resource) : [],
-    );
-    return this.resolver.plan.runsIn === "composition" ? fields : [...fields, ...this.fieldsOfLastRun(type, name)];
-  }
-
-  /** An Operation observes nothing of its own, but may fetch what its templates and patches wrote when it last ran. */
-  private fieldsOfLastRun(type: Kind | JsonObject, name: string | undefined): readonly FieldPattern[] {
-    const { plan, snapshot, budget } = this.resolver;
-    const kind = groupKindOf(type);
-    this.nodesByKind ??= groupBy(
-      plan.nodes.filter((node) => "type" in node),
-      (node) => groupKindOf(node.type),
-    );
-    const nodes = this.nodesByKind.get(kind) ?? [];
-    budget.spend(COST.scannedResource * nodes.length);
-    const mayBeNamed = (other: string | undefined): boolean => name === undefined || (other ?? name) === name;
-    const patchedThrough = (id: string): FieldPattern[] =>
-      plan.patches.flatMap((patch) => {
-        budget.spend(COST.targetMatch);
-        return patch.target.ids?.has(id) ? writtenByPatch(patch, [], (part) => this.origins.has(part), budget) : [];
-      });
-    const ofNodes = nodes.flatMap((node) => {
-      if (!mayBeNamed(writtenNameOf(node))) return [];
-      return node.kind === "ref" ? patchedThrough(node.id) : (this.fieldsOfNodes.get(node.index) ?? []);
-    });
-    const watched = snapshot.composite;
-    const mayBeWatched = watched !== undefined && groupKindOf(watched) === kind && mayBeNamed(nameOf(watched));
-    return mayBeWatched ? [...ofNodes, ...patchedThrough(WATCHED_ID)] : ofNodes;
   }
 
   /** `template` is the one whose iterators the expression may read. */
@@ -234,13 +177,15 @@ export class ReadBack {
             ...readsFrom("runtime").map((read) => this.originInState(read)),
           ]);
         case "required":
-          return strongest(readsFrom("runtime").map((read) => this.originInRequired(read)));
+          return strongest(readsFrom("runtime").map((read) => this.fetched.originInRequired(read)));
         case "context":
           return this.originInContext(() => readsFrom("context").map(({ path }) => path[0]));
         case "environment":
           return this.originInContext(() => [ENVIRONMENT_KEY]);
         case "schema":
-          return isSecretVariable(this.resolver, variable) ? "direct" : this.originInWatched(() => readsFrom("schema"));
+          return isSecretVariable(this.resolver, variable)
+            ? "direct"
+            : this.fetched.originInWatched(() => readsFrom("schema"));
         default:
           return isSecretVariable(this.resolver, variable) ? "direct" : undefined;
       }
@@ -249,27 +194,11 @@ export class ReadBack {
   }
 
   private originInNode(node: ObjectNode, reads: () => readonly Read[]): Origin {
-    const fields = this.fieldsOfNodes.get(node.index) ?? [];
+    const fields = this.fieldsOfNode(node);
     if (fields.length === 0 && !isSecret(node.type)) return undefined;
     // The first step into a collection picks an item.
     const inObject = (read: Read): Read => (node.many ? { ...read, path: read.path.slice(1) } : read);
     return strongest(reads().map((read) => originInObject(inObject(read), node.type, fields, this.resolver.budget)));
-  }
-
-  /** For a read such as `runtime.required.peers[0].spec`. The step may require an object that it writes a secret to. */
-  private originInRequired({ path: [member, name, , ...path], isTest }: Read): Origin {
-    if (member !== "required") return undefined;
-    const { snapshot, budget } = this.resolver;
-    const objects = requiredObjects(snapshot, name ?? undefined);
-    budget.spend(COST.scannedResource * objects.length);
-    const shows = (object: JsonObject, named: string | undefined): boolean =>
-      exposes({ path, isTest }, this.fieldsOfFetched(object, named), budget);
-    // Most kinds have no secret fields, and then their objects need not be looked up one by one.
-    const readsBack = [...groupBy(objects, groupKindOf).values()].some(
-      (ofKind) => shows(ofKind[0] as JsonObject, undefined) && ofKind.some((object) => shows(object, nameOf(object))),
-    );
-    if (readsBack) return "read-back";
-    return objects.some(isSecret) ? "direct" : undefined;
   }
 
   /** A key that is not spelled out may be any. */
@@ -277,13 +206,6 @@ export class ReadBack {
     const { secretContext } = this.resolver.snapshot;
     if (!secretContext?.size) return undefined;
     return keysRead().some((key) => typeof key !== "string" || secretContext.has(key)) ? "read-back" : undefined;
-  }
-
-  private originInWatched(reads: () => readonly Read[]): Origin {
-    const { plan, snapshot, budget } = this.resolver;
-    if (plan.runsIn !== "watch-operation" || snapshot.composite === undefined) return undefined;
-    const fields = this.fieldsOfFetched(snapshot.composite, nameOf(snapshot.composite));
-    return fields.length > 0 && reads().some((read) => exposes(read, fields, budget)) ? "read-back" : undefined;
   }
 
   private originInIterator({ list, readsIterators }: Dimension, reads: () => readonly Read[]): Origin {
@@ -331,12 +253,6 @@ function originInObject(read: Read, type: Kind | JsonObject, fields: readonly Fi
 
 function strongest(origins: readonly Origin[]): Origin {
   return origins.includes("read-back") ? "read-back" : origins.find((origin) => origin !== undefined);
-}
-
-/** Undefined unless the graph spells the name out. */
-function writtenNameOf(node: ObjectNode): string | undefined {
-  if (node.kind === "template") return node.name && writtenText(node.name);
-  return node.metadata.kind === "literal" ? textAt(node.metadata.value, "name") : undefined;
 }
 
 function mayOwn(node: TemplateNode, key: string, resource: JsonObject): boolean {

@@ -64,6 +64,6 @@ export function mayReach({ target, exemptIds, use }: Patch, type: Kind | JsonObj
 }
 
 /** False only if the graph spells out another value. */
-export function mayBe(written: ValueTemplate | undefined, value: unknown): boolean {
+function mayBe(written: ValueTemplate | undefined, value: unknown): boolean {
   return written?.kind !== "literal" || written.value === value;
 }
