@@ -10,11 +10,10 @@ import { checkDependencies, exclusionAmong } from "../nodes/dependencies";
 import type { NodeResolver } from "../nodes/resolver";
 import type { WaitingResource } from "../outcome";
 import type { Outcomes } from "../resources/outcomes";
-import type { Unclaimed } from "../resources/unclaimed";
 import { kindHasSecretKey } from "../secrets/origins";
 import { Excluded, Failed, isUnresolved, Waiting, type Unresolved } from "../unresolved";
 
-const SECRET = { apiVersion: "v1", kind: "Secret", type: "connection.crossplane.io/v1alpha1" };
+export const SECRET = { apiVersion: "v1", kind: "Secret", type: "connection.crossplane.io/v1alpha1" };
 const TEMPLATE = { ...SECRET, metadata: { name: "", namespace: "" }, data: "" };
 
 interface Key {
@@ -22,7 +21,7 @@ interface Key {
   readonly secretKey: boolean;
 }
 
-/** Records the Secret under its key. While that is unknown, `holdPossibleSecrets` keeps the live one. */
+/** Records the Secret under its key. While that is unknown, a claim in `resources/claims.ts` holds the live one. */
 export function addSecret(
   resolver: NodeResolver,
   outcomes: Outcomes,
@@ -81,27 +80,17 @@ export function addSecret(
 
 /**
  * While the Secret's key waits, any unclaimed Secret may be it. So too while a validation is undecided, since the input
- * that it has yet to judge may be what changed the key. Holds those, and gives their keys.
+ * that it has yet to judge may be what changed the key. Gives the outcome that holds those, or undefined if there is no doubt.
  */
-export function holdPossibleSecrets(
+export function outcomeOfPossibleSecret(
   resolver: NodeResolver,
-  outcomes: Outcomes,
-  unclaimed: Unclaimed,
   undecided: Waiting | undefined,
-): readonly string[] {
+): WaitingResource | undefined {
   const secret = resolver.plan.connectionSecret;
-  if (secret?.key === undefined) return [];
+  if (secret?.key === undefined) return undefined;
   const key = exclusionOf(resolver, secret) ?? keyOf(resolver, secret);
   const wait = key instanceof Waiting ? key : undecided;
-  if (wait === undefined) return [];
-  const keys = unclaimed.ofKind({ type: SECRET });
-  resolver.budget.spend(keys.length);
-  const outcome = {
-    ...waitingSecret(wait, kindHasSecretKey(resolver, { type: SECRET })),
-    label: CONNECTION_SECRET_KEY,
-  };
-  for (const held of keys) outcomes.set(held, outcome);
-  return keys;
+  return wait && { ...waitingSecret(wait, kindHasSecretKey(resolver, { type: SECRET })), label: CONNECTION_SECRET_KEY };
 }
 
 function exclusionOf(resolver: NodeResolver, { metadata, key }: ConnectionSecret): Excluded | undefined {
