@@ -70,6 +70,7 @@ export class GrpcJob implements Job {
       case "out-of-memory":
         return this.refuse(REFUSALS.outOfMemory);
       case "crashed":
+        metrics.crashed();
         log.error(describeCrash(outcome.error), "Internal error");
         return this.refuse(REFUSALS.internal);
     }

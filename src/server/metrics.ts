@@ -32,13 +32,15 @@ export interface Metrics {
   readonly queue: QueueMetrics;
   forMethod(service: string, method: string): MethodMetrics;
   record(summary: Summary): void;
+  /** Counts a call that met a bug of ours. */
+  crashed(): void;
 }
 
 /** No label takes its value from a request, so the number of series is fixed. */
 export function createMetrics(admission: Admission, scheduler: Scheduler): Metrics {
   const registry = new Registry();
   const queue = queueMetrics(registry, admission, scheduler);
-  return { registry, queue, forMethod: grpcMetrics(registry), record: graphMetrics(registry) };
+  return { registry, queue, forMethod: grpcMetrics(registry), ...graphMetrics(registry) };
 }
 
 /** These have the same names and labels as in Crossplane's Go SDK, so that dashboards made for other functions work. */
@@ -114,7 +116,7 @@ function queueMetrics(registry: Registry, admission: Admission, scheduler: Sched
   };
 }
 
-function graphMetrics(registry: Registry): Metrics["record"] {
+function graphMetrics(registry: Registry): Pick<Metrics, "record" | "crashed"> {
   const lookups = new Tally(registry, "resourcegraph_plan_cache_lookups_total", "Plan cache lookups.", ["result"]);
   const runs = new Tally(registry, "resourcegraph_runs_total", "Pipeline steps run to their last call.", ["outcome"]);
   const held = new Tally(registry, "resourcegraph_held_resources_total", "Resources held, summed over runs.");
@@ -124,15 +126,16 @@ function graphMetrics(registry: Registry): Metrics["record"] {
   const countRun = seriesBy(runs, "outcome", ["rendered", "waiting", "fatal"]);
   const countHeld = held.series();
   const countWaiting = waiting.series();
-  const countCrash = crashes.series();
-  return (summary) => {
+  const crashed = crashes.series();
+  const record = (summary: Summary): void => {
     if (summary.planCache) countLookup(summary.planCache);
-    if (summary.crash) countCrash();
+    if (summary.crash) crashed();
     if (!summary.final) return;
     countRun(outcomeLabel(summary));
     countHeld(summary.held);
     countWaiting(summary.waiting);
   };
+  return { record, crashed };
 }
 
 /** Gives the function that counts the series of one value of the label. */

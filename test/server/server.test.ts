@@ -142,6 +142,18 @@ describe("logs", () => {
 });
 
 describe("metrics", () => {
+  test("a bug that leaves a call with no response counts as an internal error", async () => {
+    await serve();
+    const request = encodeRequest({ context: { size: 1.5 } });
+    const broken = jest.spyOn(Buffer.prototype, "readDoubleLE").mockImplementation(() => {
+      throw new TypeError("a bug in the decoder");
+    });
+    const sent = client.send(request).finally(() => broken.mockRestore());
+    await expect(sent).rejects.toMatchObject({ code: status.INTERNAL });
+    expect(await server.logged({ msg: "Internal error" })).toMatchObject({ error: "TypeError" });
+    expect(await scrape()).toContain("resourcegraph_internal_errors_total 1");
+  });
+
   test("a call is counted under the Go SDK's names", async () => {
     await serve();
     await client.run({});
