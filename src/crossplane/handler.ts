@@ -19,7 +19,7 @@ export interface Summary {
   readonly planCache: "hit" | "miss" | undefined;
   /** This is the last call of its requirements loop. */
   readonly final: boolean;
-  /** How many live resources are held. */
+  /** How many live resources are held because they wait. Those that a `deletePolicy` holds do not count. */
   readonly held: number;
   /** How many nodes wait. */
   readonly waiting: number;

@@ -16,5 +16,6 @@ export { createFunction, type Answer } from "./run-function";
 export { TooManyValues } from "./wire/allowance";
 export { callerOf, type Caller } from "./wire/caller";
 export { decodeRequest } from "./wire/decode";
-export { encodedSize, encodeResponse } from "./wire/encode";
+export { encodeResponse } from "./wire/encode";
 export { MalformedMessage } from "./wire/malformed";
+export { encodedSize } from "./wire/write-struct";

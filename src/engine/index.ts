@@ -2,7 +2,7 @@ export { evaluateInCluster, prefetchRefs } from "./hosts/cluster";
 export { evaluateOverFiles } from "./hosts/files";
 export { evaluateExpression } from "./hosts/one-expression";
 export { evaluateInOperation, prefetchForOperation } from "./hosts/operation";
-export { collectionIdIn, couldHaveKey, fitsKeyText, indexLabelOf, shownKey, withIndexLabel } from "./keys";
+export { collectionIdIn, couldHaveKey, indexLabelOf, shownKey, withIndexLabel } from "./keys";
 export type {
   Evaluated,
   Evaluation,
@@ -19,4 +19,4 @@ export { undecidedValidationIn } from "./outputs/validations";
 export { hasSecretKeyMark, isProtected, withProtection } from "./resources/protection";
 export { fieldsFilledBy, isHidden, masked, MIN_SECRET_LENGTH, type FieldPattern } from "./secrets/fields";
 export type { Found, LiveResource, EarlierResource, Query, Snapshot } from "./snapshot";
-export { Excluded, Failed, neverComes, Waiting, type Unresolved } from "./unresolved";
+export { Excluded, Failed, neverComes, Waiting } from "./unresolved";

@@ -45,7 +45,7 @@ export interface WaitingResource extends Owned {
 }
 
 /** It is live and no longer wanted, but `lifecycle.deletePolicy` holds it. */
-export interface HeldByPolicy extends Owned {
+interface HeldByPolicy extends Owned {
   readonly kind: "held-by-policy";
   /** `protect` also stands for the annotation that it leaves, which outlasts the policy and the node. */
   readonly policy: "hold" | "protect";

@@ -78,6 +78,11 @@ export type Found =
       readonly isLasting?: boolean;
     };
 
+/** For a key that is known to be live. Any other gives an empty object. */
+export function liveObjectAt({ live }: Pick<Snapshot, "live">, key: string): JsonObject {
+  return live.get(key)?.resource ?? {};
+}
+
 /** Whether an earlier step has made this key its own. */
 export function isTakenEarlier({ earlier }: Snapshot, key: string): boolean {
   const resource = earlier.resources.get(key);

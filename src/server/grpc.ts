@@ -1,6 +1,7 @@
 import { Server, status, type handleUnaryCall, type ServerInterceptor } from "@grpc/grpc-js";
 import { HealthImplementation, protoPath as healthProto } from "grpc-health-check";
 import type { Logger } from "pino";
+import type { Service } from "../crossplane";
 import { MAX_WAITING_CALLS, type Admission } from "./admission";
 import { GrpcJob } from "./job";
 import { createCallLog } from "./log";
@@ -10,11 +11,10 @@ import { createReflection } from "./reflection";
 import type { Refusal } from "./refusals";
 import type { Scheduler } from "./scheduler";
 
-const VERSIONS = ["v1", "v1beta1"] as const;
-type Version = (typeof VERSIONS)[number];
+const VERSIONS: readonly Service[] = ["v1", "v1beta1"];
 
 const METHOD = "RunFunction";
-const serviceName = (version: Version): string => `apiextensions.fn.proto.${version}.FunctionRunnerService`;
+const serviceName = (version: Service): string => `apiextensions.fn.proto.${version}.FunctionRunnerService`;
 
 /** Crossplane gives a whole reconcile two minutes, so it has given up on any call that is older. */
 const CONNECTION_GRACE_MS = 120_000;

@@ -32,7 +32,7 @@ export function createCallLog(log: Logger): (summary: Summary, milliseconds: num
     const { composite: xr, tag, planCache, final, held, waiting, fatal, crash } = summary;
     log.debug({ xr, tag, planCache, final, held, waiting, fatal, milliseconds }, "Answered a call");
     if (crash) log.error({ xr, tag, ...describeCrash(crash) }, "Internal error");
-    if (crash || !final || (fatal === undefined && held + waiting === 0)) return;
+    if (crash || !final || (fatal === undefined && waiting === 0)) return;
 
     // The problem is part of the key, because two steps of one pipeline may use this function and have different ones.
     const key = JSON.stringify([xr, fatal ?? [held, waiting]]);

@@ -144,9 +144,9 @@ function seriesBy(tally: Tally, label: string, values: readonly string[]): (valu
   return (value) => series.get(value)?.();
 }
 
-function outcomeLabel({ fatal, held, waiting }: Summary): string {
+function outcomeLabel({ fatal, waiting }: Summary): string {
   if (fatal !== undefined) return "fatal";
-  return held + waiting > 0 ? "waiting" : "rendered";
+  return waiting > 0 ? "waiting" : "rendered";
 }
 
 /** Serves `/metrics`, and `/healthz` for the kubelet, whose gRPC probe cannot present a client certificate. */

@@ -66,10 +66,7 @@ export function desiredState(
   const resources = new Map<string, Resource>();
   let managers: string[] | undefined;
   // The name of Crossplane's field manager takes a hash, and most calls never need it.
-  const managersOnce = (): string[] => {
-    managers ??= composedManagers(call.composite);
-    return managers;
-  };
+  const managersOnce = (): string[] => (managers ??= composedManagers(call.composite));
   for (const [key, outcome] of outcomes) {
     const object = live.get(key)?.resource;
     const disposition = dispositionOf(outcome, object);

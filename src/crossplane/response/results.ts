@@ -8,11 +8,7 @@ const MAX_LISTED = 20;
 
 /** What becomes events on the XR. */
 export function resultsOf(call: Call, plan: Plan, evaluation: Evaluated): StepResult[] {
-  return [
-    ...evaluation.warnings.slice(0, MAX_LISTED).map(({ reason, diagnostic }) => warning(reason, describe(diagnostic))),
-    ...missingSchemas(plan),
-    ...unwantedButHeld(call, evaluation),
-  ];
+  return [...ofWarnings(evaluation.warnings), ...missingSchemas(plan), ...unwantedButHeld(call, evaluation)];
 }
 
 /** What becomes events on an Operation. It has no conditions of ours, so a Warning rule that fails shows here. */
@@ -22,13 +18,17 @@ export function resultsOfOperation(plan: Plan, { validationResults, warnings }: 
   if (broken.length > MAX_LISTED) messages.push(`And ${broken.length - MAX_LISTED} more validations failed.`);
   return [
     ...messages.map((message) => warning("ValidationFailed", message)),
-    ...warnings.slice(0, MAX_LISTED).map(({ reason, diagnostic }) => warning(reason, describe(diagnostic))),
+    ...ofWarnings(warnings),
     ...missingSchemas(plan),
   ];
 }
 
 export function warning(reason: string, message: string): StepResult {
   return { severity: "warning", reason, message };
+}
+
+function ofWarnings(warnings: Evaluated["warnings"]): StepResult[] {
+  return warnings.slice(0, MAX_LISTED).map(({ reason, diagnostic }) => warning(reason, describe(diagnostic)));
 }
 
 function missingSchemas({ untyped }: Plan): StepResult[] {

@@ -1,6 +1,7 @@
 import type { Request, Response } from "../messages";
 import type { Answer } from "../run-function";
-import { encodedSize, encodeIfAtMost, encodeResponse } from "../wire/encode";
+import { encodeIfAtMost, encodeResponse } from "../wire/encode";
+import { encodedSize } from "../wire/write-struct";
 import { fatalResponse } from "./respond";
 
 const MIB = 1024 * 1024;

@@ -1,4 +1,3 @@
-import type { JsonObject } from "../../json";
 import type {
   Condition,
   Requirements,
@@ -23,7 +22,7 @@ import {
   STATE,
   TAG,
 } from "./tags";
-import { structSize, writeStruct } from "./write-struct";
+import { writeStruct } from "./write-struct";
 import { Writer } from "./writer";
 
 const SEVERITY = { fatal: 1, warning: 2, normal: 3 } as const;
@@ -61,11 +60,6 @@ function writeResponse(writer: Writer, response: Response): void {
   for (const result of response.results.toReversed()) writeResult(writer, RESPONSE.results, result);
   writeState(writer, RESPONSE.desired, response.desired);
   writeMeta(writer, RESPONSE.meta, response);
-}
-
-/** The bytes that an object takes in a response, less the tag and length of the field that holds it. */
-export function encodedSize(object: JsonObject): number {
-  return structSize(object);
 }
 
 function message<T>(writeFields: (writer: Writer, value: T) => void): Write<T> {

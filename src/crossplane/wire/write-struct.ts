@@ -47,7 +47,8 @@ function sortKeys(keys: string[]): string[] {
   return keys;
 }
 
-export function structSize(object: JsonObject): number {
+/** The bytes that an object takes in a message, less the tag and length of the field that holds it. */
+export function encodedSize(object: JsonObject): number {
   let size = 0;
   for (const key of Object.keys(object)) {
     size += fieldSize(fieldSize(Buffer.byteLength(key)) + fieldSize(valueSize(object[key]!)));
@@ -59,7 +60,7 @@ function valueSize(value: Json): number {
   if (typeof value === "string") return fieldSize(Buffer.byteLength(value));
   if (typeof value === "number") return TAG_BYTES + DOUBLE_BYTES;
   if (typeof value === "boolean" || value === null) return TAG_BYTES + varintSize(Number(value));
-  if (!isJsonList(value)) return fieldSize(structSize(value));
+  if (!isJsonList(value)) return fieldSize(encodedSize(value));
   return fieldSize(value.reduce((size: number, item) => size + fieldSize(valueSize(item)), 0));
 }
 

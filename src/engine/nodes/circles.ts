@@ -6,7 +6,7 @@ import { copiesOf } from "../modules/instances";
 import { Excluded, isUnresolved, Waiting } from "../unresolved";
 import { fromLive, fromObserved, type OptionalNode as Member } from "./optional";
 import type { NodeResolver } from "./resolver";
-import { startCircles, waitFor } from "./unsettled";
+import { startCircles, waitForCircle } from "./unsettled";
 
 export function settleCircles(root: NodeResolver): void {
   root.shared.settlesCircles = true;
@@ -16,7 +16,7 @@ export function settleCircles(root: NodeResolver): void {
     for (const resolver of copiesOf(root, circle.repetition)) {
       const open = answerWhatIsCertain(resolver, circle, members);
       if (open.length > 0 && !isStableAsLive(resolver, circle, open)) {
-        answer(resolver, circle, open, () => waitFor(circle));
+        answer(resolver, circle, open, () => waitForCircle(circle));
       }
     }
   }

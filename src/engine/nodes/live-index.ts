@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../json";
 import { indexLabelOf, itemKeysAmong } from "../keys";
-import type { Snapshot } from "../snapshot";
+import { liveObjectAt, type Snapshot } from "../snapshot";
 
 export type KeyedObject = readonly [key: string, object: JsonObject];
 
@@ -10,11 +10,11 @@ export class LiveIndex {
   private labelled: string[] | undefined;
   private readonly itemsByStem = new Map<string, readonly KeyedObject[]>();
 
-  constructor(private readonly live: Snapshot["live"]) {}
+  constructor(private readonly snapshot: Snapshot) {}
 
   byStem(stem: string, isCollection: boolean): readonly KeyedObject[] {
     if (!isCollection) {
-      const live = this.live.get(stem);
+      const live = this.snapshot.live.get(stem);
       return live ? [[stem, live.resource]] : [];
     }
     const items = this.itemsByStem.get(stem) ?? this.findItems(stem);
@@ -24,14 +24,12 @@ export class LiveIndex {
 
   /** They are in the order of the index label. */
   private findItems(stem: string): KeyedObject[] {
-    this.labelled ??= [...this.live.keys()].filter((key) => indexLabelOf(this.objectAt(key)) !== undefined).sort();
+    this.labelled ??= [...this.snapshot.live.keys()]
+      .filter((key) => indexLabelOf(liveObjectAt(this.snapshot, key)) !== undefined)
+      .sort();
     const position = ([, object]: KeyedObject): number => Number(indexLabelOf(object)) || 0;
     return itemKeysAmong(this.labelled, stem)
-      .map((key): KeyedObject => [key, this.objectAt(key)])
+      .map((key): KeyedObject => [key, liveObjectAt(this.snapshot, key)])
       .sort((a, b) => position(a) - position(b));
-  }
-
-  private objectAt(key: string): JsonObject {
-    return this.live.get(key)?.resource ?? {};
   }
 }

@@ -35,7 +35,7 @@ export class Shared {
   templatesById: ReadonlyMap<string | undefined, TemplateNode> | undefined;
   readBack: ReadBack | undefined;
 
-  constructor({ live }: Snapshot) {
-    this.liveIndex = new LiveIndex(live);
+  constructor(snapshot: Snapshot) {
+    this.liveIndex = new LiveIndex(snapshot);
   }
 }

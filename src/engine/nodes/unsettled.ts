@@ -8,14 +8,14 @@ export function startCircles(resolver: NodeResolver): void {
   for (const circle of resolver.plan.circles) {
     resolver.budget.spend(COST.memoEntry * circle.members.length);
     if (circle.repetition !== resolver.repetition) continue;
-    for (const index of circle.members) resolver.answersInCircles.set(index, waitFor(circle));
+    for (const index of circle.members) resolver.answersInCircles.set(index, waitForCircle(circle));
   }
 }
 
 /** A wait names the whole circle, so all its members share one, in every instance. */
 const waits = new WeakMap<Circle, Waiting>();
 
-export function waitFor(circle: Circle): Waiting {
+export function waitForCircle(circle: Circle): Waiting {
   const wait =
     waits.get(circle) ??
     new Waiting(`the circle ${wayRound(circle)} to be broken (each reads the next through runtime.optional)`);

@@ -8,6 +8,7 @@ import { couldHaveKey, fitsKeyText, indexLabelOf, isItemKey, partsOfKey } from "
 import { hasVaryingPrefix, knownStem, liveByStem } from "../modules/prefixes";
 import type { NodeResolver } from "../nodes/resolver";
 import { SECRET } from "../outputs/connection-secret";
+import { liveObjectAt } from "../snapshot";
 import { Excluded, isUnresolved, Waiting } from "../unresolved";
 import { holdsByPolicy, type Claimant, type Claimants, type TemplateClaimant } from "./claimants";
 
@@ -145,8 +146,7 @@ function keysUnderAnyPrefix({ resolver, node, unclaimed }: TemplateClaimant): st
   const ofKind = unclaimed.ofKind(node);
   resolver.budget.spend(COST.usageCandidate * ofKind.length);
   // An object without the index label is more likely a later step's resource than an item.
-  const mayBeItem = (key: string): boolean =>
-    holdsByPolicy(node) || indexLabelOf(liveObject(resolver, key)) !== undefined;
+  const mayBeItem = (key: string): boolean => holdsByPolicy(node) || hasIndexLabel(resolver, key);
   return ofKind.filter((key) => couldHaveKey(node, key) && (!node.many || mayBeItem(key)));
 }
 
@@ -170,7 +170,7 @@ function uncontested({ resolver, node, holdersOfAnyPrefix }: TemplateClaimant, k
 /** The keys whose live object is of the template's kind, and has the name that the key spells. */
 function withOwnSpelling({ resolver, node }: TemplateClaimant, keys: readonly string[]): string[] {
   const stem = knownStem(resolver, node) ?? "";
-  return keys.filter((key) => wouldHaveKey(node, stem, liveObject(resolver, key), key));
+  return keys.filter((key) => wouldHaveKey(node, stem, liveObjectAt(resolver.snapshot, key), key));
 }
 
 function wouldHaveKey({ type, many }: TemplateNode, stem: string, object: JsonObject, key: string): boolean {
@@ -197,7 +197,7 @@ function formerKeys(template: TemplateClaimant): readonly string[] {
   if (!node.many || holdsByPolicy(node)) return unclaimed;
   resolver.budget.spend(unclaimed.length);
   // An object without the index label is more likely a later step's resource than an item.
-  const labelled = unclaimed.filter((key) => indexLabelOf(liveObject(resolver, key)) !== undefined);
+  const labelled = unclaimed.filter((key) => hasIndexLabel(resolver, key));
   return [...labelled, ...(computed ?? [])];
 }
 
@@ -215,8 +215,7 @@ function fittingKeyText({ resolver, node, unclaimed }: TemplateClaimant): string
   );
   resolver.budget.spend(resolver.plan.nodes.length + collections.length * candidates.length);
   const isItem = (key: string): boolean =>
-    indexLabelOf(liveObject(resolver, key)) !== undefined &&
-    collections.some((other) => fitsKeyText(key, partsOfKey(other)));
+    hasIndexLabel(resolver, key) && collections.some((other) => fitsKeyText(key, partsOfKey(other)));
   return candidates.filter((key) => !isItem(key));
 }
 
@@ -224,9 +223,9 @@ function fittingKeyText({ resolver, node, unclaimed }: TemplateClaimant): string
 function keysOfOtherForms(template: TemplateClaimant): string[] {
   const { resolver, node } = template;
   const stem = knownStem(resolver, node);
-  return withStem(template).filter((key) => key === stem || indexLabelOf(liveObject(resolver, key)) !== undefined);
+  return withStem(template).filter((key) => key === stem || hasIndexLabel(resolver, key));
 }
 
-function liveObject(resolver: NodeResolver, key: string): JsonObject {
-  return resolver.snapshot.live.get(key)?.resource ?? {};
+function hasIndexLabel({ snapshot }: NodeResolver, key: string): boolean {
+  return indexLabelOf(liveObjectAt(snapshot, key)) !== undefined;
 }

@@ -12,7 +12,7 @@ import { isUsageKeyOf } from "../keys";
 import type { NodeResolver } from "../nodes/resolver";
 import type { Leaving, UnwantedReason } from "../outcome";
 import { hasSecretKey } from "../secrets/origins";
-import { isTakenEarlier } from "../snapshot";
+import { isTakenEarlier, liveObjectAt } from "../snapshot";
 import { Outcomes } from "./outcomes";
 import { isLiveUsage, USAGE_TEMPLATE } from "./usages";
 
@@ -118,13 +118,13 @@ function formerUsagesIn(resolver: NodeResolver, outcomes: Outcomes): FormerUsage
   budget.spend(COST.usageCandidate * snapshot.live.size + COST.usage * keys.length);
   const keysByIdentity = new Map([...snapshot.live].map(([key, { resource }]) => [identityOf(resource), key]));
   return keys.sort().flatMap((key) => {
-    const object = snapshot.live.get(key)?.resource ?? {};
+    const object = liveObjectAt(snapshot, key);
     const usedKey = keysByIdentity.get(identityOf(endOf(object, "of")));
     const userKey = keysByIdentity.get(identityOf(endOf(object, "by")));
     // function-sequencer spells its keys as we do, but gives each Usage a reason.
     if (usedKey === undefined || !isUsageKeyOf(usedKey, key) || textAt(object, "spec", "reason")) return [];
     const isUsedLeftOut =
-      isTerminating(snapshot.live.get(usedKey)?.resource ?? {}) && outcomes.byKey.get(usedKey)?.kind !== "rendered";
+      isTerminating(liveObjectAt(snapshot, usedKey)) && outcomes.byKey.get(usedKey)?.kind !== "rendered";
     if (isTerminating(object) || isUsedLeftOut) return [];
     const hasEndOfOurs = [usedKey, userKey].some((end) => outcomes.byKey.get(end ?? "")?.id !== undefined);
     const mayBeOurs = hasEndOfOurs || (plan.orderedDeletion && !snapshot.earlier.resources.has(key));

@@ -1,7 +1,7 @@
 // `deletePolicy: protect` marks the object itself, so that the protection outlasts the policy and the node.
 import type { Plan } from "../../graph";
 import { merged, textAt, type JsonObject } from "../../json";
-import type { Snapshot } from "../snapshot";
+import { liveObjectAt, type Snapshot } from "../snapshot";
 import type { Outcomes } from "./outcomes";
 
 const PROTECTED = "kro.fn.crossplane.io/protected";
@@ -48,7 +48,7 @@ export function holdProtected(snapshot: Snapshot, outcomes: Outcomes): void {
       policy: "protect",
       id: outcome?.id,
       provisional: outcome === undefined,
-      secretKey: outcome?.secretKey || hasSecretKeyMark(snapshot.live.get(key)?.resource ?? {}),
+      secretKey: outcome?.secretKey || hasSecretKeyMark(liveObjectAt(snapshot, key)),
       reason: outcome?.kind === "unwanted" ? outcome.reason : { kind: "node-gone" },
       template: undefined,
     });

@@ -1,6 +1,6 @@
 import { merged } from "../../json";
 import { identityOf, nameOf, namespaceOf } from "../../kube";
-import type { Snapshot } from "../snapshot";
+import { liveObjectAt, type Snapshot } from "../snapshot";
 import type { Outcomes } from "./outcomes";
 
 /**
@@ -8,10 +8,11 @@ import type { Outcomes } from "./outcomes";
  * Leaving the old key out would delete the object, and holding it would have two applies fight over its values. So both
  * keys get the new values. Crossplane applies them in random order, and once the new key has come last, the old one is gone.
  */
-export function shareRenamedObjects({ live, composite }: Snapshot, outcomes: Outcomes): void {
+export function shareRenamedObjects(snapshot: Snapshot, outcomes: Outcomes): void {
+  const { live, composite } = snapshot;
   const heldByIdentity = new Map<string, string>();
   for (const [key, { kind }] of outcomes.byKey) {
-    if (kind === "held-by-policy") heldByIdentity.set(identityOf(live.get(key)?.resource ?? {}), key);
+    if (kind === "held-by-policy") heldByIdentity.set(identityOf(liveObjectAt(snapshot, key)), key);
   }
   if (heldByIdentity.size === 0) return;
   for (const [key, rendered] of outcomes.rendered()) {

@@ -33,10 +33,10 @@ export function concerning(
 ): Diagnostic {
   const { apiVersion = "", kind = "" } = resource;
   const metadata = { name: nameOf(resource), namespace: namespaceOf(resource) };
-  const isHidden = secrets.some((field) =>
+  const isIdentitySecret = secrets.some((field) =>
     IDENTIFYING.some((path) => path.every((step, index) => (field[index] ?? step) === step)),
   );
-  const object = isHidden ? undefined : { apiVersion, kind, metadata };
+  const object = isIdentitySecret ? undefined : { apiVersion, kind, metadata };
   return { ...diagnostic, resource: { key, shown: shownKey({ key, secretKey }), object } };
 }
 

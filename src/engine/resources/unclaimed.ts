@@ -2,7 +2,7 @@ import { groupBy } from "../../basics";
 import type { TemplateNode } from "../../graph";
 import { groupKindOf } from "../../kube";
 import { itemKeysAmong } from "../keys";
-import { isTakenEarlier, type Snapshot } from "../snapshot";
+import { isTakenEarlier, liveObjectAt, type Snapshot } from "../snapshot";
 import type { Outcomes } from "./outcomes";
 
 /** The live keys that have no outcome yet, and that no earlier step has. They are given in order. */
@@ -40,6 +40,6 @@ export class Unclaimed {
   }
 
   private kindOf(key: string): string {
-    return groupKindOf(this.snapshot.live.get(key)?.resource ?? {});
+    return groupKindOf(liveObjectAt(this.snapshot, key));
   }
 }

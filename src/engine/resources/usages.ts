@@ -8,7 +8,7 @@ import { isUsageKey, possibleEndsOf, usageKey } from "../keys";
 import type { NodeResolver } from "../nodes/resolver";
 import type { Rendered } from "../outcome";
 import { hasSecretName } from "../secrets/origins";
-import { isTakenEarlier, type Snapshot } from "../snapshot";
+import { isTakenEarlier, liveObjectAt, type Snapshot } from "../snapshot";
 import type { Failed } from "../unresolved";
 import { directUses } from "./direct-uses";
 import type { Outcomes } from "./outcomes";
@@ -131,8 +131,8 @@ function holdUsagesOf({ snapshot, budget }: NodeResolver, outcomes: Outcomes, gu
   }
 }
 
-export function isLiveUsage({ live }: Snapshot, key: string): boolean {
-  return isUsageKey(key) && KINDS.includes(groupKindOf(live.get(key)?.resource ?? {}));
+export function isLiveUsage(snapshot: Snapshot, key: string): boolean {
+  return isUsageKey(key) && KINDS.includes(groupKindOf(liveObjectAt(snapshot, key)));
 }
 
 function usageOf({ snapshot }: NodeResolver, by: JsonObject, of: JsonObject): JsonObject {

@@ -13,7 +13,7 @@ import { overlaid } from "./overlay";
 
 const IDENTITY = [["apiVersion"], ["kind"], ["metadata", "name"], ["metadata", "namespace"], ["metadata", "uid"]];
 
-export interface FetchedObject {
+interface FetchedObject {
   readonly key: string;
   readonly objectId: string;
   readonly live: JsonObject;
