@@ -15,6 +15,7 @@ const MAY_IMPORT = {
   schema: [...foundations, "cel"],
   graph: [...foundations, "cel", "schema"],
   engine: [...foundations, "cel", "schema", "graph"],
+  reference: ["cel", "graph"],
   judge: [...foundations, "cel", "schema"],
   crossplane: core,
   server: ["basics", "crossplane"],
@@ -26,10 +27,11 @@ const MAY_IMPORT = {
   pull: [...foundations, "schema", "graph", "offline", "registry", "cluster"],
   import: [...foundations, "cel", "schema", "judge", "graph", "yaml", "offline"],
   live: [...core, "crossplane", "offline", "cluster"],
-  cli: [...core, "yaml", "crossplane", "server", "krm", "offline", "modules", "pull", "live", "import"],
+  lsp: [...foundations, "cel", "schema", "graph", "yaml", "offline", "modules", "reference"],
+  cli: [...core, "yaml", "crossplane", "server", "krm", "offline", "modules", "pull", "live", "import", "lsp"],
 };
 const FOLDERS = Object.keys(MAY_IMPORT);
-const WITH_IO = ["server", "offline", "registry", "cluster", "modules", "pull", "cli"];
+const WITH_IO = ["server", "offline", "registry", "cluster", "modules", "pull", "lsp", "cli"];
 
 const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   const forbidden = FOLDERS.filter((other) => other !== folder && !allowed.includes(other));
@@ -56,7 +58,7 @@ const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
 });
 
 module.exports = ts.config(
-  { ignores: ["dist", "coverage", ".*"] },
+  { ignores: ["**/dist", "coverage", ".*"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },

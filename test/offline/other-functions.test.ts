@@ -36,6 +36,20 @@ test("in an Operation, another function gets the watched object and nothing obse
   expect(requests[0].requiredResources["ops.crossplane.io/watched-resource"].items).toEqual([{ resource: watched }]);
 });
 
+test("test runs a Composition that has only other functions' steps, as render does", async () => {
+  const { address } = await serve(() => bucket({ size: 2 }));
+  const run = folder({
+    "composition.yaml": composition([step("theirs", INPUT)]),
+    "tests.yaml": {
+      apiVersion: "kro.fn.crossplane.io/v1alpha1",
+      kind: "ResourceGraphTest",
+      composition: "composition.yaml",
+      tests: [{ name: "it", xr: app("a"), steps: [{ assert: ["resources.bucket.spec.size == 2"] }] }],
+    },
+  });
+  expect((await run(`test @tests.yaml --function theirs=${address}`)).stdout).toContain("1 passed, 0 failed.");
+});
+
 describe("without --function", () => {
   test("a resource that a skipped step may compose is not judged, and fails the gate unless that is allowed", async () => {
     const { code, stdout, stderr } = await planDump(MIXED, LIVE, "--fail-on-delete");
@@ -213,6 +227,47 @@ test("a function that has stopped, a wrong address and an unused name are each r
   );
   expect(await planDump(MIXED, LIVE, "--function theirs=9443")).toMatchObject({ code: 2, stdout: "" });
   expect((await planDump(MIXED, LIVE, `--function typo=${address}`)).stderr).toContain('functionRef named "typo"');
+});
+
+describe("--against another function that copies a resource's status", () => {
+  /** Its second resource comes only once the first has an id. */
+  function copying({ observed }: Message) {
+    const idOf = (key: string) => observed.resources?.[key]?.resource.status?.id;
+    const made = (spec: object) => ({ resource: { ...THING, spec }, ready: "READY_TRUE" });
+    const resources = { a: made({}), ...(idOf("a") && { b: made({ of: idOf("a") }) }) };
+    return { desired: { resources, composite: { resource: { status: idOf("b") ? { id: idOf("b") } : {} } } } };
+  }
+
+  test("a made-up value that it fails on does not fail the XR", async () => {
+    const fatal = { results: [{ severity: "SEVERITY_FATAL", message: "That is no id." }] };
+    const { address } = await serve((request) =>
+      request.observed.resources?.a?.resource.status?.id ? fatal : copying(request),
+    );
+    const { code, stdout } = await folder({
+      "xr.json": xr(),
+      "old.json": composition([step("theirs", INPUT)]),
+      "g.json": composition([step("ours", graph([thing("a")], { status: { id: "${a.status.id}" } }))]),
+    })(`plan @xr.json @g.json --against @old.json --function theirs=${address}`);
+    expect([code, stdout]).toEqual([0, expect.stringContaining("+ status.id")]);
+  });
+
+  test.each([
+    ["the same field is no change", "${b.status.id}", 0],
+    ["another field is one", "${a.status.id}", 1],
+  ])("%s", async (_, id, want) => {
+    const { address } = await serve(copying);
+    const ported = graph([thing("a"), thing("b", { of: "${a.status.id}" })], {
+      status: { id },
+      options: { autoReady: true },
+    });
+    const { code, stdout } = await folder({
+      "xr.json": xr(),
+      "old.json": composition([step("theirs", INPUT)]),
+      "g.json": composition([step("ours", ported)]),
+    })(`plan @xr.json @g.json --against @old.json --function theirs=${address} --fail-on-change`);
+    expect(stdout).toContain("Plan: 0 to create, 0 to change, 0 to hold, 0 to delete, 2 unchanged.");
+    expect([code, stdout.includes("status.id")]).toEqual([want, want === 1]);
+  });
 });
 
 const reasonsToSkip = unsetAmong(["FUNCTION_PATCH_AND_TRANSFORM"]);

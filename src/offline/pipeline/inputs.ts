@@ -3,7 +3,7 @@ import type { createFunction } from "../../crossplane";
 import type { LiveResource } from "../../engine";
 import { listAt, merged, objectAt, textAt, type JsonObject } from "../../json";
 import { kindFactsOf, type KindFactsLookup } from "../../judge";
-import { groupKindOf, isSecret, kindKey, nameOf, namespaceOf, type Kind } from "../../kube";
+import { groupKindOf, identityOf, isSecret, kindKey, nameOf, namespaceOf, type Kind } from "../../kube";
 import { chooseSchemas, isXrd, kindsDefinedBy, scopeOfXrd, withDefaults, type SchemaLookup } from "../../schema";
 import { compositionOf, isModule, type Composition } from "../files/composition";
 import type { Contents, Located } from "../files/documents";
@@ -89,7 +89,7 @@ export type Warn = (message: string) => void;
 
 const MAX_IGNORED_NAMES = 3;
 
-/** With `functions`, one that has only their steps can run too. */
+/** The one Composition of a file that has a step of ours, or a step of one of `functions`. */
 export function compositionIn({ name, objects }: Contents, functions: RemoteFunctions = new Map()): Composition {
   const found = objects.flatMap((object) => compositionOf(object) ?? []);
   const runnable = found.filter((one) =>
@@ -199,7 +199,7 @@ export function asKnownToCluster(xr: JsonObject, objects: readonly JsonObject[])
 }
 
 function isSameObject(a: JsonObject, b: JsonObject): boolean {
-  return groupKindOf(a) === groupKindOf(b) && nameOf(a) === nameOf(b) && namespaceOf(a) === namespaceOf(b);
+  return identityOf(a) === identityOf(b);
 }
 
 /** `kubectl get` also lists the resources of other XRs. Those are left out, with a warning. */

@@ -6,9 +6,8 @@ import { overlap, startsWith, WILDCARD } from "../input/field-path";
 import type { PatchSet } from "../input/original";
 import type { Patch } from "../input/patches";
 import { isRewritten, shapesAlong } from "../values/shapes";
-import { valueOf, type Conversion, type Node } from "./conversion";
+import { patchesOf, valueOf, type Conversion, type Node } from "./conversion";
 import { readXr } from "./reads";
-import { patchesOf } from "./status-links";
 
 /** With fewer users, the fields are easier to read in the templates. */
 const LEAST_USERS = 3;
@@ -66,7 +65,7 @@ export const targetOf = (nodes: readonly Node[]): Draft =>
 /** An entry of the graph's `patches`. */
 export function sharedPatch({ sets, patches, users }: SharedPatches, conversion: Conversion): Draft | undefined {
   const { layout, findings, xr, nodes, isPreceded } = conversion;
-  const comments = sets.flatMap(({ at }) => layout.takeAround(at).above ?? []);
+  const comments = sets.flatMap(({ at }) => layout.takeHeading(at));
   let body: Draft | undefined;
   for (const patch of patches) {
     const value = findings.attempt(() => valueOf(patch, (path) => readXr(xr, path, false), conversion));
