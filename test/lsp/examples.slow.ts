@@ -73,7 +73,7 @@ test("the examples' tests still pass, snapshots included, when every id has been
   expect(oldIds.size).toBeGreaterThan(20);
   // Only `waiting` shows ids, and not keys.
   const withNewIds = (line: string) =>
-    line.replace(/"(\w+)"/g, (quoted, id) => (oldIds.has(id) ? `"${id}Renamed"` : quoted));
+    line.replace(/"(\w+)"(?! in resources)/g, (quoted, id) => (oldIds.has(id) ? `"${id}Renamed"` : quoted));
   for (const [name, text] of FILES.filter(([, text]) => text.includes("kind: ResourceGraphTest"))) {
     writeFileSync(join(editor.root, name), text.replace(/.*\bwaiting\b.*/g, withNewIds));
   }
