@@ -20,9 +20,14 @@ export function serveEditor(input: NodeJS.ReadableStream, output: NodeJS.Writabl
   const connection = createConnection(input, output);
   const onFault = (error: unknown): void => connection.console.error((error as Error).stack ?? String(error));
   const diagnosing = new Diagnosing(connection, () => project, onFault);
+  // A file that cannot be read is met at each search of its folder.
+  const warned = new Set<string>();
   const listener = {
-    onChange: (): void => diagnosing.checkSoon(project.openFiles.map(({ uri }) => uri)),
-    warn: (message: string): void => connection.console.warn(message),
+    onChange: (): void => diagnosing.noteChange(),
+    warn(message: string): void {
+      if (!warned.has(message)) connection.console.warn(message);
+      warned.add(message);
+    },
   };
   let project = new Project([], settings, listener);
   let client: ClientCapabilities = {};
@@ -51,12 +56,12 @@ export function serveEditor(input: NodeJS.ReadableStream, output: NodeJS.Writabl
       connection.client.register(DidChangeWatchedFilesNotification.type, { watchers }).catch(onFault);
     }
   });
-  connection.onDidChangeWatchedFiles(() => project.noteChange());
+  connection.onDidChangeWatchedFiles(({ changes }) => changes.forEach(({ uri }) => project.noteChange(uri)));
 
   const documents = new TextDocuments(TextDocument);
   const update = (uri: string, file: OpenFile | undefined): void => {
     project.update(uri, file);
-    diagnosing.checkSoon([uri]);
+    diagnosing.noteEdit(uri);
   };
   documents.onDidChangeContent(({ document }) =>
     update(document.uri, new OpenFile(document.uri, document.version, document.getText())),

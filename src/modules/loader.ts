@@ -80,6 +80,7 @@ export class Loader {
   }
 
   async load(from: string, importer: Origin, lock: Lock): Promise<ModuleFile> {
+    if (isAddress(from)) this.surroundings.onLookFor?.(resolve(lock.name));
     if (from.startsWith("oci://")) return this.fromRegistry(from, lock);
     if (from.startsWith("git+")) return this.fromGit(from, importer, lock);
     if (importer.kind === "oci") throw new SourceError(NO_LOCAL_FILES);
@@ -92,14 +93,16 @@ export class Loader {
   /** The file that a `from` names on this machine, if it is a path and something is there. */
   pathOf(from: string, { folder }: LocalOrigin): string | undefined {
     const path = isAbsolute(from) ? from : join(folder, from);
-    return !isAddress(from) && (this.given.has(resolve(path)) || existsSync(path)) ? path : undefined;
+    if (isAddress(from)) return undefined;
+    this.surroundings.onLookFor?.(resolve(path));
+    return this.given.has(resolve(path)) || existsSync(path) ? path : undefined;
   }
 
   fromDisk(from: string, importer: LocalOrigin): ModuleFile {
     const path = this.pathOf(from, importer);
     if (path === undefined) throw new SourceError(`There is no such file in ${shownFolder(importer)}.`);
-    const given = this.given.get(resolve(path));
-    const name = given ? path : realName(path);
+    const name = this.given.has(resolve(path)) ? path : realName(path);
+    const given = this.given.get(resolve(name));
     return remembered(this.localFiles, resolve(name), () => ({
       module: onlyModuleAmong(given ?? objectsIn(bytesAt(name))),
       origin: { kind: "local", folder: dirname(name) },

@@ -7,6 +7,8 @@ export interface Surroundings {
   readonly env: Env;
   /** No registry is asked and git is not run, so an address must be pinned and cached. */
   readonly onlyCached?: boolean;
+  /** Is told the path of each module and lock on this machine before it is read, even if nothing is there. */
+  readonly onLookFor?: (path: string) => void;
   warn(message: string): void;
 }
 

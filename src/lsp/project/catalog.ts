@@ -1,119 +1,110 @@
 // Knows which of the project's files hold graphs and which hold schemas. It reads a file again only when that has changed.
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { InputError, type Source } from "../../basics";
-import type { JsonObject } from "../../json";
 import {
   documentsAmong,
   folderAbove,
   HelmTemplateError,
-  isFolder,
   lazyDocumentsIn,
   MANIFEST_FILE,
   MAY_HOLD_SCHEMA,
   mayHoldGraph,
   PROJECT_FOLDER,
   readSource,
-  SCHEMA_FILE,
   SCHEMAS_FOLDER,
-  stampOf,
   withoutText,
   type Located,
 } from "../../offline";
 import { isSchemaDocument } from "../../schema";
-import { Folders, type Listener } from "./folders";
+import type { FileOnDisk, Folders, Listener } from "./folders";
 
 interface Entry {
   /** Differs whenever the file does. For an open file, it is the editor's text. */
   readonly stamp: string;
   readonly holdsGraph: boolean;
-  readonly schemas: readonly JsonObject[];
+  readonly schemas: readonly Located[];
 }
 
-export interface Listing {
-  readonly graphFiles: readonly string[];
+export interface SchemaFiles {
   /** The schemas that lie among the project's files. */
   readonly found: readonly Located[];
   /** The schemas that the user has named. */
   readonly given: readonly Located[];
+  /** The stamps of the pulled files. `nearbySchemas` reads those itself. */
+  readonly pulled: readonly string[];
+}
+
+export interface Listing {
+  readonly graphFiles: readonly string[];
+  /** It stays the same object until a schema changes. */
+  readonly schemas: SchemaFiles;
 }
 
 export class Catalog {
-  private folders: Folders;
   private entries = new Map<string, Entry>();
+  private schemas: SchemaFiles = { found: [], given: [], pulled: [] };
 
   constructor(
-    private readonly listener: Listener,
+    private readonly folders: Folders,
+    private readonly warn: Listener["warn"],
     /** The editor's text of a file, if it has that open. */
     private readonly opened: (file: string) => Source | undefined,
-  ) {
-    this.folders = new Folders(listener);
-  }
-
-  covers(folder: string): boolean {
-    return this.folders.has(folder);
-  }
+  ) {}
 
   /** `roots` are folders to search, and `givenPaths` files or folders of schemas. */
   list(roots: readonly string[], givenPaths: readonly string[]): Listing {
-    this.folders.close();
-    // A folder may have been replaced by another of its name, which the old watcher would not see.
-    this.folders = new Folders(this.listener);
-    const files = this.folders.filesUnder(roots).filter((file) => MANIFEST_FILE.test(file));
-    const givenFiles = givenPaths.flatMap((path) => this.filesGivenBy(path));
-    for (const root of roots) this.watchPulled(root);
-    this.entries = new Map([
-      ...files.map((file) => [file, this.entryOf(file, false)] as const),
-      ...givenFiles.map((file) => [file, this.entryOf(file, true)] as const),
-    ]);
-    const schemasIn = (file: string): Located[] =>
-      this.entries.get(file)?.schemas.map((value) => withoutText(value, file)) ?? [];
-    return {
-      graphFiles: files.filter((file) => this.entries.get(file)?.holdsGraph),
+    const files = this.folders.filesUnder(roots).filter(({ path }) => MANIFEST_FILE.test(path));
+    const givenFiles = this.folders.filesUnder(givenPaths);
+    const entries = new Map<string, Entry>();
+    for (const file of files) entries.set(file.path, this.entryOf(file, false));
+    for (const file of givenFiles) entries.set(file.path, entries.get(file.path) ?? this.entryOf(file, true));
+    this.entries = entries;
+
+    const schemasIn = ({ path }: FileOnDisk): readonly Located[] => entries.get(path)?.schemas ?? [];
+    const schemas = {
       found: files.flatMap(schemasIn),
       given: givenFiles.flatMap(schemasIn),
+      pulled: this.pulledFiles(roots).map(({ stamp }) => stamp),
     };
+    const hasChanged = (["found", "given", "pulled"] as const).some((key) => !areSame(schemas[key], this.schemas[key]));
+    if (hasChanged) this.schemas = schemas;
+    const graphFiles = files.filter(({ path }) => entries.get(path)?.holdsGraph).map(({ target }) => target);
+    return { graphFiles, schemas: this.schemas };
   }
 
-  private filesGivenBy(path: string): string[] {
-    if (existsSync(path) && isFolder(path)) {
-      return this.folders.filesUnder([path]).filter((file) => SCHEMA_FILE.test(basename(file)));
-    }
-    this.folders.watch(dirname(path));
-    return [path];
-  }
-
-  private watchPulled(folder: string): void {
-    const root = folderAbove(folder, PROJECT_FOLDER);
-    if (root === undefined) return;
-    this.folders.watch(join(root, PROJECT_FOLDER));
-    if (existsSync(join(root, SCHEMAS_FOLDER))) this.folders.filesUnder([join(root, SCHEMAS_FOLDER)]);
+  private pulledFiles(roots: readonly string[]): FileOnDisk[] {
+    const projects = new Set(roots.flatMap((root) => folderAbove(root, PROJECT_FOLDER) ?? []));
+    const folders = [...projects].map((project) => join(project, SCHEMAS_FOLDER));
+    for (const folder of folders) this.folders.watchFor(folder);
+    return this.folders.filesUnder(folders.filter(existsSync));
   }
 
   /** A file that is broken, as an XRD is while someone types in it, keeps the schemas that it last had. */
-  private entryOf(file: string, isGiven: boolean): Entry {
-    const known = this.entries.get(file);
-    const opened = this.opened(file);
-    let stamp = "";
+  private entryOf(file: FileOnDisk, isGiven: boolean): Entry {
+    const known = this.entries.get(file.path);
+    const opened = this.opened(file.target);
+    const stamp = opened?.text ?? file.stamp;
+    if (known?.stamp === stamp) return known;
     try {
-      stamp = opened?.text ?? stampOf(file);
-      if (known?.stamp === stamp) return known;
-      if (isGiven && !opened) {
-        return { stamp, holdsGraph: false, schemas: documentsAmong([file]).filter(isSchemaDocument) };
-      }
-      const source = opened ?? readSource(file);
-      return { stamp, holdsGraph: mayHoldGraph(source.text), schemas: schemasInText(source, !opened) };
+      return { stamp, ...contentOf(file.path, opened, isGiven) };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (!opened && !(error instanceof HelmTemplateError)) this.listener.warn(error.message);
+      if (!opened && !(error instanceof HelmTemplateError)) this.warn(error.message);
       return { holdsGraph: false, schemas: [], ...known, stamp };
     }
   }
 }
 
-/** A provider's CRDs would fill the memory, so those on disk are read again when they are needed. */
-function schemasInText({ name, text }: Source, isOnDisk: boolean): JsonObject[] {
-  if (!MAY_HOLD_SCHEMA.test(text)) return [];
-  const documents = isOnDisk ? documentsAmong([name]) : lazyDocumentsIn({ name, bytes: Buffer.from(text) });
-  return documents.filter(isSchemaDocument);
+function contentOf(name: string, opened: Source | undefined, isGiven: boolean): Omit<Entry, "stamp"> {
+  // A given file is taken at its word. It may be gzipped, and a provider has thousands.
+  const text = opened?.text ?? (isGiven ? undefined : readSource(name).text);
+  const holdsGraph = text !== undefined && mayHoldGraph(text);
+  if (text !== undefined && !MAY_HOLD_SCHEMA.test(text)) return { holdsGraph, schemas: [] };
+  // A provider's CRDs would fill the memory, so those on disk are read again when they are needed.
+  const documents = opened ? lazyDocumentsIn({ name, bytes: Buffer.from(opened.text) }) : documentsAmong([name]);
+  return { holdsGraph, schemas: documents.filter(isSchemaDocument).map((value) => withoutText(value, name)) };
 }
+
+const areSame = (a: readonly unknown[], b: readonly unknown[]): boolean =>
+  a.length === b.length && a.every((item, at) => item === b[at]);

@@ -1,75 +1,135 @@
 // Lists the files under some folders, and tells when one of them changes.
-import { readdirSync, watch, type Dirent, type FSWatcher } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, realpathSync, statSync, watch, type FSWatcher } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
 import { InputError } from "../../basics";
-import { onFile, PROJECT_FOLDER } from "../../offline";
+import { onFile, SCHEMA_FILE, stampOf } from "../../offline";
 
 /** An editor may be opened on a home folder. */
 const MAX_FOLDERS = 5000;
 
-/** The files that a graph can depend on. */
-const WATCHED_FILE = /\.(ya?ml|json|gz|lock)$/i;
-
 export interface Listener {
+  /** Something has changed, which may or may not matter to a graph. */
   onChange(): void;
   warn(message: string): void;
 }
 
+export interface FileOnDisk {
+  readonly path: string;
+  /** Where it leads if it is a link, and otherwise its path. */
+  readonly target: string;
+  /** Differs whenever the file does. */
+  readonly stamp: string;
+}
+
+interface Contents {
+  readonly files: FileOnDisk[];
+  readonly folders: string[];
+}
+
 /** It watches by itself, since some editors tell a server only of the files that they write. */
 export class Folders {
-  private readonly watchers = new Map<string, FSWatcher | undefined>();
+  private readonly watchers = new Map<string, FSWatcher>();
+  /** A folder is read again only after a change in it. */
+  private readonly contents = new Map<string, Contents>();
+  private readonly usedSinceSweep = new Set<string>();
 
   constructor(private readonly listener: Listener) {}
 
-  has(folder: string): boolean {
-    return this.watchers.has(folder);
-  }
-
-  /** Lists and watches them, nearest first. As `check` does, it skips dot files and node_modules. */
-  filesUnder(roots: readonly string[]): string[] {
-    const files: string[] = [];
-    const folders = new Set(roots);
+  /** The files at or under these paths that could hold a graph or a schema, nearest first. All are then watched. */
+  filesUnder(paths: readonly string[]): FileOnDisk[] {
+    const folders = new Set(paths.filter(isFolder));
+    const files = paths.filter((path) => !folders.has(path)).map((path) => this.namedFile(path));
     let searched = 0;
     for (const folder of folders) {
       if (++searched > MAX_FOLDERS) {
         this.listener.warn(`Schemas are looked for in the first ${MAX_FOLDERS} folders only, and not in ${folder}.`);
         break;
       }
-      this.watch(folder);
-      for (const entry of this.entriesOf(folder)) {
-        const path = join(folder, entry.name);
-        if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
-        if (entry.isDirectory()) folders.add(path);
-        else files.push(path);
+      const contents = this.contentsOf(folder);
+      files.push(contents.files);
+      for (const inner of contents.folders) folders.add(inner);
+    }
+    return files.flat();
+  }
+
+  /** Watches for a file or a folder to change. Neither it nor the folders above it need exist yet. */
+  watchFor(path: string): void {
+    let folder = dirname(path);
+    while (!isFolder(folder) && folder !== dirname(folder)) folder = dirname(folder);
+    this.watch(folder);
+    if (existsSync(path)) this.attempt(path, () => this.watch(dirname(realpathSync(path))));
+  }
+
+  /** Takes note that a file or a folder has come, changed or gone. */
+  noteChange(path: string): void {
+    this.contents.delete(dirname(path));
+    // A folder may have been replaced by another of its name, which the old watchers would not see.
+    if (this.watchers.has(path)) this.forget((folder) => (folder + sep).startsWith(path + sep));
+    this.listener.onChange();
+  }
+
+  /** Stops watching the folders that nothing has asked for since the last sweep. */
+  sweep(): void {
+    this.forget((folder) => !this.usedSinceSweep.has(folder));
+    this.usedSinceSweep.clear();
+  }
+
+  private forget(isUnwanted: (folder: string) => boolean): void {
+    for (const [folder, watcher] of this.watchers) {
+      if (!isUnwanted(folder)) continue;
+      watcher.close();
+      this.watchers.delete(folder);
+      this.contents.delete(folder);
+    }
+  }
+
+  private watch(folder: string): void {
+    this.usedSinceSweep.add(folder);
+    if (this.watchers.has(folder)) return;
+    // When the folder itself is moved or removed, the event has its own name.
+    const onEvent = (_: string, name: string | null): void =>
+      this.noteChange(name === null || name === basename(folder) ? folder : join(folder, name));
+    const watcher = this.attempt(folder, () => watch(folder, { persistent: false }, onEvent));
+    watcher?.on("error", () => this.noteChange(folder));
+    if (watcher) this.watchers.set(folder, watcher);
+  }
+
+  /** As `check` does, it skips dot files and node_modules, and follows no link to a folder. */
+  private contentsOf(folder: string): Contents {
+    this.watch(folder);
+    const known = this.contents.get(folder);
+    if (known) return known;
+    const entries = (this.attempt(folder, () => readdirSync(folder, { withFileTypes: true })) ?? [])
+      .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+      .sort((a, b) => (a.name < b.name ? -1 : 1));
+    const contents: Contents = { files: [], folders: [] };
+    let hasLinks = false;
+    for (const entry of entries) {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) contents.folders.push(path);
+      else if (SCHEMA_FILE.test(entry.name)) {
+        hasLinks ||= entry.isSymbolicLink();
+        contents.files.push(...(entry.isFile() ? this.fileAt(path, path) : this.namedFile(path)));
       }
     }
-    return files;
+    // What a link leads to changes with no event in this folder.
+    if (this.watchers.has(folder) && !hasLinks) this.contents.set(folder, contents);
+    return contents;
   }
 
-  /** Watches the folder's own files. */
-  watch(folder: string): void {
-    if (this.has(folder)) return;
-    const onEvent = (event: string, name: string | null): void => {
-      // A folder that comes or goes is a rename. An editor's own scratch files have a dot in front.
-      const mayBeFolder = event === "rename" && (name === PROJECT_FOLDER || !name?.startsWith("."));
-      if (mayBeFolder || WATCHED_FILE.test(name ?? "")) this.listener.onChange();
-    };
-    const watcher = this.attempt(folder, () => watch(folder, { persistent: false }, onEvent));
-    this.watchers.set(folder, watcher?.on("error", this.listener.onChange));
+  /** The path may be a link, or lead to nothing. A pipe is left out, since reading it could take for ever. */
+  private namedFile(path: string): FileOnDisk[] {
+    this.watchFor(path);
+    return this.attempt(path, () => (statSync(path).isFile() ? this.fileAt(path, realpathSync(path)) : [])) ?? [];
   }
 
-  close(): void {
-    for (const watcher of this.watchers.values()) watcher?.close();
+  private fileAt(path: string, target: string): FileOnDisk[] {
+    return this.attempt(path, () => [{ path, target, stamp: stampOf(path) }]) ?? [];
   }
 
-  private entriesOf(folder: string): Dirent[] {
-    const entries = this.attempt(folder, () => readdirSync(folder, { withFileTypes: true })) ?? [];
-    return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
-  }
-
-  private attempt<T>(folder: string, work: () => T): T | undefined {
+  private attempt<T>(path: string, work: () => T): T | undefined {
     try {
-      return onFile(folder, work);
+      return onFile(path, work);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.listener.warn(error.message);
@@ -77,3 +137,5 @@ export class Folders {
     }
   }
 }
+
+const isFolder = (path: string): boolean => existsSync(join(path, sep));

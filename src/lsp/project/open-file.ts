@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError, type Source } from "../../basics";
 import { MAY_HOLD_SCHEMA, mayHoldGraph, MODULE_KIND, sourceOf } from "../../offline";
@@ -8,11 +9,19 @@ import { parsedOrError, type YamlFile } from "../text/yaml-file";
 /** The whole file is read again after each edit. A graph has at most half as much. */
 export const MAX_OPEN_FILE = 4 * 1024 * 1024;
 
-/** Modules are known by their real paths, so every file is. A text that is not saved yet goes by its URI. */
+/** Modules are known by their real paths, so every file is. A text that is no file of this machine goes by its URI. */
 export function fileNameOf(uri: string): string {
-  if (!uri.startsWith("file:")) return uri;
-  const path = fileURLToPath(uri);
-  return existsSync(path) ? realpathSync(path) : path;
+  try {
+    return realPathOf(fileURLToPath(uri));
+  } catch {
+    return uri;
+  }
+}
+
+/** The path with no links in it. It need not exist. */
+export function realPathOf(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  return path === dirname(path) ? path : join(realPathOf(dirname(path)), basename(path));
 }
 
 /** One version of a text in the editor. */
@@ -24,7 +33,8 @@ export class OpenFile {
   readonly holdsModule: boolean;
   readonly holdsSchema: boolean;
   readonly isTooLarge: boolean;
-  private known: YamlFile | InputError | undefined;
+  private whole: YamlFile | InputError | undefined;
+  private partial: { readonly file: YamlFile | undefined } | undefined;
 
   constructor(
     readonly uri: string,
@@ -40,11 +50,12 @@ export class OpenFile {
   }
 
   get parsed(): YamlFile | InputError {
-    return (this.known ??= parsedOrError(this.source));
+    return (this.whole ??= parsedOrError(this.source));
   }
 
   /** As much of it as can be read. */
   get readable(): YamlFile | undefined {
-    return this.parsed instanceof InputError ? mended(this.source) : this.parsed;
+    if (!(this.parsed instanceof InputError)) return this.parsed;
+    return (this.partial ??= { file: mended(this.source) }).file;
   }
 }

@@ -2,8 +2,10 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
+import { LRUCache } from "lru-cache";
 import { InputError, type Source } from "../../basics";
 import type { Limits } from "../../graph";
+import type { JsonObject } from "../../json";
 import { withModules, type Modules } from "../../modules";
 import {
   checkAgainst,
@@ -12,6 +14,7 @@ import {
   nearbySchemas,
   readSource,
   runsOverFiles,
+  stampOf,
   type Checked,
   type Composition,
   type Located,
@@ -19,9 +22,9 @@ import {
 import { isXrd, type ChosenSchemas } from "../../schema";
 import { mended } from "../text/mend";
 import type { YamlFile } from "../text/yaml-file";
-import { Catalog, type Listing } from "./catalog";
-import type { Listener } from "./folders";
-import { fileNameOf, type OpenFile } from "./open-file";
+import { Catalog, type Listing, type SchemaFiles } from "./catalog";
+import { Folders, type Listener } from "./folders";
+import { fileNameOf, realPathOf, type OpenFile } from "./open-file";
 
 export interface Settings {
   readonly env: Readonly<Record<string, string | undefined>>;
@@ -30,22 +33,34 @@ export interface Settings {
   readonly schemaPaths: readonly string[];
 }
 
+/** Each choice indexes all the schemas, and typing the kind of an XR asks for one at each keystroke. */
+const MAX_CHOICES = 50;
+
+/** What a check went by, besides its own text. */
+export interface Basis {
+  readonly schemas: SchemaFiles;
+  /** The stamp of each module and lock that it looked for, by path. */
+  readonly files: ReadonlyMap<string, string>;
+}
+
 export class Project {
   readonly limits: Limits;
   private readonly opened = new Map<string, OpenFile>();
+  private readonly folders: Folders;
   private readonly catalog: Catalog;
   /** Undefined when something has changed since the files were listed. */
-  private known: (Listing & { readonly chosen: Map<string, ChosenSchemas> }) | undefined;
+  private listed: Listing | undefined;
+  private readonly chosen = new WeakMap<SchemaFiles, LRUCache<string, ChosenSchemas>>();
+  private readonly bases = new WeakMap<Source, Basis>();
 
-  /** The listener is told when a file changes that others may depend on. */
   constructor(
     private workspaceFolders: readonly string[],
     private readonly settings: Settings,
     private readonly listener: Listener,
   ) {
     this.limits = settings.limits;
-    const onChange = (): void => this.noteChange();
-    this.catalog = new Catalog({ ...listener, onChange }, (name) => this.smallOpenFile(name)?.source);
+    this.folders = new Folders({ ...listener, onChange: () => this.listAgain() });
+    this.catalog = new Catalog(this.folders, listener.warn, (name) => this.smallOpenFile(name)?.source);
   }
 
   get openFiles(): OpenFile[] {
@@ -58,28 +73,43 @@ export class Project {
 
   /** Takes the editor's latest text, or notes that it has closed the file. */
   update(uri: string, file: OpenFile | undefined): void {
-    const versions = [this.opened.get(uri), file];
+    const before = this.opened.get(uri);
     if (file) this.opened.set(uri, file);
     else this.opened.delete(uri);
-    if (file && folderOf(file).some((folder) => !this.catalog.covers(folder))) this.known = undefined;
-    if (versions.some((version) => version?.holdsSchema)) this.noteChange();
-    else if (versions.some((version) => version?.holdsModule)) this.listener.onChange();
+    const changesFolders = before?.holdsGraph !== file?.holdsGraph;
+    if (changesFolders || before?.holdsSchema || file?.holdsSchema) this.listAgain();
+    else this.listener.onChange();
   }
 
   changeFolders(added: readonly string[], removed: readonly string[]): void {
     this.workspaceFolders = [...this.workspaceFolders.filter((uri) => !removed.includes(uri)), ...added];
-    this.noteChange();
+    this.listAgain();
   }
 
-  noteChange(): void {
-    this.known = undefined;
-    this.listener.onChange();
+  /** Takes the editor's word that a file on disk has changed. */
+  noteChange(uri: string): void {
+    this.folders.noteChange(fileNameOf(uri));
   }
 
   /** What `check` says of a file. */
   check(file: YamlFile): Promise<Checked> {
-    const { limits } = this;
-    return this.linking((linker) => checkAgainst((each) => this.schemasFor(each), file.objects, { linker, limits }));
+    const files = new Map<string, string>();
+    this.bases.set(file.source, { schemas: this.listing().schemas, files });
+    const follow = (path: string): void => {
+      this.folders.watchFor(path);
+      files.set(path, this.stampOf(path));
+    };
+    const schemasFor = (composition: Composition): ChosenSchemas => this.schemasFor(composition);
+    return this.linking((linker) => checkAgainst(schemasFor, file.objects, { linker, limits: this.limits }), follow);
+  }
+
+  /** What the last check of this text went by, if it has had one. */
+  basisOf({ source }: OpenFile): Basis | undefined {
+    return this.bases.get(source);
+  }
+
+  hasChanged({ schemas, files }: Basis): boolean {
+    return schemas !== this.listing().schemas || [...files].some(([path, stamp]) => stamp !== this.stampOf(path));
   }
 
   /** An import that fails stays as it is written. */
@@ -89,24 +119,21 @@ export class Project {
 
   schemasFor(composition: Composition): ChosenSchemas {
     const { document, compositeKind, operation } = composition;
-    const { found, given, chosen } = this.listing();
+    const { schemas } = this.listing();
+    const choices = this.chosen.get(schemas) ?? new LRUCache<string, ChosenSchemas>({ max: MAX_CHOICES });
+    this.chosen.set(schemas, choices);
     // This is all that the choice depends on.
     const role = [isModule(document), runsOverFiles(document), operation && [operation.watchedKind]];
-    const key = JSON.stringify([document.source.name, compositeKind, role]);
-    const schemas =
-      chosen.get(key) ??
-      nearbySchemas(
-        composition,
-        found,
-        given.map(({ value }) => value),
-      );
-    chosen.set(key, schemas);
-    return schemas;
+    const key = JSON.stringify([dirname(document.source.name), compositeKind, role]);
+    const given = (): JsonObject[] => schemas.given.map(({ value }) => value);
+    const choice = choices.get(key) ?? nearbySchemas(composition, schemas.found, given());
+    choices.set(key, choice);
+    return choice;
   }
 
   /** They know their files, but not their places in them. */
   get xrds(): Located[] {
-    const { found, given } = this.listing();
+    const { found, given } = this.listing().schemas;
     return [...found, ...given].filter(({ value }) => isXrd(value));
   }
 
@@ -135,17 +162,30 @@ export class Project {
     return this.openFiles.find(({ source, isTooLarge }) => source.name === name && !isTooLarge);
   }
 
-  private listing(): NonNullable<Project["known"]> {
-    if (this.known) return this.known;
+  /** Differs whenever the file does, in the editor or else on disk. */
+  private stampOf(path: string): string {
+    return this.smallOpenFile(realPathOf(path))?.source.text ?? (existsSync(path) ? stampOf(path) : "");
+  }
+
+  private listAgain(): void {
+    this.listed = undefined;
+    this.listener.onChange();
+  }
+
+  private listing(): Listing {
+    if (this.listed) return this.listed;
     const workspace = this.workspaceFolders.map(fileNameOf).filter((name) => isAbsolute(name));
-    const roots = [...this.openFiles.flatMap(folderOf), ...workspace];
-    this.known = { ...this.catalog.list(roots, this.settings.schemaPaths), chosen: new Map() };
-    return this.known;
+    this.listed = this.catalog.list([...this.openFiles.flatMap(folderOf), ...workspace], this.settings.schemaPaths);
+    const followed = this.openFiles.flatMap((file) => [...(this.basisOf(file)?.files.keys() ?? [])]);
+    for (const path of new Set(followed)) this.folders.watchFor(path);
+    this.folders.sweep();
+    return this.listed;
   }
 
   /** Modules on disk are read afresh each time, and those in the editor count for more. */
-  private linking<T>(work: (modules: Modules) => Promise<T>): Promise<T> {
-    return withModules({ env: this.settings.env, onlyCached: true, warn: this.listener.warn }, (modules) => {
+  private linking<T>(work: (modules: Modules) => Promise<T>, onLookFor?: (path: string) => void): Promise<T> {
+    const surroundings = { env: this.settings.env, onlyCached: true, warn: this.listener.warn, onLookFor };
+    return withModules(surroundings, (modules) => {
       const parsed = this.openFiles.filter(({ holdsModule }) => holdsModule).map((file) => file.parsed);
       modules.give(parsed.flatMap((file) => (file instanceof InputError ? [] : file.objects)));
       return work(modules);
@@ -155,6 +195,5 @@ export class Project {
 
 /** A graph's own folder is searched even when it is outside the workspace. */
 function folderOf({ source, holdsGraph }: OpenFile): string[] {
-  const folder = dirname(source.name);
-  return holdsGraph && isAbsolute(folder) && existsSync(folder) ? [folder] : [];
+  return holdsGraph && isAbsolute(source.name) ? [dirname(source.name)] : [];
 }

@@ -12,6 +12,8 @@ export const MAX_PACKAGE_BYTES = 200 * 1024 * 1024;
 
 /** The largest CRD of the AWS provider has 1.7 MB. */
 const ONE_CRD_BYTES = 2 * 1024 * 1024;
+/** Fresh memory for each of a provider's files would cost more than all the rest. The few that are needed are read twice. */
+let sharedBuffer: Buffer | undefined;
 
 /** A file in Crossplane's cache has no extension but `.gz`. That leaves out archives such as `crds.tar.gz`. */
 const CACHE_FILE = /^[^.]+\.gz$/i;
@@ -38,8 +40,7 @@ export function schemaFilesIn(folder: string): string[] {
 
 /** These files were found in a folder. So Helm's templates, and gzipped files that are no packages, may be among them. */
 export function documentsAmong(files: readonly string[]): JsonObject[] {
-  // Fresh memory for each of a provider's files would cost more than all the rest. The few that are needed are read twice.
-  const buffer = Buffer.allocUnsafe(ONE_CRD_BYTES);
+  const buffer = (sharedBuffer ??= Buffer.allocUnsafe(ONE_CRD_BYTES));
   const documentsIn = (file: string): JsonObject[] => {
     const read = (): Bytes => unzipped(readBytes(file));
     const borrowed = readInto(buffer, file);
