@@ -13,7 +13,7 @@ import {
 } from "../offline";
 import type { ReconcileFlags } from "./flags/offline";
 import type { Io } from "./io";
-import { counted, isTerminal, paintFor, say } from "./terminal";
+import { counted, paintFor, progressLine, say } from "./terminal";
 
 export interface PlanFlags extends ReconcileFlags, Gates {
   readonly format: "text" | "markdown" | "json";
@@ -33,10 +33,7 @@ export async function reportFleet(
   io: Io,
 ): Promise<number> {
   const { server, functions, strict } = flags;
-  const showProgress = (text: string): void => {
-    // This goes back to the start of the line, and clears it.
-    if (isTerminal(io.stderr, io.env)) io.stderr.write(`\r\x1b[K${text}`);
-  };
+  const showProgress = progressLine(io);
   const onProgress = (done: number): void =>
     showProgress(`Planned ${total === undefined ? counted(done, "XR") : `${done} of ${counted(total, "XR")}`}`);
   const plans = await planFleet(entries, source, { ...options, server, functions, strict, onProgress }).finally(() =>

@@ -24,7 +24,8 @@ export async function run(argv: readonly string[], io: Io): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;
     if (!(error instanceof UsageError || error instanceof InputError)) throw error;
-    io.stderr.write(`error: ${error.message}\n`);
+    const { say } = await import("./terminal");
+    say(io, "error", error.message);
     return error instanceof UsageError ? USAGE_EXIT_CODE : 1;
   }
 }

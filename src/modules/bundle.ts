@@ -1,22 +1,25 @@
 // Works out what `bundle` makes of some files and their locks. It writes nothing, so a failure leaves all as it was.
 import { realpathSync } from "node:fs";
-import { resolve } from "node:path";
 import { InputError, spanText } from "../basics";
 import { isJsonObject, textAt, type Json } from "../json";
 import {
   bulkDocumentsOf,
   compositionOrOperationOf,
   decoded,
+  distinctFiles,
   documentsOf,
-  filesAt,
+  filesUnder,
   isAddress,
   isFolder,
   isModule,
   isTestFile,
+  MAY_HOLD_OURS,
+  objectsAmong,
   pointerToImport,
   readBytes,
-  STDIN,
+  searchable,
   unwrapLists,
+  type FoundFile,
   type Located,
 } from "../offline";
 import { withSources, type Bundled, type Edited } from "./bundle-file";
@@ -44,8 +47,6 @@ export interface BundleOptions {
   readonly modules: Modules;
 }
 
-/** A folder may hold anything, so only files that could matter have to parse. The words are found in any encoding. */
-const RELEVANT = /ResourceGraph|kro\.fn\.crossplane\.io/;
 const MIB = 2 ** 20;
 const ETCD_LIMIT = 1.5 * MIB;
 const NEAR_ETCD_LIMIT = MIB;
@@ -53,14 +54,9 @@ const NEAR_ETCD_LIMIT = MIB;
 /** Throws `InputError`. */
 export async function bundlePaths(paths: readonly string[], options: BundleOptions): Promise<Bundle> {
   const afresh = options.modules.going("from", options.pinning);
-  const found = new Map<string, { path: string; isNamed: boolean }>();
-  for (const path of paths.flatMap((path) => filesAt(path, "deep"))) {
-    const file = path === STDIN ? path : resolve(path);
-    if (!found.get(file)?.isNamed) found.set(file, { path, isNamed: paths.includes(path) });
-  }
   const files: BundledFile[] = [];
-  for (const { path, isNamed } of found.values()) {
-    const file = await bundleFile(path, isNamed, afresh, options);
+  for (const found of distinctFiles(paths.flatMap(filesUnder))) {
+    const file = await bundleFile(found, afresh, options);
     if (file) files.push(file);
   }
   // Only a run that has seen every file under a lock knows that a pin is unused.
@@ -75,18 +71,17 @@ export async function bundlePaths(paths: readonly string[], options: BundleOptio
 
 /** Undefined for a file of a folder that holds neither a graph nor a module. */
 async function bundleFile(
-  path: string,
-  isNamed: boolean,
+  { path, isNamed }: FoundFile,
   afresh: Modules,
   options: BundleOptions,
 ): Promise<BundledFile | undefined> {
   const file = readBytes(path, options.stdin);
-  if (!isNamed && !RELEVANT.test(Buffer.from(file.bytes).toString("latin1").replaceAll("\0", ""))) return undefined;
+  if (!isNamed && !MAY_HOLD_OURS.test(searchable(file))) return undefined;
   const documents = (isNamed ? documentsOf : bulkDocumentsOf)(decoded(file));
   const graphs: Bundled[] = [];
   const warnings: string[] = [];
   for (const [document, root] of documents.entries()) {
-    for (const object of unwrapLists(root).filter((object) => object.isObject())) {
+    for (const object of objectsAmong([root])) {
       await pinTested(object, afresh);
       const composition = isModule(object) ? undefined : compositionOrOperationOf(object);
       const inputs = isModule(object) ? [object] : (composition?.steps.map(({ input }) => input) ?? []);

@@ -9,9 +9,9 @@ import {
   isAddress,
   isModule,
   MODULE_KIND,
+  objectsAmong,
   onFile,
   readBytes,
-  unwrapLists,
   type Bytes,
   type Located,
 } from "../offline";
@@ -158,9 +158,7 @@ function bytesAt(path: string): Bytes {
 }
 
 function objectsIn(file: Bytes): Located[] {
-  return documentsOf(decoded(file))
-    .flatMap(unwrapLists)
-    .filter((document) => document.isObject());
+  return objectsAmong(documentsOf(decoded(file)));
 }
 
 /** The file may hold other things too, such as the module's tests. */

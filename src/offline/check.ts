@@ -1,16 +1,23 @@
 import { resolve } from "node:path";
 import { groupBy, InputError } from "../basics";
 import { compileInput, lint, mayWait, pathText, pathToFile, type Limits } from "../graph";
-import type { Json, JsonObject } from "../json";
+import type { JsonObject } from "../json";
 import { kindFactsOf } from "../judge";
 import { isBuiltInGroup } from "../kube";
 import { isSchemaDocument, type ChosenSchemas } from "../schema";
 import { isModule, type Composition, type PipelineStep } from "./files/composition";
-import { bulkDocumentsOf, unwrapLists, type Located } from "./files/documents";
-import { filesAt, readSource } from "./files/files";
+import { bulkDocumentsOf, objectsAmong, type Located } from "./files/documents";
 import { pointerToImport } from "./files/kro-definition";
 import { isAddress, linkSteps, type Linker } from "./files/linker";
-import { isForKrm, MAY_HOLD_SCHEMA, nearbySchemas, runsOverFiles } from "./files/nearby-schemas";
+import { isForKrm, nearbySchemas, runsOverFiles } from "./files/nearby-schemas";
+import {
+  distinctFiles,
+  filesUnder,
+  MAY_HOLD_OURS,
+  MAY_HOLD_SCHEMA,
+  readIfRelevant,
+  type FoundFile,
+} from "./files/search";
 import { missingLastStep, otherStepAfter } from "./last-step";
 import { compileModuleAlone } from "./module-alone";
 import { compositionOrOperationOf } from "./operations/operation";
@@ -40,27 +47,26 @@ export interface CheckOptions {
   readonly limits: Limits;
 }
 
-/** A folder may hold anything, such as Helm's templates, so only files that could matter have to parse. */
-const RELEVANT = new RegExp(`ResourceGraph|kro\\.fn\\.crossplane\\.io|${MAY_HOLD_SCHEMA.source}`);
+const RELEVANT = new RegExp(`${MAY_HOLD_OURS.source}|${MAY_HOLD_SCHEMA.source}`);
 
 /** A path may also be a module's address. */
 export async function checkPaths(paths: readonly string[], options: CheckOptions): Promise<Checked> {
   const { stdin, linker } = options;
   const unreadable: InputError[] = [];
-  const files = new Map<string, boolean>();
+  const found: FoundFile[][] = [];
   for (const path of paths) {
-    const found = isAddress(path) ? [path] : await attempt(() => filesAt(path, "deep"), unreadable);
-    for (const file of found) files.set(file, file !== path);
+    found.push(isAddress(path) ? [{ path, isNamed: true }] : await attempt(() => filesUnder(path), unreadable));
   }
+  const files = distinctFiles(found.flat());
   const documents: Located[][] = [];
-  for (const [file, isFromFolder] of files) {
+  for (const file of files) {
     const read = async (): Promise<Located[]> =>
-      !isFromFolder && isAddress(file) ? [await linker.moduleAt(file)] : objectsIn(file, isFromFolder, stdin);
+      file.isNamed && isAddress(file.path) ? [await linker.moduleAt(file.path)] : objectsIn(file, RELEVANT, stdin);
     documents.push(await attempt(read, unreadable));
   }
   const checked = await checkDocuments(documents.flat(), options);
   const isEmpty = checked.graphs + checked.modules + checked.testFiles === 0;
-  const pointer = isEmpty && (pointerToImport(documents.flat()) ?? (await pointerAmong(files, stdin)));
+  const pointer = isEmpty && (pointerToImport(documents.flat()) ?? (await pointerAmong(files)));
   if (pointer) unreadable.push(pointer);
   // A module that cannot be read is met in its folder, and again at each import.
   const byCause = groupBy([...unreadable, ...checked.unreadable], ({ place, reason }) =>
@@ -112,13 +118,9 @@ export async function checkAgainst(
 }
 
 /** A folder's Compositions that have no graph were not read, and they may be ones to import. */
-async function pointerAmong(
-  files: Map<string, boolean>,
-  stdin: Uint8Array | undefined,
-): Promise<InputError | undefined> {
-  for (const [file, isFromFolder] of files) {
-    const read = (): Located[] => objectsIn(file, true, stdin, /compositeTypeRef/);
-    const pointer = isFromFolder && pointerToImport(await attempt(read, []));
+async function pointerAmong(files: readonly FoundFile[]): Promise<InputError | undefined> {
+  for (const file of files.filter(({ isNamed }) => !isNamed)) {
+    const pointer = pointerToImport(await attempt(() => objectsIn(file, /compositeTypeRef/), []));
     if (pointer) return pointer;
   }
   return undefined;
@@ -135,12 +137,9 @@ async function attempt<T>(read: () => T[] | Promise<T[]>, failures: InputError[]
   }
 }
 
-function objectsIn(file: string, isFromFolder: boolean, stdin: Uint8Array | undefined, relevant = RELEVANT): Located[] {
-  const source = readSource(file, stdin);
-  if (isFromFolder && !relevant.test(source.text)) return [];
-  return bulkDocumentsOf(source)
-    .flatMap(unwrapLists)
-    .filter((document: Located<Json>) => document.isObject());
+function objectsIn(file: FoundFile, words: RegExp, stdin?: Uint8Array): Located[] {
+  const source = readIfRelevant(file, words, stdin);
+  return source ? objectsAmong(bulkDocumentsOf(source)) : [];
 }
 
 /** `module` is the path of the import that the finding is in, if any. */

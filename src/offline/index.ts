@@ -12,6 +12,7 @@ export {
   bulkDocumentsOf,
   documentsOf,
   Located,
+  objectsAmong,
   readContents,
   readObjects,
   unwrapLists,
@@ -38,7 +39,7 @@ export { HelmTemplateError, mayHoldGraph, namingHelm } from "./files/helm";
 export { isKroDefinition, pointerToImport } from "./files/kro-definition";
 export { lazyDocumentsIn } from "./files/lazy-documents";
 export { contentsAt, graphsAt, isAddress, linkSteps, type Linker } from "./files/linker";
-export { MAY_HOLD_SCHEMA, nearbySchemas, runsOverFiles } from "./files/nearby-schemas";
+export { nearbySchemas, runsOverFiles } from "./files/nearby-schemas";
 export { isNativeComposition, patchStepsOf } from "./files/patch-and-transform";
 export { PROJECT_FOLDER, pulledFileName, pulledSchemas, RECORD_FILE, SCHEMAS_FOLDER } from "./files/pulled";
 export {
@@ -49,6 +50,15 @@ export {
   readSchemaDocuments,
   SCHEMA_FILE,
 } from "./files/schemas";
+export {
+  distinctFiles,
+  filesUnder,
+  MAY_HOLD_OURS,
+  MAY_HOLD_SCHEMA,
+  readIfRelevant,
+  searchable,
+  type FoundFile,
+} from "./files/search";
 export { readLibrary, type Library } from "./files/library";
 export { oldIn, settledUnder, liveUnder, type Old } from "./fleet/against";
 export { Dump, followingNested } from "./fleet/dump";

@@ -11,10 +11,12 @@ import {
   folderAbove,
   HelmTemplateError,
   lazyDocumentsIn,
+  MAY_HOLD_SCHEMA,
+  objectsAmong,
   PROJECT_FOLDER,
   readBytes,
   readSource,
-  unwrapLists,
+  searchable,
   type Linker,
   type Located,
 } from "../offline";
@@ -41,7 +43,6 @@ export const RENDER_FIRST =
   "It is a Helm template. To pull for it, save what helm template prints as a file of the project.";
 
 const GRAPH = /ResourceGraph\b|kro\.fn\.crossplane\.io/;
-const DEFINITION = /ResourceDefinition|"?openapi"?\s*:|x-kubernetes-group-version-kind/;
 
 /** Reads the files under the nearest `.resourcegraph` folder's parent, or else under the current folder. */
 export async function readProject(linker: Linker): Promise<Project> {
@@ -59,9 +60,9 @@ export async function readProject(linker: Linker): Promise<Project> {
       skipped.push(content);
       continue;
     }
-    // A folder may hold anything, so only a file that could matter has to parse. The words are found in any encoding.
-    const text = Buffer.from(content.bytes).toString("latin1").replaceAll("\0", "");
-    const defined = DEFINITION.test(text) ? attempt(() => lazyDocumentsIn(content)) : [];
+    // A folder may hold anything, so only a file that could matter has to parse.
+    const text = searchable(content);
+    const defined = MAY_HOLD_SCHEMA.test(text) ? attempt(() => lazyDocumentsIn(content)) : [];
     if (!(defined instanceof InputError)) definitions.push(...defined.filter(isSchemaDocument));
     if (MANIFEST.test(text)) manifestFiles.push(file);
     const found = GRAPH.test(text) ? attempt(() => objectsIn(file)) : [];
@@ -87,9 +88,7 @@ export async function readProject(linker: Linker): Promise<Project> {
 }
 
 export function objectsIn(file: string): Located[] {
-  return documentsOf(readSource(file))
-    .flatMap(unwrapLists)
-    .filter((document) => document.isObject());
+  return objectsAmong(documentsOf(readSource(file)));
 }
 
 /** It does not compile the graph, since one with mistakes needs its schemas most. */

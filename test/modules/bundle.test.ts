@@ -156,6 +156,15 @@ test("every step of ours is filled, all the way down, with each path relative to
   expect(b.input.imports[0].source).toEqual(version("1"));
 });
 
+test.each(["", "# a\n", "# a\n\n", "\n", "  # a\r\n\r\n"])(
+  "a directive after %j stays one in a stream",
+  async (start) => {
+    const run = project({ "a.yaml": HEAD, "b.yaml": `${start}%YAML 1.1\n---\n${HEAD}` });
+    const { stdout } = await run("bundle a.yaml b.yaml");
+    expect((await run("check -", { stdin: stdout })).stderr).toBe("Checked 2 graphs: no mistakes.\n");
+  },
+);
+
 test("a folder prints its graphs as one stream, and --write fills its modules too", async () => {
   const run = project({
     "a.json": JSON.stringify(using("outer.yaml")),

@@ -69,3 +69,8 @@ test("with no kubectl it says so", async () => {
     stderr: expect.stringContaining("kubectl: It is not on PATH"),
   });
 });
+
+test.each(["context", "kubeconfig"])("an empty --%s does not lead to the current cluster", async (flag) => {
+  const { pull } = withKubectl([SERVICE]);
+  expect(await pull(`--${flag}=`)).toMatchObject({ code: 2, stderr: `error: --${flag} is empty.\n` });
+});

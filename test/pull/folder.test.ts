@@ -186,7 +186,7 @@ describe("a later pull", () => {
 test.each([
   { line: "schemas pull", code: 1, says: "Give a package reference, a folder of CRDs or --cluster." },
   { line: "schemas pull crds/", code: 1, says: "crds/: There is no such file or folder." },
-  { line: "schemas pull --context a", code: 2, says: "are for --cluster" },
+  { line: "schemas pull --context a", code: 2, says: "--context is for --cluster" },
   { line: "schemas", code: 2, says: "pull" },
 ])("$line says: $says", async ({ line, code, says }) => {
   const run = project({ "graph.json": graphOf("Bucket") });

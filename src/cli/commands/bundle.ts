@@ -78,6 +78,6 @@ function print(files: readonly BundledFile[], io: Io): void {
 
 /** A directive, such as `%YAML 1.1`, comes before its own `---`, and after the `...` that ends the last document. */
 function asPartOfStream(text: string): string {
-  const separator = /^(\s*#.*\r?\n)*%/.test(text) ? "...\n" : "---\n";
+  const separator = /^([ \t]*(#.*)?\r?\n)*%/.test(text) ? "...\n" : "---\n";
   return (/^---\s/.test(text) ? "" : separator) + text + (text.endsWith("\n") ? "" : "\n");
 }

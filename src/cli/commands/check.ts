@@ -1,5 +1,5 @@
 import { positionOf } from "../../basics";
-import { checkPaths, findingText, importsOf, readSchemaDocuments, type Checked } from "../../offline";
+import { checkPaths, findingText, importsOf, printable, readSchemaDocuments, type Checked } from "../../offline";
 import type { SchemaFlags } from "../flags/offline";
 import { stdinFor } from "../inputs";
 import type { Io } from "../io";
@@ -61,7 +61,7 @@ function countsIn({ graphs, modules, testFiles }: Checked): string {
 function writeText({ unreadable, findings }: Checked, io: Io): void {
   const paint = paintFor(io.stdout, io.env);
   for (const { place, reason } of unreadable) {
-    io.stdout.write(`${paint("bold", `${place}:`)} ${paint("red", "error:")} ${reason}\n`);
+    io.stdout.write(`${paint("bold", `${printable(place)}:`)} ${paint("red", "error:")} ${printable(reason)}\n`);
   }
   for (const finding of findings) io.stdout.write(findingText(finding, paint));
 }

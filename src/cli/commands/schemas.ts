@@ -1,63 +1,36 @@
-import { InputError } from "../../basics";
 import type { Kind } from "../../kube";
 import { printable } from "../../offline";
 import { pullSchemas, type Pulled } from "../../pull";
+import { checkClusterFlags, type ClusterFlags } from "../flags/cluster";
 import type { Io } from "../io";
 import { usingModules } from "../modules";
-import { counted, paintFor, say } from "../terminal";
-import { UsageError } from "../usage-error";
+import { counted, paintFor, progressLine, say } from "../terminal";
 
-export interface PullFlags {
-  readonly cluster?: boolean;
-  readonly context?: string;
-  readonly kubeconfig?: string;
+export interface PullFlags extends Pick<ClusterFlags, "cluster" | "context" | "kubeconfig"> {
   readonly allowMissing?: boolean;
 }
 
 const COLOURS = { added: "green", updated: "yellow", removed: "red" } as const;
-const ERASE_LINE = "\r\x1b[K";
-const DEFAULT_COLUMNS = 80;
 
 export async function pull(sources: string[], flags: PullFlags, io: Io): Promise<number> {
+  checkClusterFlags(flags);
   const { cluster, context, kubeconfig, allowMissing = false } = flags;
-  if (!cluster && (context ?? kubeconfig) !== undefined) {
-    throw new UsageError("--context and --kubeconfig are for --cluster.");
-  }
   const progress = progressLine(io);
-  try {
-    const pulled = await usingModules(io, (linker) =>
-      pullSchemas({
-        sources,
-        cluster: cluster ? { env: io.env, context, kubeconfig } : undefined,
-        allowMissing,
-        linker,
-        env: io.env,
-        progress,
-        warn: (message) => {
-          progress("");
-          say(io, "warning", message);
-        },
-      }),
-    ).finally(() => progress(""));
-    return report(pulled, io);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    // The message may quote a package, so it goes where control characters are replaced.
-    say(io, "error", error.message);
-    return 1;
-  }
-}
-
-/** On a terminal, each text replaces the last. Elsewhere nothing is shown. */
-function progressLine({ stderr, env }: Io): (text: string) => void {
-  const { isTTY, columns } = stderr as Partial<NodeJS.WriteStream>;
-  let shown = "";
-  return (text) => {
-    if (!isTTY || env.TERM === "dumb" || text === shown) return;
-    shown = text;
-    // A line that wraps could not be erased.
-    stderr.write(ERASE_LINE + printable(text).slice(0, (columns || DEFAULT_COLUMNS) - 1));
-  };
+  const pulled = await usingModules(io, (linker) =>
+    pullSchemas({
+      sources,
+      cluster: cluster ? { env: io.env, context, kubeconfig } : undefined,
+      allowMissing,
+      linker,
+      env: io.env,
+      progress,
+      warn: (message) => {
+        progress("");
+        say(io, "warning", message);
+      },
+    }),
+  ).finally(() => progress(""));
+  return report(pulled, io);
 }
 
 const kindText = ({ apiVersion, kind }: Kind): string => `${kind} (${apiVersion})`;

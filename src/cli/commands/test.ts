@@ -2,21 +2,22 @@ import { InputError } from "../../basics";
 import { runKrm } from "../../krm";
 import {
   Coverage,
+  distinctFiles,
   documentsOf,
-  filesAt,
+  filesUnder,
   findingText,
-  isFolder,
   isTestFile,
   junitReport,
   mistakesInTestFile,
+  objectsAmong,
   printable,
+  readIfRelevant,
   readLibrary,
   readSchemaDocuments,
-  readSource,
   runTestFile,
   TEST_KIND,
-  unwrapLists,
   writeText,
+  type FoundFile,
   type Linker,
   type Located,
   type Paint,
@@ -59,10 +60,10 @@ async function testPaths(paths: string[], flags: Flags, linker: Linker, io: Io):
     transform: (list, schemaDocuments, pulledSchemas) =>
       runKrm(Buffer.from(list), { schemaDocuments, pulledSchemas, limits: flags.server.limits }),
   };
-  const files = new Map(paths.flatMap((path) => filesAt(path, "deep").map((file) => [file, isFolder(path)] as const)));
   const suites: Suite[] = [];
-  for (const [file, isFromFolder] of files) {
-    const cases = await casesIn(() => resultsOf(testFilesIn(file, isFromFolder, stdin), run));
+  for (const found of distinctFiles(paths.flatMap(filesUnder))) {
+    const file = found.path;
+    const cases = await casesIn(() => resultsOf(testFilesIn(found, stdin), run));
     if (cases.length === 0) continue;
     io.stdout.write(suiteText({ file, cases }, paintFor(io.stdout, io.env)));
     suites.push({ file, cases });
@@ -89,13 +90,9 @@ function reportingOnce(io: Io): TestRun["report"] {
   };
 }
 
-/** A folder may hold anything, such as Helm's templates, so only files that name the kind have to parse. */
-function testFilesIn(file: string, isFromFolder: boolean, stdin: Uint8Array | undefined): Located[] {
-  const source = readSource(file, stdin);
-  if (isFromFolder && !source.text.includes(TEST_KIND)) return [];
-  return documentsOf(source)
-    .flatMap(unwrapLists)
-    .flatMap((document) => (document.isObject() && isTestFile(document) ? [document] : []));
+function testFilesIn(file: FoundFile, stdin: Uint8Array | undefined): Located[] {
+  const source = readIfRelevant(file, new RegExp(TEST_KIND), stdin);
+  return source ? objectsAmong(documentsOf(source)).filter(isTestFile) : [];
 }
 
 async function resultsOf(files: readonly Located[], run: TestRun): Promise<TestResult[]> {

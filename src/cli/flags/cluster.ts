@@ -19,10 +19,11 @@ export function withClusterFlags(command: Command): Command {
     .option("--context <name>", "the kubeconfig's context, for --cluster")
     .option("--kubeconfig <file>", "the kubeconfig, for --cluster")
     .option("-n, --namespace <name>", "the namespace of the XRs or claims, for --cluster")
-    .hook("preAction", () => check(command.opts()));
+    .hook("preAction", () => checkClusterFlags(command.opts()));
 }
 
-function check(flags: ClusterFlags): void {
+/** Throws `UsageError`. */
+export function checkClusterFlags(flags: ClusterFlags): void {
   const { cluster, context, kubeconfig, namespace, dryRun } = flags;
   const given = Object.entries({ context, kubeconfig, namespace }).filter(([, value]) => value !== undefined);
   const needsCluster = given[0]?.[0] ?? (dryRun === false && "no-dry-run");

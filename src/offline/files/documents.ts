@@ -97,6 +97,11 @@ export function unwrapLists(document: Located<Json>): Located<Json>[] {
   return isList ? document.at("items").items().flatMap(unwrapLists) : [document];
 }
 
+/** The maps among these documents and among the items of their lists. */
+export function objectsAmong(documents: readonly Located<Json>[]): Located[] {
+  return documents.flatMap(unwrapLists).filter((document) => document.isObject());
+}
+
 /** The Kubernetes objects in a file, or in the files of a folder. */
 export function readObjects(path: string, stdin?: Uint8Array): Located[] {
   const read = (file: string): Located<Json>[] => documentsOf(readSource(file, stdin));

@@ -37,9 +37,7 @@ export function readDump(path: string, stdin?: Uint8Array): DumpItem[] {
 function itemsIn(file: Bytes): DumpItem[] {
   const { name } = file;
   const bytes = getBOMEncoding(file.bytes) ? Buffer.from(decoded(file).text) : bufferOf(file);
-  const parts = /^\s*\{\s*"/.test(bytes.toString("latin1", 0, 100))
-    ? splitJson(bytes)
-    : splitDocuments(bytes).flatMap(splitYamlList);
+  const parts = splitDocuments(bytes).flatMap(splitDocument);
   return parts.flatMap((part) => {
     if (part.length > MAX_FILE_BYTES) throw new InputError(name, "One object in it is over 64 MiB.");
     try {
@@ -75,6 +73,11 @@ const unpacking = (head: JsonObject, json: Buffer, fileName: string): DumpItem =
   read: () => withoutText(JSON.parse(json.toString()) as JsonObject, fileName),
 });
 
+function splitDocument(document: Buffer): Buffer[] {
+  const beforeJson = /^(---)?\s*(?=\{\s*")/.exec(document.toString("latin1", 0, 100))?.[0];
+  return beforeJson === undefined ? splitYamlList(document) : splitJson(document.subarray(beforeJson.length));
+}
+
 /** Each item of a `kind: List` in block style, as a list of one. Any other document stays whole. */
 function splitYamlList(document: Buffer): Buffer[] {
   const ends = document.toString("latin1", 0, 500) + document.toString("latin1", Math.max(0, document.length - 500));
@@ -93,6 +96,7 @@ function splitYamlList(document: Buffer): Buffer[] {
 }
 
 const [QUOTE, BACKSLASH, OPEN_MAP, CLOSE_MAP, OPEN_LIST, CLOSE_LIST] = Buffer.from('"\\{}[]');
+const WHITE_SPACE = Buffer.from(" \t\r\n");
 
 /** Each item of a `kind: List`, or each object of a stream. Anything else stays whole. */
 function splitJson(json: Buffer): Buffer[] {
@@ -102,6 +106,8 @@ function splitJson(json: Buffer): Buffer[] {
   let isInItems = false;
   for (let at = 0; at < json.length; at++) {
     const byte = json[at];
+    // Anything else between the objects would be lost.
+    if (opened.length === 0 && byte !== OPEN_MAP && !WHITE_SPACE.includes(byte as number)) return [json];
     if (byte === QUOTE) {
       for (at++; at < json.length && json[at] !== QUOTE; at++) if (json[at] === BACKSLASH) at++;
     } else if (byte === OPEN_MAP || byte === OPEN_LIST) {
@@ -112,7 +118,6 @@ function splitJson(json: Buffer): Buffer[] {
       opened.push(at);
     } else if (byte === CLOSE_MAP || byte === CLOSE_LIST) {
       const start = opened.pop();
-      if (start === undefined) return [json];
       if (opened.length === 2 && isInItems) items?.push(json.subarray(start, at + 1));
       if (opened.length > 0) continue;
       for (const part of items ?? [json.subarray(start, at + 1)]) parts.push(part);

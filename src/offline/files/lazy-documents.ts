@@ -1,9 +1,9 @@
 // A provider has up to 100 MB of CRDs, and a graph needs a few. So a CRD in the layout that Kubernetes' tools write is
 // known by its first lines, and parsed only when more of it is read. Anything in another layout is parsed at once.
 import { InputError } from "../../basics";
-import { isJsonObject, textAt, valueAt, type Json, type JsonObject } from "../../json";
+import { textAt, valueAt, type Json, type JsonObject } from "../../json";
 import { MAX_DEPTH, readDocuments, type YamlNode } from "../../yaml";
-import { documentsOf, Located, unwrapLists } from "./documents";
+import { documentsOf, Located, objectsAmong } from "./documents";
 import { bufferOf, decoded, type Bytes } from "./files";
 
 const CRD_API_VERSION = "apiextensions.k8s.io/v1";
@@ -47,7 +47,7 @@ export function objectsIn(file: Bytes): JsonObject[] {
   const json = parsedJson(source.text);
   const root = (): YamlNode => readDocuments(source)[0] as YamlNode;
   const documents = json === undefined ? documentsOf(source) : [new Located(json, source, root)];
-  return documents.flatMap(unwrapLists).flatMap(({ value }) => (isJsonObject(value) ? [value] : []));
+  return objectsAmong(documents).map(({ value }) => value);
 }
 
 /** JSON is YAML too, but `JSON.parse` is much faster. What is wrong is left to the YAML reader, which says where. */

@@ -2,10 +2,10 @@ import { InputError } from "../../basics";
 import type { JsonObject } from "../../json";
 import { isSchemaDocument } from "../../schema";
 import { compositionOf, type Composition } from "./composition";
-import { documentsOf, unwrapLists, type Located } from "./documents";
-import { filesAt, readSource } from "./files";
+import { documentsOf, objectsAmong, type Located } from "./documents";
 import { skippingHelm } from "./helm";
 import { linkSteps, type Linker } from "./linker";
+import { filesUnder, readIfRelevant, type FoundFile } from "./search";
 
 /** The Compositions of nested XRs, and the XRDs and CRDs that lie among them. */
 export interface Library {
@@ -18,7 +18,7 @@ export async function readLibrary(paths: readonly string[], linker: Linker, stdi
   const compositions: Composition[] = [];
   const schemaDocuments: JsonObject[] = [];
   for (const path of paths) {
-    const objects = filesAt(path, "deep").flatMap((file) => objectsIn(file, file !== path, stdin));
+    const objects = filesUnder(path).flatMap((file) => objectsIn(file, stdin));
     const found = objects.flatMap((object) => (object.value.kind === "Composition" && compositionOf(object)) || []);
     if (found.length === 0) throw new InputError(path, "It holds no Composition.");
     for (const composition of found) compositions.push(await linkSteps(composition, linker));
@@ -27,10 +27,8 @@ export async function readLibrary(paths: readonly string[], linker: Linker, stdi
   return { compositions, schemaDocuments };
 }
 
-/** A folder may hold anything, so only its files that name one of the kinds have to parse. */
-function objectsIn(file: string, isFromFolder: boolean, stdin: Uint8Array | undefined): Located[] {
-  const source = readSource(file, stdin);
-  if (isFromFolder && !/Composition\b|ResourceDefinition\b/.test(source.text)) return [];
-  const documents = isFromFolder ? skippingHelm(() => documentsOf(source)) : documentsOf(source);
-  return documents.flatMap(unwrapLists).flatMap((document) => (document.isObject() ? [document] : []));
+function objectsIn(file: FoundFile, stdin: Uint8Array | undefined): Located[] {
+  const source = readIfRelevant(file, /Composition\b|ResourceDefinition\b/, stdin);
+  if (!source) return [];
+  return objectsAmong(file.isNamed ? documentsOf(source) : skippingHelm(() => documentsOf(source)));
 }

@@ -6,9 +6,6 @@ import { compositionOf, isModule, type Composition } from "./composition";
 import type { Located } from "./documents";
 import { pulledSchemas } from "./pulled";
 
-/** A file with none of these words has no XRD, CRD or OpenAPI document. */
-export const MAY_HOLD_SCHEMA = /ResourceDefinition|"?openapi"?\s*:|x-kubernetes-group-version-kind/;
-
 /** `found` lie among the user's files. `given` are those that flags name, and win. */
 export function nearbySchemas(
   { document, operation, compositeKind }: Composition,

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { groupBy, positionOf, spanText, type Span } from "../../basics";
+import { groupBy, lineStart, positionOf, spanText, type Span } from "../../basics";
 import type { Diagnostic } from "../../graph";
 import type { Json } from "../../json";
 import type { PipelineStep } from "../files/composition";
@@ -65,7 +65,7 @@ export function findingText(
   const [line, indent, width] = excerptOf(span);
   const number = String(positionOf(span.source, span.start).line);
   return [
-    `${paint("bold", `${spanText(span)}:`)} ${paint(colour, `${severity}:`)} ${said} ${paint("dim", `[${code}]`)}`,
+    `${paint("bold", `${printable(spanText(span))}:`)} ${paint(colour, `${severity}:`)} ${said} ${paint("dim", `[${code}]`)}`,
     `  ${paint("dim", `${number} |`)} ${line}`,
     `  ${paint("dim", `${" ".repeat(number.length)} |`)} ${" ".repeat(indent)}${paint(colour, "^".repeat(width))}`,
     ...importsOf(span).map((place) => `  ${paint("dim", `imported at ${printable(place)}`)}`),
@@ -96,13 +96,13 @@ export function inWrittenOrder<F extends Finding>(findings: readonly F[]): F[] {
 
 /** The span's line, shortened if it is long, and the terminal columns that come before the span and that it covers. */
 function excerptOf({ source: { text }, start, end }: Span): [line: string, indent: number, width: number] {
-  const lineStart = start === 0 ? 0 : text.lastIndexOf("\n", start - 1) + 1;
+  const first = lineStart(text, start);
   const lineEnd = text.includes("\n", start) ? text.indexOf("\n", start) : text.length;
   const stop = Math.min(end, lineEnd, start + 2 * CONTEXT_WIDTH);
-  const from = start - lineStart > 2 * CONTEXT_WIDTH ? start - CONTEXT_WIDTH : lineStart;
+  const from = start - first > 2 * CONTEXT_WIDTH ? start - CONTEXT_WIDTH : first;
   const to = Math.min(lineEnd, stop + CONTEXT_WIDTH);
   const shown = (a: number, b: number): string => printable(text.slice(a, b).toWellFormed()).replaceAll("\t", " ");
-  const before = (from > lineStart ? "..." : "") + shown(from, start);
+  const before = (from > first ? "..." : "") + shown(from, start);
   return [
     before + shown(start, to) + (to < lineEnd ? "..." : ""),
     cells(before),
