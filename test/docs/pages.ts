@@ -18,11 +18,14 @@ export const rowsIn = (text: string) =>
 export const codeIn = (text: string) =>
   [...text.replace(/```.*?```/gs, "").matchAll(/`([^`]+)`/g)].map(([, code]) => code);
 
-/** Each YAML block is a graph, unless it starts with `# Given` or `# Result` and so belongs to the graph before it. */
+/**
+ * Each YAML block is a graph, unless it starts with `# Given` or `# Result` and so belongs to the graph before it.
+ * A block after the line `<!-- not a graph -->` is left out.
+ */
 export function examplesIn(page: string) {
   const text = read(`docs/${page}`);
   const examples: { place: string; graph: Message; given?: Message; result?: Message }[] = [];
-  for (const { 1: block, index } of text.matchAll(/^```yaml\n(.*?)^```/gms)) {
+  for (const { 1: block, index } of text.matchAll(/(?<!<!-- not a graph -->\n+)^```yaml\n(.*?)^```/gms)) {
     const part = /^# (Given|Result)\n/.exec(block)?.[1].toLowerCase();
     if (part) examples.at(-1)![part] = parse(block);
     else examples.push({ place: `${page}:${text.slice(0, index).split("\n").length}`, graph: parse(block) });
