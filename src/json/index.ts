@@ -18,4 +18,4 @@ export {
   type JsonObject,
 } from "./json";
 export { merged, patched } from "./merge";
-export type { Path } from "./path";
+export { fieldAt, type Path } from "./path";

@@ -1,4 +1,5 @@
 // Runs the CEL of a schema's rules, and lends its library to the other checks.
+import { remembered } from "../basics";
 import {
   Budget,
   BudgetExceeded,
@@ -40,8 +41,7 @@ const programs = new Map<string, Program | undefined>();
 
 /** Undefined for CEL that a cluster knows and we do not. */
 export function programOf(source: string): Program | undefined {
-  if (!programs.has(source)) programs.set(source, compile(source));
-  return programs.get(source);
+  return remembered(programs, source, () => compile(source));
 }
 
 function compile(source: string): Program | undefined {

@@ -1,4 +1,5 @@
 // What the API server knows of a kind. That is more than the schema from which expressions get their types.
+import { remembered } from "../basics";
 import { listAt, merged, objectAt, textAt, valueAt, type Json, type JsonObject } from "../json";
 import { groupOf, isBuiltInClusterScoped, isBuiltInGroup, kindKey, type Kind } from "../kube";
 import { isXrd, scopeOfXrd, shapeOfKind, type ChosenSchemas } from "../schema";
@@ -39,11 +40,7 @@ const LEGACY_MACHINERY: JsonObject = {
 
 export function kindFactsOf(schemas: ChosenSchemas): KindFactsLookup {
   const known = new Map<string, KindFacts>();
-  return (kind) => {
-    const facts = known.get(kindKey(kind)) ?? findFacts(kind, schemas);
-    known.set(kindKey(kind), facts);
-    return facts;
-  };
+  return (kind) => remembered(known, kindKey(kind), () => findFacts(kind, schemas));
 }
 
 function findFacts(kind: Kind, { schemaOf, documents }: ChosenSchemas): KindFacts {

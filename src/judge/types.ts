@@ -1,18 +1,11 @@
-import { isJsonList, isJsonObject, listAt, textAt, type Json, type Path } from "../json";
-import type { Shape } from "../schema";
+import { listAt, textAt, type Json, type Path } from "../json";
+import { JSON_TYPES, type Shape } from "../schema";
 import type { Objection } from "./objection";
 
+/** The largest int64, which the API server takes, becomes 2^63 when it is read as a double. */
 const isInteger = (value: Json): boolean => Number.isInteger(value) && Math.abs(value as number) <= 2 ** 63;
 
-/** OpenAPI's types, with the words for them and what fits them. */
-const TYPES = new Map<string | undefined, readonly [words: string, fits: (value: Json) => boolean]>([
-  ["string", ["text", (value) => typeof value === "string"]],
-  ["integer", ["an integer", isInteger]],
-  ["number", ["a number", (value) => typeof value === "number"]],
-  ["boolean", ["true or false", (value) => typeof value === "boolean"]],
-  ["array", ["a list", isJsonList]],
-  ["object", ["a map", isJsonObject]],
-]);
+const TYPES = new Map(JSON_TYPES).set("integer", ["an integer", isInteger]);
 
 export function typeObjection(value: Json, shape: Shape, path: Path): Objection | undefined {
   if (value === null && shape.node.nullable === true) return undefined;

@@ -3,7 +3,7 @@ import { isJsonList, isJsonObject, type Json, type JsonObject } from "../json";
 
 /**
  * As a value, it stands for any value, or for none. Inside longer text, it stands for any text. A map with such a key
- * may have any other keys too. No file that we read can hold a NUL.
+ * may have any other keys too. A file can hold a NUL only as an escape, and text with one is then not judged.
  */
 export const UNKNOWN = "\0";
 

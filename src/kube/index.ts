@@ -11,6 +11,7 @@ export {
   isKindName,
   kindKey,
   kindOf,
+  versionOf,
   type Kind,
 } from "./kinds";
 export { itemFinder, type ItemMeter } from "./list-items";

@@ -40,7 +40,7 @@ export function kindKey({ apiVersion, kind }: Kind): string {
 
 /** Whether Kubernetes itself serves the group, so that no CRD exists. */
 export function isBuiltInGroup(apiVersion: string): boolean {
-  return BUILT_IN_GROUPS.has(apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/"))));
+  return BUILT_IN_GROUPS.has(groupOf(apiVersion));
 }
 
 export function isApiVersion(text: string): boolean {
@@ -60,6 +60,10 @@ export function kindOf(object: Json | undefined): Kind | undefined {
 
 export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));
+}
+
+export function versionOf(apiVersion: string): string {
+  return apiVersion.slice(apiVersion.indexOf("/") + 1);
 }
 
 /** Such as `apps/Deployment`. An object is the same in every version of its API. */

@@ -1,11 +1,10 @@
 // The XRDs and Compositions as they will be: those of the cluster, with the user's files in place of their namesakes.
-import { InputError, nearest } from "../basics";
+import { InputError, nearest, once } from "../basics";
 import type { Api } from "../cluster";
 import { jsonEquals, listAt, textAt, valueAt, type JsonObject } from "../json";
 import { groupKindOf, groupOf, nameOf, type Kind } from "../kube";
 import { COMPOSITION_LABEL, compositionOf, withoutText, type Composition } from "../offline";
 import { kindsDefinedBy } from "../schema";
-import { once } from "./once";
 
 const API_VERSION = "apiextensions.crossplane.io/v1";
 const XRD = { apiVersion: API_VERSION, kind: "CompositeResourceDefinition" };

@@ -1,4 +1,5 @@
 // What the commands do with `--cluster`.
+import { once } from "../basics";
 import { defaultNamespaceOf, usingApi, type Api, type Cluster } from "../cluster";
 import type { JsonObject } from "../json";
 import { isSecret } from "../kube";
@@ -14,7 +15,6 @@ import {
 import { Catalog } from "./catalog";
 import { ClusterFetcher } from "./fetcher";
 import { LiveFleet } from "./live-fleet";
-import { once } from "./once";
 import { distinct, XrFinder, type FoundXr } from "./xrs";
 
 /** What the user's files hold. It counts for more than what the cluster has. */

@@ -53,7 +53,7 @@ const NEAR_ETCD_LIMIT = MIB;
 
 /** Throws `InputError`. */
 export async function bundlePaths(paths: readonly string[], options: BundleOptions): Promise<Bundle> {
-  const afresh = options.modules.going("from", options.pinning);
+  const afresh = options.modules.afresh(options.pinning);
   const files: BundledFile[] = [];
   for (const found of distinctFiles(paths.flatMap(filesUnder))) {
     const file = await bundleFile(found, afresh, options);

@@ -1,12 +1,11 @@
 // Gives each import its `source`, all the way down, and remembers which file each one came from.
-import { InputError, type Span } from "../basics";
+import { InputError, remembered, type Span } from "../basics";
 import { MAX_GRAPH_SIZE, MAX_MODULE_DEPTH } from "../graph";
 import { isJsonList, isJsonObject, listAt, objectAt, textAt, type Json, type JsonObject } from "../json";
 import { placeOf, printable, type Located } from "../offline";
 import { withoutLogin } from "./git/address";
 import type { Loader, ModuleFile, Origin } from "./loader";
 import type { Lock } from "./lock";
-import { remembered } from "./remembered";
 import { SourceError } from "./source-error";
 
 /** Which counts in an import that has both. `source` is what runs; bundling goes by `from`. */

@@ -1,7 +1,7 @@
 // Turns the text of a `from` into a module's file. Each file is read and parsed once, and each source is asked once.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
-import { groupBy } from "../basics";
+import { groupBy, remembered } from "../basics";
 import {
   decoded,
   documentsOf,
@@ -21,7 +21,6 @@ import { Commit } from "./git/commit";
 import { Remote } from "./git/remote";
 import { MAX_MODULE_BYTES, MODULE_TOO_LARGE } from "./limits";
 import type { Lock } from "./lock";
-import { remembered } from "./remembered";
 import { SourceError } from "./source-error";
 import type { Surroundings } from "./surroundings";
 

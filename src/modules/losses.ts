@@ -1,6 +1,6 @@
 // What a module had before and has no more. A lost key deletes a live resource, and nothing else would say so.
+import { remembered } from "../basics";
 import { listAt, objectAt, textAt, valueAt, type Json, type JsonObject } from "../json";
-import { remembered } from "./remembered";
 
 export interface Loss {
   /** The import's name. A module within a module is `outer/inner`. */

@@ -1,13 +1,12 @@
 // All that one run of a command knows about modules.
 import { resolve } from "node:path";
-import { InputError, type Source } from "../basics";
+import { InputError, remembered, type Source } from "../basics";
 import type { Json } from "../json";
 import { printable, type Finding, type Linker, type Located } from "../offline";
 import { withoutLogin } from "./git/address";
 import { Linking, type Preference } from "./link";
 import { Loader, originOfFile, type Origin } from "./loader";
 import { Lock, lockFileFor, type Pinning } from "./lock";
-import { remembered } from "./remembered";
 import { SourceError } from "./source-error";
 import { staleSources } from "./stale";
 import type { Surroundings } from "./surroundings";
@@ -28,9 +27,9 @@ export class Modules implements Linker {
     private readonly pinning: Pinning = "keep",
   ) {}
 
-  /** The same files and downloads, linked in another way. */
-  going(preference: Preference, pinning: Pinning): Modules {
-    return new Modules(this.loader, preference, pinning);
+  /** The same files and downloads, but each import is linked from its `from`, whatever its `source` is. */
+  afresh(pinning: Pinning): Modules {
+    return new Modules(this.loader, "from", pinning);
   }
 
   /** These objects count for more than the files that they are named after, which need not exist. */

@@ -22,10 +22,9 @@ export function otherStepAfter(composition: Composition, step: PipelineStep): Lo
  * it again, from the note in the context. This warns if another function has the last word.
  */
 export function missingLastStep(composition: Composition): Finding[] {
-  const { document, steps } = composition;
-  const last = steps.at(-1);
+  const last = composition.steps.at(-1);
   if (last === undefined) return [];
-  const pipeline = document.at("spec", "pipeline").items();
+  const pipeline = pipelineOf(composition).items();
   const other = otherStepAfter(composition, last);
   if (other === undefined) return [];
 

@@ -1,1 +1,1 @@
-export { pullSchemas, type PullOptions, type Pulled } from "./pull";
+export { pullSchemas, type Pulled } from "./pull";

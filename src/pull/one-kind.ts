@@ -1,15 +1,11 @@
 // Cuts a document down to what it says of one version of one kind.
 import { reachable } from "../basics";
 import { isJsonObject, listAt, objectAt, textAt, valueAt, type Json, type JsonObject } from "../json";
-import { groupOf, type Kind } from "../kube";
+import { groupOf, versionOf, type Kind } from "../kube";
 import { isXrd } from "../schema";
 
 export const KIND_MARK = "x-kubernetes-group-version-kind";
 const REFERENCE_PREFIX = "#/components/schemas/";
-
-export function versionOf({ apiVersion }: Kind): string {
-  return apiVersion.slice(apiVersion.indexOf("/") + 1);
-}
 
 /** `document` is an OpenAPI document, a CRD or an XRD that describes the kind. */
 export function documentFor(kind: Kind, document: JsonObject): JsonObject {
@@ -24,7 +20,9 @@ function definitionFor(kind: Kind, definition: JsonObject): JsonObject {
   const spec = isXrd(definition)
     ? Object.entries(objectAt(definition, "spec") ?? {}).filter(([key]) => key !== "conversion")
     : Object.entries({ group: at("spec", "group"), names, scope: at("spec", "scope") });
-  const versions = listAt(definition, "spec", "versions").filter((each) => textAt(each, "name") === versionOf(kind));
+  const versions = listAt(definition, "spec", "versions").filter(
+    (each) => textAt(each, "name") === versionOf(kind.apiVersion),
+  );
   return {
     apiVersion: at("apiVersion"),
     kind: at("kind"),
@@ -36,7 +34,7 @@ function definitionFor(kind: Kind, definition: JsonObject): JsonObject {
 function openApiFor(kind: Kind, components: JsonObject): JsonObject {
   const isThisKind = (mark: Json): boolean =>
     textAt(mark, "kind") === kind.kind &&
-    textAt(mark, "version") === versionOf(kind) &&
+    textAt(mark, "version") === versionOf(kind.apiVersion) &&
     (textAt(mark, "group") ?? "") === groupOf(kind.apiVersion);
   const own = Object.keys(components).filter((name) => listAt(components, name, KIND_MARK).some(isThisKind));
   const used = [...reachable(own, (name) => referencesIn(valueAt(components, name)))].sort();

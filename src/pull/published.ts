@@ -2,9 +2,9 @@
 import { groupBy } from "../basics";
 import { getFrom, type Cluster } from "../cluster";
 import { objectAt, textAt, type JsonObject } from "../json";
-import { groupOf, isBuiltInGroup, type Kind } from "../kube";
+import { groupOf, isBuiltInGroup, versionOf, type Kind } from "../kube";
 import { descriptionsOf } from "../schema";
-import { KIND_MARK, versionOf } from "./one-kind";
+import { KIND_MARK } from "./one-kind";
 
 /** Documents that describe those of these kinds that the cluster serves. */
 export async function readPublished(
@@ -47,7 +47,9 @@ function crdFor(published: JsonObject, kind: Kind): JsonObject | undefined {
       group,
       names: { kind: kind.kind, plural },
       scope: paths.some((path) => path.includes("/{namespace}/")) ? "Namespaced" : "Cluster",
-      versions: [{ name: versionOf(kind), served: true, storage: true, schema: { openAPIV3Schema }, subresources }],
+      versions: [
+        { name: versionOf(kind.apiVersion), served: true, storage: true, schema: { openAPIV3Schema }, subresources },
+      ],
     },
   };
 }

@@ -23,7 +23,7 @@ export interface SourceContents extends Origin {
   readonly documents: readonly JsonObject[];
 }
 
-/** How a pull talks to its user. */
+/** The environment of a pull, and how it talks to its user. */
 export interface Surroundings {
   readonly env: Env;
   progress(text: string): void;

@@ -14,8 +14,8 @@ import {
   type JsonObject,
   type Path,
 } from "../json";
+import { JSON_TYPES } from "./json-types";
 import { countMistakes, enumMistake, numberMistakes } from "./limits";
-import { isInt64 } from "./numbers";
 import { preservesUnknown } from "./shape";
 import { describeJson } from "./wording";
 
@@ -49,15 +49,6 @@ export function breachText({ shownPath, cause }: Breach, subject: string): strin
   return `${subject}${shownPath} ${cause}`;
 }
 
-const TYPES: ReadonlyMap<Json | undefined, readonly [words: string, fits: (value: Json) => boolean]> = new Map([
-  ["string", ["text", (value) => typeof value === "string"]],
-  ["integer", ["an integer", (value) => typeof value === "number" && isInt64(value)]],
-  ["number", ["a number", (value) => typeof value === "number"]],
-  ["boolean", ["true or false", (value) => typeof value === "boolean"]],
-  ["array", ["a list", isJsonList]],
-  ["object", ["a map", isJsonObject]],
-]);
-
 /** Gives back the very same value, or part of it, where nothing changes. */
 export function conformed(value: Json, schema: JsonObject, budget: Budget): Json | Breach {
   budget.spend(VALUE_COST);
@@ -80,7 +71,7 @@ function typeMistake(value: Json, schema: JsonObject): string | undefined {
   if (schema["x-kubernetes-int-or-string"] === true) {
     return typeof value === "string" || Number.isInteger(value) ? undefined : "an integer or text";
   }
-  const type = TYPES.get(schema.type);
+  const type = JSON_TYPES.get(schema.type);
   return type && !type[1](value) ? type[0] : undefined;
 }
 

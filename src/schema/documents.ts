@@ -1,4 +1,4 @@
-import { groupBy } from "../basics";
+import { groupBy, remembered } from "../basics";
 import { listAt, objectAt, textAt, type JsonObject } from "../json";
 import { groupKindOf, kindKey, type Kind } from "../kube";
 import { asWholeObject } from "./built-in";
@@ -56,11 +56,7 @@ export function isSchemaDocument(document: JsonObject): boolean {
 export function schemasOf(documents: readonly JsonObject[]): SchemaLookup {
   const describe = descriptionsOf(documents);
   const built = new Map<string, JsonObject | undefined>();
-  return (kind) => {
-    const key = kindKey(kind);
-    if (!built.has(key)) built.set(key, describe(kind)?.schema());
-    return built.get(key);
-  };
+  return (kind) => remembered(built, kindKey(kind), () => describe(kind)?.schema());
 }
 
 /**

@@ -9,10 +9,10 @@ export {
   schemaFromCrd,
   schemasIn,
   schemasOf,
-  type Description,
   type SchemaLookup,
 } from "./documents";
 export { storedName } from "./field-names";
+export { JSON_TYPES } from "./json-types";
 export { countMistakes, enumMistake, numberMistakes } from "./limits";
 export { literalMismatch, textMismatch, typeMismatch } from "./mismatch";
 export { hasBuiltInShape, shapeOfComposite, shapeOfKind } from "./object-shapes";

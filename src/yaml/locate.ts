@@ -1,4 +1,4 @@
-import type { Range, Source, Span } from "../basics";
+import { remembered, type Range, type Source, type Span } from "../basics";
 import { valueAt, type Path } from "../json";
 import { mergedBy, resolved, type CollectionEntry, type YamlNode, type Scalar } from "./tree";
 
@@ -56,8 +56,7 @@ type Offsets = { readonly starts: readonly number[]; readonly ends: readonly num
 const knownOffsets = new WeakMap<Scalar, Offsets>();
 
 function withinScalar(source: Source, scalar: Scalar, range: Range): Span {
-  if (!knownOffsets.has(scalar)) knownOffsets.set(scalar, offsetsOf(source.text, scalar));
-  const { starts, ends } = knownOffsets.get(scalar) as Offsets;
+  const { starts, ends } = remembered(knownOffsets, scalar, () => offsetsOf(source.text, scalar));
   const start = starts[range.start] ?? ends.at(-1) ?? scalar.start;
   return { source, start, end: Math.max(start, ends[Math.min(range.end, ends.length) - 1] ?? start) };
 }

@@ -8,7 +8,7 @@ const TEST = {
   apiVersion: "kro.fn.crossplane.io/v1alpha1",
   kind: "ResourceGraphTest",
   composition: "graph.json",
-  tests: [{ name: "it renders", xr: xr(), steps: [{}] }],
+  tests: [{ name: "it renders", xr: xr(), steps: [{ assert: ["waiting == []"] }] }],
 };
 const FILES = { "graph.json": GRAPH, "graph.test.json": TEST };
 

@@ -14,7 +14,7 @@ export async function push(path: string, address: string, flags: SchemaFlags, io
   const stdin = await stdinFor([path], flags, io);
   const schemaDocuments = (flags.requiredSchemas ?? []).flatMap((path) => readSchemaDocuments(path, stdin));
   return usingModules(io, async (modules) => {
-    const linker = modules.going("from", "keep");
+    const linker = modules.afresh("keep");
     const { name, objects } = await graphsAt(path, linker, { stdin });
     const [written, second] = objects.filter(isModule);
     if (!written) throw new InputError(name, `It holds no ${MODULE_KIND}${foundInstead(objects)}.`);

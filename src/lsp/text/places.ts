@@ -1,13 +1,12 @@
 // Turns offsets into the protocol's positions, and back. Both count UTF-16 units.
 import type { Position, Range as LineRange, TextEdit } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { Range, Source } from "../../basics";
+import { lineStart, remembered, type Range, type Source } from "../../basics";
 
 const knownLines = new WeakMap<Source, TextDocument>();
 
 function linesOf(source: Source): TextDocument {
-  if (!knownLines.has(source)) knownLines.set(source, TextDocument.create(source.name, "yaml", 0, source.text));
-  return knownLines.get(source) as TextDocument;
+  return remembered(knownLines, source, () => TextDocument.create(source.name, "yaml", 0, source.text));
 }
 
 export const offsetAt = (source: Source, position: Position): number => linesOf(source).offsetAt(position);
@@ -19,7 +18,7 @@ export function rangeIn(source: Source, { start, end }: Range): LineRange {
 /** The line that an offset is on, without its line break. */
 export function lineAround(text: string, offset: number): Range {
   const end = text.indexOf("\n", offset);
-  return { start: offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1, end: end < 0 ? text.length : end };
+  return { start: lineStart(text, offset), end: end < 0 ? text.length : end };
 }
 
 /** The offset of the first place in a message that is in this file. A message's columns count characters. */

@@ -7,6 +7,7 @@ import {
   nameOf,
   namespaceOf,
   ownershipOf,
+  versionOf,
   type Kind,
 } from "../../kube";
 import type { ReconcileInputs } from "../pipeline/inputs";
@@ -50,7 +51,7 @@ export function gapText(gap: Gap): string {
       return "Fields that would be removed show only with kubectl get --show-managed-fields.";
     case "other-version": {
       const { apiVersion, kind } = gap.wanted;
-      const resource = `${kind.toLowerCase()}.${apiVersion.split("/").at(-1)}.${groupOf(apiVersion)}`;
+      const resource = `${kind.toLowerCase()}.${versionOf(apiVersion)}.${groupOf(apiVersion)}`;
       const where = gap.namespace ? `-n ${gap.namespace}` : "-A";
       const command = `kubectl get ${resource} ${where} -o yaml --show-managed-fields`;
       const mismatch = `${kind} is given as ${gap.given} and used as ${apiVersion}, whose fields may differ.`;

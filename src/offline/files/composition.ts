@@ -16,9 +16,8 @@ export interface Composition {
   readonly document: Located;
   /** The XR's kind. It is undefined for a bare ResourceGraph and a module, which do not name one. */
   readonly compositeKind: Kind | undefined;
+  /** Only those that run a graph. */
   readonly steps: readonly PipelineStep[];
-  /** The names of other functions' steps. */
-  readonly skipped: readonly string[];
   /** Set if it is an Operation of any kind. `spec` is that of the Operations that it makes. */
   readonly operation?: { readonly spec: Located<Json>; readonly watchedKind: Kind | undefined };
 }
@@ -35,23 +34,19 @@ export function compositionOf(document: Located): Composition | undefined {
   const name = textAt(document.value, "metadata", "name") ?? "graph";
   if (isModule(document) || isGraph(document.value)) {
     const input = isModule(document) ? asGraph(document, name) : document;
-    return { name, document, compositeKind: undefined, steps: [{ name, index: 0, input }], skipped: [] };
+    return { name, document, compositeKind: undefined, steps: [{ name, index: 0, input }] };
   }
   if (document.value.kind !== "Composition" && document.value.kind !== "CompositionRevision") return undefined;
   const compositeKind = kindOf(document.at("spec", "compositeTypeRef").value);
-  return { name, document, compositeKind, ...stepsIn(pipelineOf({ document })) };
+  return { name, document, compositeKind, steps: stepsIn(pipelineOf({ document })) };
 }
 
-export function stepsIn(pipeline: Located<Json>): Pick<Composition, "steps" | "skipped"> {
-  const steps: PipelineStep[] = [];
-  const skipped: string[] = [];
-  for (const [index, step] of pipeline.items().entries()) {
+export function stepsIn(pipeline: Located<Json>): PipelineStep[] {
+  return pipeline.items().flatMap((step, index) => {
     const name = textAt(step.value, "step") ?? String(index + 1);
     const input = step.at("input");
-    if (input.isObject() && isGraph(input.value)) steps.push({ name, index, input });
-    else skipped.push(name);
-  }
-  return { steps, skipped };
+    return input.isObject() && isGraph(input.value) ? { name, index, input } : [];
+  });
 }
 
 /** A graph that uses the module once. Nobody wrote that graph, so each of its places is shown in the module. */

@@ -1,5 +1,5 @@
 import { InputError, spanText, type Source, type Span } from "../../basics";
-import { isJsonList, isJsonObject, textAt, valueAt, type Json, type JsonObject, type Path } from "../../json";
+import { fieldAt, isJsonList, isJsonObject, textAt, valueAt, type Json, type JsonObject, type Path } from "../../json";
 import { locate, readDocuments, type Pointer, type YamlNode } from "../../yaml";
 import { filesAt, readSource, STDIN } from "./files";
 import { namingHelm, skippingHelm } from "./helm";
@@ -21,8 +21,7 @@ export class Located<T extends Json = JsonObject> {
 
   /** The part of it at a path. Its value is null if nothing is there. */
   at(...path: Path): Located<Json> {
-    let value: Json | undefined = this.value;
-    for (const step of path) value = isJsonList(value) ? value[Number(step)] : valueAt(value, String(step));
+    const value = fieldAt(this.value, path);
     return new Located(value ?? null, this.source, this.root, [...this.path, ...path], this.elsewhere);
   }
 

@@ -2,7 +2,7 @@
 import { basename, dirname, join, relative } from "node:path";
 import type { Source } from "../../basics";
 import type { JsonObject } from "../../json";
-import { groupOf, type Kind } from "../../kube";
+import { groupOf, versionOf, type Kind } from "../../kube";
 import { isSchemaDocument } from "../../schema";
 import { folderAbove, stampOf } from "./files";
 import { documentsAmong, schemaFilesIn } from "./schemas";
@@ -19,7 +19,7 @@ export const RECORD_FILE = "sources.json";
  * package's root for a part of the package.
  */
 export function pulledFileName({ apiVersion, kind }: Kind): string {
-  return `${groupOf(apiVersion) || "core"}_${apiVersion.split("/").at(-1)}_${kind}.json`;
+  return `${groupOf(apiVersion) || "core"}_${versionOf(apiVersion)}_${kind}.json`;
 }
 
 const hasPulledName = (file: string): boolean => /^[^_]+_[^_]+_[^_]+\.json$/.test(basename(file));

@@ -36,6 +36,6 @@ export function judgeItems(
 }
 
 /** Such an item configures the tools, and never reaches a cluster. */
-export function isLocalConfig(item: JsonObject): boolean {
+function isLocalConfig(item: JsonObject): boolean {
   return (textAt(item, "metadata", "annotations", "config.kubernetes.io/local-config") ?? "false") !== "false";
 }

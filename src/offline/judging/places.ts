@@ -1,7 +1,7 @@
 // Finds the place in a graph that wrote a field of an object.
 import type { Span } from "../../basics";
 import { mayBeLeftOut, type Patch, type Place, type TemplateNode, type ValueTemplate } from "../../graph";
-import { isJsonList, jsonEquals, valueAt, type Json, type Path } from "../../json";
+import { fieldAt, jsonEquals, type Path } from "../../json";
 import type { Objection } from "../../judge";
 import type { PathStep } from "../../kube";
 import type { PipelineStep } from "../files/composition";
@@ -92,12 +92,5 @@ function partsAt(template: ValueTemplate, step: Path[number]): readonly ValueTem
   const named = template.entries.filter(({ key }) => key === step);
   return (named.length > 0 ? named : template.entries.filter(({ key }) => typeof key !== "string")).map(
     ({ value }) => value,
-  );
-}
-
-export function fieldAt(root: Json, path: Path): Json | undefined {
-  return path.reduce<Json | undefined>(
-    (value, step) => (isJsonList(value) ? value[Number(step)] : valueAt(value, String(step))),
-    root,
   );
 }

@@ -1,7 +1,7 @@
 // Judges all that one reconcile reads and writes: the XR, the composed resources and the XR's status.
 import { isHidden, type FieldPattern } from "../../engine";
 import { MASK, type TemplateNode } from "../../graph";
-import { objectAt, type Json, type JsonObject } from "../../json";
+import { fieldAt, objectAt, type Json, type JsonObject } from "../../json";
 import { identityOfObjection, judgeObject, scopeObjection, type KindFacts, type Objection } from "../../judge";
 import { composedManagers, kindOf, nameOf, namespaceOf, type Kind } from "../../kube";
 import { SecretData } from "../diff/secret-data";
@@ -12,7 +12,7 @@ import type { Reconciled } from "../pipeline/reconcile";
 import { secretsOf } from "../pipeline/secrets";
 import { skippedSteps } from "../pipeline/steps";
 import type { Finding } from "../report/findings";
-import { fieldAt, spanInResource, spanInValue } from "./places";
+import { spanInResource, spanInValue } from "./places";
 import {
   anyObject,
   composedResources,

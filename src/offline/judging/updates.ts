@@ -1,9 +1,8 @@
 // Judges an apply to an object that may exist already.
-import { merged, patched, type JsonObject } from "../../json";
+import { fieldAt, merged, patched, type JsonObject } from "../../json";
 import { identityOfObjection, judgeObject, type KindFacts, type Objection } from "../../judge";
 import { ownershipOf } from "../../kube";
 import { ownedAlone, without } from "../pipeline/cluster";
-import { fieldAt } from "./places";
 
 export interface Apply {
   readonly applied: JsonObject;

@@ -12,7 +12,7 @@ export interface Hidden {
   readonly mask: (text: string) => string;
 }
 
-export const NOTHING_HIDDEN: Hidden = { fields: [], mask: (text) => text };
+const NOTHING_HIDDEN: Hidden = { fields: [], mask: (text) => text };
 
 const MAX_PER_OBJECT = 50;
 

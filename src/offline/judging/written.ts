@@ -1,6 +1,6 @@
 // Judges what can be seen in a graph without an XR: its templates, its patches and its status.
 import { WATCHED_ID, writtenText, type Patch, type Plan, type TemplateNode, type ValueTemplate } from "../../graph";
-import { isJsonList, objectAt, type Json, type JsonObject } from "../../json";
+import { fieldAt, isJsonList, objectAt, type Json, type JsonObject } from "../../json";
 import {
   asPartOfObject,
   identityOfObjection,
@@ -26,7 +26,7 @@ import {
   unknownValue,
   type StandIn,
 } from "./partial";
-import { fieldAt, spanInPatch, spanInValue } from "./places";
+import { spanInPatch, spanInValue } from "./places";
 import { patchesReaching, reachOf, type PlannedStep } from "./targets";
 import { findingFor, firstOf, oncePerPlace } from "./wording";
 

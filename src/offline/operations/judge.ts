@@ -1,12 +1,12 @@
 // What the API server would refuse in an Operation's writes.
 import type { Span } from "../../basics";
 import { WATCHED_ID, type TemplateNode } from "../../graph";
-import type { JsonObject } from "../../json";
+import { fieldAt, type JsonObject } from "../../json";
 import { identityOfObjection, judgeObject, unnamedInOperation, type KindFacts, type Objection } from "../../judge";
 import { kindOf } from "../../kube";
 import { nameText, objectNameOf } from "../diff/actions";
 import { SecretData } from "../diff/secret-data";
-import { fieldAt, spanInPatches, spanInResource } from "../judging/places";
+import { spanInPatches, spanInResource } from "../judging/places";
 import { findingFor, firstOf, oncePerPlace } from "../judging/wording";
 import { otherStepAfter } from "../last-step";
 import type { Finding } from "../report/findings";

@@ -21,7 +21,7 @@ export function operationOf(document: Located): Composition | undefined {
     document,
     compositeKind: undefined,
     operation,
-    ...stepsIn(pipelineOf({ document, operation })),
+    steps: stepsIn(pipelineOf({ document, operation })),
   };
 }
 
