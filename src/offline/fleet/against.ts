@@ -29,7 +29,7 @@ import { asComposed, reconcile } from "../pipeline/reconcile";
 import { secretsOf } from "../pipeline/secrets";
 import { skippedComposers, stepsOf } from "../pipeline/steps";
 import { causesOf, findingLine } from "../report/findings";
-import { simulate, withControllers } from "../simulate/simulate";
+import { simulate, withControllers, type Simulation } from "../simulate/simulate";
 import { FleetInputs, type RunOptions } from "./fleet-inputs";
 import { ownKeysUnder } from "./own-keys";
 import type { FleetOptions, Start } from "./plan-fleet";
@@ -75,7 +75,7 @@ export function settledUnder(old: Old, source: FleetSource, options: RunOptions)
     if (!isNested && !old.composition) return withStatusToRead(savedState(old, inputs));
     const before = isNested ? nestedBefore(loaded) : outerBefore(old, loaded);
     if (!before) return asItIs(inputs);
-    return withStatusToRead(await settledState(fleet.following(await fleet.of(before)), inputs));
+    return settledWithStatus(fleet.following(await fleet.of(before)), inputs);
   };
 }
 
@@ -95,8 +95,7 @@ function nestedBefore(loaded: LoadedXr): LoadedXr | undefined {
   return liveXr && { ...loaded, xr: withoutText(patched(liveXr, { status: null }), xr.source.name), liveXr: undefined };
 }
 
-async function settledState(before: ReconcileInputs, inputs: ReconcileInputs): Promise<Start> {
-  const { result } = await simulate(before);
+function settledState(before: ReconcileInputs, { result }: Simulation, inputs: ReconcileInputs): Start {
   if (result.kind === "fatal") {
     const causes = causesOf(result).map(findingLine);
     throw new InputError("--against", `The old Composition fails for this XR. ${causes.join(" ")}`);
@@ -190,6 +189,25 @@ function withRecord(stored: JsonObject, applied: JsonObject, xr: JsonObject): Js
 
 /** A collection has its items only once the status that it reads is there, and they may be read in turn. */
 const STATUS_ROUNDS = 5;
+
+/**
+ * What another function reads is not known, so at first it gets no status. It is settled again with what was made up for the
+ * new graph, or each value that both copy from a status would show as a change.
+ */
+async function settledWithStatus(before: ReconcileInputs, inputs: ReconcileInputs): Promise<Start> {
+  let settled = settledState(before, await simulate(before), inputs);
+  let start = await withStatusToRead(settled);
+  for (let round = 0; round < STATUS_ROUNDS && before.functions.size > 0; round++) {
+    const { xr, live, nested } = start.inputs;
+    if (isDeepStrictEqual(live, settled.inputs.live)) break;
+    const again = await simulate({ ...before, xr: withMadeUp(before.xr, xr.status), live, nested });
+    // A made-up value may not fit what that function expects, which is no fault of the old Composition.
+    if (again.result.kind === "fatal") break;
+    settled = settledState(before, again, inputs);
+    start = await withStatusToRead(settled);
+  }
+  return start;
+}
 
 /** Real resources would also have the status that only the new graph reads, so nothing should be held for it. */
 async function withStatusToRead(start: Start): Promise<Start> {
