@@ -203,3 +203,14 @@ test("a later step masks it in self", () => {
   expect(said).toContain("it is ***.");
   expect(said).not.toContain(PASSWORD);
 });
+
+test.each([
+  ["name", { name: READ, namespace: "team" }, "found.metadata.name", "found.spec.engine"],
+  ["label", { selector: { matchLabels: { of: READ } } }, "found[0].metadata.labels.of", "found[0].spec.engine"],
+])("the %s by which a ref finds an object is as secret as it was", (_, metadata, secretRead, openRead) => {
+  const found = { id: "found", externalRef: { ...DATABASE, metadata } };
+  const cluster = [secret, live(PASSWORD, { of: PASSWORD })];
+  const saidOf = (source: string) => run(graph([LOGIN, found], rule(source)), { cluster, observed: {} }).said;
+  expect(saidOf(secretRead)).toContain("it is ***.");
+  expect(saidOf(openRead)).toContain("it is postgres.");
+});

@@ -24,8 +24,7 @@ export class FetchedSecrets {
 
   /** The secret fields of what a ref finds. */
   fieldsOfRef(node: RefNode): readonly FieldPattern[] {
-    const written = this.fieldsOfObject(node.type, writtenNameOf(node));
-    return this.resolver.plan.runsIn === "composition" ? written : [...written, ...this.fieldsMatchedBy(node)];
+    return [...this.fieldsOfObject(node.type, writtenNameOf(node)), ...this.fieldsMatchedBy(node)];
   }
 
   /** For a read such as `runtime.required.peers[0].spec`. */
