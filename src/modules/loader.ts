@@ -1,7 +1,7 @@
 // Turns the text of a `from` into a module's file. Each file is read and parsed once, and each source is asked once.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
-import { groupBy } from "../basics";
+import { groupBy, remembered } from "../basics";
 import {
   decoded,
   documentsOf,
@@ -9,9 +9,9 @@ import {
   isAddress,
   isModule,
   MODULE_KIND,
+  objectsAmong,
   onFile,
   readBytes,
-  unwrapLists,
   type Bytes,
   type Located,
 } from "../offline";
@@ -21,7 +21,6 @@ import { Commit } from "./git/commit";
 import { Remote } from "./git/remote";
 import { MAX_MODULE_BYTES, MODULE_TOO_LARGE } from "./limits";
 import type { Lock } from "./lock";
-import { remembered } from "./remembered";
 import { SourceError } from "./source-error";
 import type { Surroundings } from "./surroundings";
 
@@ -161,9 +160,7 @@ function bytesAt(path: string): Bytes {
 }
 
 function objectsIn(file: Bytes): Located[] {
-  return documentsOf(decoded(file))
-    .flatMap(unwrapLists)
-    .filter((document) => document.isObject());
+  return objectsAmong(documentsOf(decoded(file)));
 }
 
 /** The file may hold other things too, such as the module's tests. */
