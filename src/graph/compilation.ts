@@ -33,6 +33,7 @@ export class Compilation {
   readonly checkBudget = new Budget(CHECK_BUDGET);
   /** Is told of each text that may hold expressions, before it is compiled. */
   onText: ((scope: Scope, place: Place) => void) | undefined = undefined;
+  maxMistakes = MAX_MISTAKES;
   private readonly inProgress: string[] = [];
   private readonly parsed = new Map<string, Expr>();
   private readonly reportedInModules = new Set<string>();
@@ -51,7 +52,7 @@ export class Compilation {
 
   report(diagnostic: Diagnostic): undefined {
     if (this.isRepeated(diagnostic)) return undefined;
-    if (this.diagnostics.push(diagnostic) >= MAX_MISTAKES) throw new TooManyMistakes();
+    if (this.diagnostics.push(diagnostic) >= this.maxMistakes) throw new TooManyMistakes();
     return undefined;
   }
 

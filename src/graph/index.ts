@@ -59,6 +59,7 @@ export { outerExpressions, valueExpressions } from "./lint/plan-expressions";
 export { tracesOf } from "./lint/traces";
 export { graphAround } from "./modules/around";
 export { sameStem } from "./modules/distinct-keys";
+export { KEYWORDS as INPUT_KEYWORDS, TYPES as INPUT_TYPES } from "./modules/input-schema";
 export { optionalOutputsIn } from "./modules/optional-outputs";
 export { joinedText } from "./modules/prefixes";
 export { repetitionOfEdge, resourceEdges, throughDefs } from "./nodes/edges";

@@ -24,6 +24,8 @@ export function scopesOf(input: JsonObject, setting: Setting, limits: Limits): S
   let run: Compilation | undefined;
   const observe = (compilation: Compilation): void => {
     run = compilation;
+    // The cursor may be past any number of mistakes.
+    compilation.maxMistakes = Infinity;
     // The compiler adds to the locals of a forEach as it goes.
     compilation.onText = (scope, { path, inKey }) =>
       byText.set(keyOf(path, inKey), { ...scope, locals: new Map(scope.locals) });

@@ -9,7 +9,8 @@ import {
   type TextDocumentIdentifier,
   type TextDocumentPositionParams,
 } from "vscode-languageserver";
-import { InputError } from "../basics";
+import { InputError, isOverflow } from "../basics";
+import { BudgetExceeded } from "../cel";
 import { completionsAt } from "./features/completion";
 import { definitionOf, hoverOf, referencesOf } from "./features/navigation";
 import { outlineOf } from "./features/outline";
@@ -46,8 +47,8 @@ export function answerRequests(
         return (file?.holdsGraph && !file.isTooLarge ? await answer(file, params) : undefined) ?? null;
       } catch (error) {
         if (error instanceof Refusal) return new ResponseError(LSPErrorCodes.RequestFailed, error.message);
-        // The diagnostics tell of a schema that cannot be read.
-        if (!(error instanceof InputError)) onFault(error);
+        // The diagnostics tell of a schema that cannot be read, and of a graph that is too large.
+        if (!(error instanceof InputError || error instanceof BudgetExceeded || isOverflow(error))) onFault(error);
         return null;
       }
     };

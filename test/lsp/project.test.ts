@@ -1,5 +1,5 @@
-import { spawn } from "node:child_process";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { moduleRegistry, project, repository, using, version } from "../modules/places";
@@ -64,6 +64,83 @@ test.each(["new/folder/crds.yaml", ".resourcegraph/schemas/crds.yaml"])("it sees
   await becomes(editor, []);
   await editor.stop();
 });
+
+test("it follows a module outside the workspace, from before its folder exists", async () => {
+  const editor = await startEditor();
+  const outside = join(project({}).root, "later");
+  const graph = READS_OUTPUT.replace("lib/network.yaml", join(outside, "network.yaml"));
+  expect(codesOf(await editor.diagnose(graph))).toContain("unreadable-file");
+  mkdirSync(outside);
+  writeFileSync(join(outside, "network.yaml"), NETWORK_MODULE);
+  await becomes(editor, []);
+  writeFileSync(join(outside, "network.yaml"), NETWORK_MODULE.replace("vpcId", "id"));
+  await becomes(editor, ["unknown-field"]);
+  await editor.stop();
+});
+
+test.each([
+  ["an XRD", WITH_VPC, "xrd.yaml", WITHOUT_REGION],
+  ["a module", READS_OUTPUT, "lib/network.yaml", NETWORK_MODULE.replace("vpcId", "id")],
+] as const)("it follows %s behind a link, on disk and unsaved", async (_, graph, name, changed) => {
+  const editor = await startEditor();
+  const target = join(project(FILES).root, name);
+  rmSync(join(editor.root, name));
+  symlinkSync(target, join(editor.root, name));
+  expect(await editor.diagnose(graph)).toEqual([]);
+  writeFileSync(target, changed);
+  await becomes(editor, ["unknown-field"]);
+  editor.client.type(editor.uri(name), FILES[name]);
+  await becomes(editor, []);
+  await editor.stop();
+});
+
+test("it follows a workspace that is replaced as a whole", async () => {
+  const editor = await startEditor();
+  expect(await editor.diagnose(`${IN_SUBNET}typo: a`)).toHaveLength(1);
+  const away = join(project({}).root, "away");
+  renameSync(editor.root, away);
+  await becomes(editor, []);
+  renameSync(away, editor.root);
+  await becomes(editor, ["unknown-field"]);
+  await editor.stop();
+});
+
+test("a change has only the graphs that depend on it checked again", async () => {
+  const editor = await startEditor();
+  await editor.diagnose(WITH_VPC, "other.yaml");
+  await editor.diagnose(READS_OUTPUT);
+  editor.client.heard.length = 0;
+  write(editor, "build/out.json", "{}");
+  write(editor, "other.yaml", WITH_VPC);
+  write(editor, "lib/network.yaml", NETWORK_MODULE.replace("vpcId", "id"));
+  await becomes(editor, ["unknown-field"]);
+  expect(editor.client.heard.map(({ params }) => params.uri)).toEqual([editor.uri()]);
+  await editor.stop();
+});
+
+test("a pipe, a link to nothing and a loop of links hold nothing up, and the log names each link once", async () => {
+  const editor = await startEditor();
+  execFileSync("mkfifo", [join(editor.root, "pipe.yaml")]);
+  symlinkSync("nothing", join(editor.root, "dangling.yaml"));
+  symlinkSync("loop.yaml", join(editor.root, "loop.yaml"));
+  expect(await editor.diagnose(WITH_VPC)).toEqual([]);
+  write(editor, "xrd.yaml", WITHOUT_REGION);
+  await becomes(editor, ["unknown-field"]);
+  expect(editor.client.heard.flatMap(({ params }) => params.message ?? [])).toEqual([
+    expect.stringContaining("dangling.yaml"),
+    expect.stringContaining("loop.yaml"),
+  ]);
+  await editor.stop();
+});
+
+test.each(["file://host/share/a.yaml", "file:///a%2Fb.yaml", "file:///a%00b/c.yaml", "file:///%E0.yaml", "no uri"])(
+  "%s serves as a workspace and as a file",
+  async (uri) => {
+    const editor = await startEditor({}, { params: { rootUri: uri } });
+    expect(codesOf(await editor.client.diagnose(uri, `${HEAD}typo: 1`))).toEqual(["unknown-key"]);
+    await editor.stop();
+  },
+);
 
 test("an XRD keeps its types while it is broken", async () => {
   const editor = await startEditor({ ...FILES, "xrd.yaml": WITHOUT_REGION });

@@ -6,7 +6,7 @@ import type { Compilation } from "../compilation";
 import { COMPILE_COST } from "../costs";
 import { excerpt, sentence, within, type Place } from "../diagnostic";
 
-const TYPES = ["object", "array", "string", "integer", "number", "boolean"];
+export const TYPES = ["object", "array", "string", "integer", "number", "boolean"];
 
 type Form = readonly [words: string, fits: (value: Json) => boolean];
 
@@ -20,7 +20,7 @@ const ANY: Form = ["", () => true];
 const keywords = (form: Form, names: string): [string, Form][] => names.split(" ").map((name) => [name, form]);
 
 /** The keywords that an XRD's schema may have, besides those that start with `x-`. */
-const KEYWORDS = new Map([
+export const KEYWORDS = new Map([
   ...keywords([`one of: ${TYPES.join(", ")}`, (value) => TYPES.includes(value as string)], "type"),
   ...keywords(["a list of names", (value) => isJsonList(value) && value.every(TEXT[1])], "required"),
   ...keywords(["a map, true or false", (value) => isJsonObject(value) || FLAG[1](value)], "additionalProperties"),

@@ -1,5 +1,5 @@
 import { CompletionItemKind, MarkupKind, type CompletionItem } from "vscode-languageserver";
-import type { Source } from "../../basics";
+import { groupBy, type Source } from "../../basics";
 import { isJsonObject, listAt, objectAt, type JsonObject, type Path } from "../../json";
 import { writeScalar } from "../../yaml";
 import { Expression } from "../names/expression";
@@ -36,8 +36,9 @@ export async function completionsAt(source: Source, offset: number, project: Pro
   const around = cursor && (await subjectAround(cursor, project));
   const offer = around && offerAt(cursor, around.subject, around.spot);
   if (!offer || !source.text.endsWith(offer.typed, offset)) return [];
-  const seen = new Set<string>();
-  const distinct = offer.choices.filter(({ name }) => !name.includes(MARK) && seen.size < seen.add(name).size);
+  // Of two choices with one name, the first hides the other. A node that is being named has the mark in its id.
+  const byName = groupBy(offer.choices, ({ name }) => name);
+  const distinct = [...byName.values()].flatMap(([first]) => (first && !first.name.includes(MARK) ? first : []));
   return distinct.map(({ kind, name, detail, docs, text = name }, position) => ({
     label: name,
     kind: ITEM_KINDS[kind],
@@ -53,6 +54,7 @@ function offerAt(cursor: Cursor, subject: Subject, spot: Spot): Offer | undefine
   const holder = spot.path.slice(0, -1);
   // A word that is alone in `{ }` has no colon either.
   const isBareKey = lacksColon || (spot.inKey && !/^\s*:/.test(cursor.file.source.text.slice(scalar.end)));
+  // A line with no colon may as well become the value of what holds it.
   const valueSpot = lacksColon ? { path: holder, inKey: false } : spot;
   const isAssertion = !valueSpot.inKey && subject.isAssertion(valueSpot.path);
   const expression = openExpressionIn(before) ?? (isAssertion ? before : undefined);

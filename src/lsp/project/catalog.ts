@@ -2,16 +2,19 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, type Source } from "../../basics";
+import type { JsonObject } from "../../json";
 import {
   documentsAmong,
   folderAbove,
   HelmTemplateError,
   lazyDocumentsIn,
   MANIFEST_FILE,
+  MAY_HOLD_OURS,
   MAY_HOLD_SCHEMA,
   mayHoldGraph,
   PROJECT_FOLDER,
-  readSource,
+  readBytes,
+  searchable,
   SCHEMAS_FOLDER,
   withoutText,
   type Located,
@@ -97,13 +100,16 @@ export class Catalog {
 }
 
 function contentOf(name: string, opened: Source | undefined, isGiven: boolean): Omit<Entry, "stamp"> {
-  // A given file is taken at its word. It may be gzipped, and a provider has thousands.
-  const text = opened?.text ?? (isGiven ? undefined : readSource(name).text);
-  const holdsGraph = text !== undefined && mayHoldGraph(text);
-  if (text !== undefined && !MAY_HOLD_SCHEMA.test(text)) return { holdsGraph, schemas: [] };
+  const schemasAmong = (documents: readonly JsonObject[]): Located[] =>
+    documents.filter(isSchemaDocument).map((value) => withoutText(value, name));
+  // A given file is not searched for words, since it may be gzipped.
+  if (isGiven && !opened) return { holdsGraph: false, schemas: schemasAmong(documentsAmong([name])) };
+  const text = opened?.text ?? searchable(readBytes(name));
+  const holdsGraph = MAY_HOLD_OURS.test(text) && mayHoldGraph(text);
+  if (!MAY_HOLD_SCHEMA.test(text)) return { holdsGraph, schemas: [] };
   // A provider's CRDs would fill the memory, so those on disk are read again when they are needed.
-  const documents = opened ? lazyDocumentsIn({ name, bytes: Buffer.from(opened.text) }) : documentsAmong([name]);
-  return { holdsGraph, schemas: documents.filter(isSchemaDocument).map((value) => withoutText(value, name)) };
+  const documents = opened ? lazyDocumentsIn({ name, bytes: Buffer.from(text) }) : documentsAmong([name]);
+  return { holdsGraph, schemas: schemasAmong(documents) };
 }
 
 const areSame = (a: readonly unknown[], b: readonly unknown[]): boolean =>

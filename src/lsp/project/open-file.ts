@@ -12,8 +12,10 @@ export const MAX_OPEN_FILE = 4 * 1024 * 1024;
 /** Modules are known by their real paths, so every file is. A text that is no file of this machine goes by its URI. */
 export function fileNameOf(uri: string): string {
   try {
-    return realPathOf(fileURLToPath(uri));
+    const path = fileURLToPath(uri);
+    return path.includes("\0") ? uri : realPathOf(path);
   } catch {
+    // It has another scheme, or a host.
     return uri;
   }
 }

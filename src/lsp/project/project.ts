@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
 import { LRUCache } from "lru-cache";
-import { InputError, type Source } from "../../basics";
+import { InputError, remembered, type Source } from "../../basics";
 import type { Limits } from "../../graph";
 import type { JsonObject } from "../../json";
 import { withModules, type Modules } from "../../modules";
@@ -120,8 +120,7 @@ export class Project {
   schemasFor(composition: Composition): ChosenSchemas {
     const { document, compositeKind, operation } = composition;
     const { schemas } = this.listing();
-    const choices = this.chosen.get(schemas) ?? new LRUCache<string, ChosenSchemas>({ max: MAX_CHOICES });
-    this.chosen.set(schemas, choices);
+    const choices = remembered(this.chosen, schemas, () => new LRUCache({ max: MAX_CHOICES }));
     // This is all that the choice depends on.
     const role = [isModule(document), runsOverFiles(document), operation && [operation.watchedKind]];
     const key = JSON.stringify([dirname(document.source.name), compositeKind, role]);

@@ -4,11 +4,11 @@ import { DYN, type Type } from "../../cel";
 import { celScope, pathInFile, type Scope } from "../../graph";
 import { listAt, textAt, valueAt, type Json, type Path } from "../../json";
 import type { Located } from "../../offline";
-import { shapeOfKind } from "../../schema";
+import { Shape } from "../../schema";
 import { asMarkdown, paragraphs } from "../names/markdown";
 import { keySpan, typeText, type Meaning, type Names } from "../names/meaning";
 import { entryNamed, kindOfNode, moduleUsedBy, type CompiledGraph } from "./compiled-graph";
-import { targetedKind } from "./graph-schemas";
+import { schemaOfTarget } from "./targets";
 
 const BUILT_IN_DOCS = new Map([
   ["schema", "The composite resource without its status, or the object that a WatchOperation watches."],
@@ -38,14 +38,13 @@ export class GraphNames implements Names {
     this.isInFunction = pathInFile(path)[0] === "functions";
   }
 
-  /** To the compiler `self` is dyn. Where its kind is plain to see, its fields can still be offered. */
+  /** To the compiler `self` is dyn. Here it has the fields of its target, so that they can be offered. */
   scope(source: string): ReturnType<Names["scope"]> {
     const scope = celScope(this.compiled, source);
-    const kind = targetedKind(this.entry, this.file);
-    const type = kind && shapeOfKind(kind, this.graph.schemas.schemaOf(kind), "self").type;
     const variable: typeof scope.variable = (name) => {
       const found = scope.variable(name);
-      return name === "self" && type && typeof found === "object" ? { ...found, type } : found;
+      if (name !== "self" || typeof found !== "object") return found;
+      return { ...found, type: new Shape(schemaOfTarget(this.graph, this.entry, this.file), { path: name }).type };
     };
     return { ...scope, variable };
   }

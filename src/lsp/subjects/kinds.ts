@@ -14,53 +14,60 @@ interface Candidate {
   apiVersions(): string[];
 }
 
-/** These need no document. */
-const ALWAYS_KNOWN: readonly Candidate[] = ["ConfigMap", "Secret"].map((kind) => ({
-  group: "",
-  kind,
-  apiVersions: () => ["v1"],
-}));
+/** The kinds of Kubernetes' own that graphs commonly use. A project seldom has their schemas. */
+const COMMON_KINDS = {
+  v1: "ConfigMap Secret Namespace Service ServiceAccount PersistentVolumeClaim ResourceQuota LimitRange Pod",
+  "apps/v1": "Deployment StatefulSet DaemonSet",
+  "batch/v1": "Job CronJob",
+  "autoscaling/v2": "HorizontalPodAutoscaler",
+  "policy/v1": "PodDisruptionBudget",
+  "networking.k8s.io/v1": "Ingress NetworkPolicy",
+  "rbac.authorization.k8s.io/v1": "Role RoleBinding ClusterRole ClusterRoleBinding",
+};
 
-function candidatesIn(documents: readonly JsonObject[]): Candidate[] {
-  const described = documents.flatMap((document) =>
-    groupKindsIn(document).map((groupKind): Candidate => {
-      const [group = "", kind = ""] = groupKind.split("/");
-      const versions = (): { apiVersion: string; kind: string }[] =>
-        (schemasIn(document) ?? []).map((each) => each.kind);
-      return {
-        group,
-        kind,
-        apiVersions: () => versions().flatMap((each) => (groupKindOf(each) === groupKind ? each.apiVersion : [])),
-      };
-    }),
-  );
-  return [...ALWAYS_KNOWN, ...described];
+const ALWAYS_KNOWN: readonly Candidate[] = Object.entries(COMMON_KINDS).flatMap(([apiVersion, kinds]) =>
+  kinds.split(" ").map((kind) => ({ group: groupOf(apiVersion), kind, apiVersions: () => [apiVersion] })),
+);
+
+function candidatesIn(document: JsonObject): Candidate[] {
+  return groupKindsIn(document).map((groupKind) => {
+    const [group = "", kind = ""] = groupKind.split("/");
+    const apiVersions = (): string[] =>
+      (schemasIn(document) ?? [])
+        .filter((described) => groupKindOf(described.kind) === groupKind)
+        .map((described) => described.kind.apiVersion);
+    return { group, kind, apiVersions };
+  });
 }
+
+const allCandidates = (documents: readonly JsonObject[]): Candidate[] => [
+  ...documents.flatMap(candidatesIn),
+  ...ALWAYS_KNOWN,
+];
 
 /** With an `apiVersion`, only the kinds of its group. */
 export function kindChoices(documents: readonly JsonObject[], apiVersion: string | undefined): Meaning[] {
-  const fitting = candidatesIn(documents).filter(({ group }) => !apiVersion || group === groupOf(apiVersion));
+  const fitting = allCandidates(documents).filter(({ group }) => !apiVersion || group === groupOf(apiVersion));
   return [...groupBy(fitting, ({ kind }) => kind)].map(([name, namesakes]) => {
     const detail = [...new Set(namesakes.map(({ group }) => group || "core"))].join(", ");
     return { kind: "value", name, detail };
   });
 }
 
-/** With a `kind`, only the versions that have it. Among many groups, only their names, until `typed` picks a few. */
+/** With a `kind` that is known, only the versions that have it. Among many groups, only their names, until one is typed. */
 export function apiVersionChoices(
   documents: readonly JsonObject[],
   kind: string | undefined,
   typed: string,
 ): Meaning[] {
-  const fitting = candidatesIn(documents).filter(
-    (each) => (!kind || each.kind === kind) && (!typed.includes("/") || each.group === groupOf(typed)),
-  );
-  const groups = groupBy(fitting, ({ group }) => group);
-  const namesOf = (group: string, members: readonly Candidate[]): string[] => {
-    if (groups.size > MAX_PARSED && group !== "") return [`${group}/`];
-    return members.slice(0, Math.ceil(MAX_PARSED / groups.size)).flatMap((member) => member.apiVersions());
-  };
-  return [...groups]
-    .flatMap(([group, members]) => namesOf(group, members))
-    .map((name) => ({ kind: "value", name, detail: "" }));
+  const all = allCandidates(documents).filter(({ group }) => !typed.includes("/") || group === groupOf(typed));
+  const ofKind = all.filter((candidate) => candidate.kind === kind);
+  const groups = [...groupBy(ofKind.length > 0 ? ofKind : all, ({ group }) => group)];
+  const needsParsing = (members: readonly Candidate[]): boolean => members.some((each) => !ALWAYS_KNOWN.includes(each));
+  const groupsToParse = groups.filter(([, members]) => needsParsing(members)).length;
+  const names = groups.flatMap(([group, members]) => {
+    if (groupsToParse > MAX_PARSED && group !== "" && needsParsing(members)) return `${group}/`;
+    return members.slice(0, Math.ceil(MAX_PARSED / groupsToParse)).flatMap((member) => member.apiVersions());
+  });
+  return names.map((name) => ({ kind: "value", name, detail: "" }));
 }

@@ -16,6 +16,12 @@ import { patternOf, textOf, type Subject } from "./subject";
 const NAMES_A_FILE =
   /^(composition|xrd|(requiredSchemas|compositions)\.\*|tests\.\*\.(xr|watchedResource|functionConfig|\w+(Resources|Credentials)\.\*|items\.\*|steps\.\*\.snapshot))$/;
 
+const CONDITION: Type = {
+  ...mapOf(STRING, STRING),
+  fields: new Map(["status", "reason", "message"].map((name) => [name, STRING])),
+};
+const CONDITIONS: Type = { ...mapOf(STRING, CONDITION), fields: new Map([["Ready", CONDITION]]) };
+
 /** A file of tests. */
 export class TestSubject implements Subject {
   readonly ownPath = [];
@@ -87,7 +93,10 @@ export class TestSubject implements Subject {
   private knownTypes(): Map<string, Type> {
     const { composite, schemaOf } = this.graphs[0]?.schemas ?? {};
     const fields = new Map([...this.templates()].map(([key, { shape }]) => [key, shape.type]));
-    const types = new Map<string, Type>([["resources", { ...mapOf(STRING, DYN), fields }]]);
+    const types = new Map<string, Type>([
+      ["resources", { ...mapOf(STRING, DYN), fields }],
+      ["conditions", CONDITIONS],
+    ]);
     return composite ? types.set("xr", shapeOfKind(composite, schemaOf?.(composite), "xr").type) : types;
   }
 

@@ -24,21 +24,18 @@ export function cursorAt(source: Source, offset: number): Cursor | undefined {
   const line = lineAround(source.text, offset);
   const left = source.text.slice(line.start, offset);
   const right = source.text.slice(offset, line.end);
-  const mark: Edit = { start: offset, end: offset, text: MARK };
-  const ending = (text: string): Edit => ({ start: offset, end: line.end, text: MARK + text });
-  const asKey = ending(":");
+  const inserted: Edit = { start: offset, end: offset, text: MARK };
+  const asKey: Edit = { start: offset, end: line.end, text: `${MARK}:` };
   const closers = closersOf(left);
-  const attempts = [
-    ...(START_OF_KEY.test(left) && REST_OF_KEY.test(right) ? [asKey] : []),
-    // A quote that is left open would take in the next lines, and could still be valid.
-    ...(closers !== "" && closersOf(left + right) !== "" ? [ending(closers)] : []),
-    mark,
-    ending(closers),
-  ];
+  const closed: Edit = { start: offset, end: line.end, text: MARK + closers };
+  // A quote that is left open would take in the next lines, and could still be valid. So it is closed first.
+  const isLeftOpen = closers !== "" && closersOf(left + right) !== "";
+  const attempts = isLeftOpen ? [closed, inserted] : [inserted, closed];
+  if (START_OF_KEY.test(left) && REST_OF_KEY.test(right)) attempts.unshift(asKey);
   for (const attempt of attempts) {
     const file = mended(edited(source, [attempt]), offset);
-    const found = file?.scalarAt(offset);
     if (!file) continue;
+    const found = file.scalarAt(offset);
     // In a comment, the mark is in no scalar.
     if (!found?.scalar.text.includes(MARK)) return undefined;
     const before = found.scalar.text.slice(0, found.scalar.text.indexOf(MARK));
