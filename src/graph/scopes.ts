@@ -1,11 +1,13 @@
 // What the names mean in each part of a graph. An editor needs that most while the graph has mistakes, and so has no plan.
+import { DYN } from "../cel";
 import type { JsonObject, Path } from "../json";
 import type { Compilation } from "./compilation";
 import { compileGraph, type Setting } from "./compile";
 import { pathToFile } from "./diagnostic";
-import type { Scope } from "./expressions/scope";
+import { outermostScope, type Scope } from "./expressions/scope";
 import type { Limits } from "./input/limits";
 import { readGraph } from "./input/read";
+import { Names } from "./names";
 import type { Node } from "./plan";
 
 /** A module that is used many times has the scopes of one of its uses. */
@@ -30,6 +32,13 @@ export function scopesOf(input: JsonObject, setting: Setting, limits: Limits): S
   };
   compileGraph(readGraph(input), { ...setting, limits, observe });
   const byFile = new Map(run?.files.map(({ file, scope }) => [keyOf(file.root), scope]));
+  // A module that no node uses has only its functions and imports.
+  for (const scope of byFile.values()) {
+    for (const module of scope.names.definitions.imports.values()) {
+      if (!module || byFile.has(keyOf(module.file.root))) continue;
+      byFile.set(keyOf(module.file.root), outermostScope(scope.compilation, DYN, new Names(module.definitions)));
+    }
+  }
   return {
     nodes: run?.nodes.filter((node) => node !== undefined) ?? [],
     ofText: (path, inKey) => byText.get(keyOf(path, inKey)),

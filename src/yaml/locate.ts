@@ -64,6 +64,7 @@ function withinScalar(source: Source, scalar: Scalar, range: Range): Span {
 
 const isBlank = (character: string | undefined): boolean => character !== undefined && " \t\r\n".includes(character);
 const ESCAPE_LENGTHS: Partial<Record<string, number>> = { x: 4, u: 6, U: 10 };
+const ESCAPED_BLANK = /^([ \tnrt]|[xuU]0*(09|0[aAdD]|20))$/;
 
 /**
  * Where each UTF-16 unit of a scalar's text starts and ends in the file. Folding and indentation change only white
@@ -74,14 +75,17 @@ function offsetsOf(file: string, scalar: Scalar): Offsets {
   const ends: number[] = [];
   const isEscape = (at: number): boolean => scalar.style === "double-quoted" && file[at] === "\\";
   const isFolded = (at: number): boolean => isBlank(file[at]) || (isEscape(at) && /[\r\n]/.test(file[at + 1] ?? ""));
+  const escapeAt = (at: number): string =>
+    isEscape(at) ? file.slice(at + 1, at + (ESCAPE_LENGTHS[file[at + 1] ?? ""] ?? 2)) : "";
   let at = contentStart(file, scalar);
   while (starts.length < scalar.text.length) {
     const character = scalar.text[starts.length];
+    // Indentation may have been taken for an escaped blank. That one is then passed over too.
+    const isPassed = (at: number): boolean => isFolded(at) || (!isBlank(character) && ESCAPED_BLANK.test(escapeAt(at)));
     let next = at;
-    while (next < scalar.end && isFolded(next)) next += isEscape(next) ? 2 : 1;
-    const escape = isEscape(next) ? file.slice(next + 1, next + (ESCAPE_LENGTHS[file[next + 1] ?? ""] ?? 2)) : "";
-    const escapesBlank = /^([ \tnrt]|[xuU]0*(09|0[aAdD]|20))$/.test(escape);
-    if (isBlank(character) && (isBlank(file[at]) || !escapesBlank)) {
+    while (next < scalar.end && isPassed(next)) next += 1 + escapeAt(next).length;
+    const escape = escapeAt(next);
+    if (isBlank(character) && (isBlank(file[at]) || !ESCAPED_BLANK.test(escape))) {
       starts.push(at);
       if (isBlank(file[at])) at++;
       ends.push(at);

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import {
   applied,
   HEAD,
@@ -9,8 +11,6 @@ import {
   textIn,
   WITH_VPC,
 } from "./editor";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 
 const editor = sharedEditor();
 
@@ -31,6 +31,7 @@ describe.each([
     ["in single quotes, past doubled ones", "parent: '${''é'' + vcp.status.id}'"],
     ["in a literal block", "parent: |\n          😀\n\n            ${vcp.status.id}"],
     ["in a folded block", "parent: >-\n          ${'é' +\n          vcp.status.id}"],
+    ["past an escaped space at the start of a line", 'parent: "é\n\n          \\  ${vcp.status.id}"'],
     ["in quotes over several lines", 'parent: "é\n          ${vcp.status.id}"'],
   ])("%s", async (_, line) => {
     expect(await underlined(saved(`${IN_SUBNET}${line}\n`))).toEqual([["unknown-name", "vcp"]]);
@@ -64,6 +65,11 @@ test.each([
     "a test file",
     "apiVersion: kro.fn.crossplane.io/v1alpha1\nkind: ResourceGraphTest\ncomposition: a\ntests:\n  - { name: a, xr: b, steps: [assert: [waitin == 1]] }",
     [["unknown-name", "waitin"]],
+  ],
+  [
+    "a graph whose keys are in single quotes",
+    "'kind': 'ResourceGraph'\n'context': { a: '${b}' }",
+    [["unknown-name", "b"]],
   ],
   ["nothing in a Helm template", `${HEAD}{{- if .Values.on }}\nresources: []\n{{- end }}\n`, []],
 ])("it finds %s", async (_, text, expected) => {
@@ -102,10 +108,22 @@ test.each([
   ["a method", "parent: ${vpc.status.id.trmi()}", "parent: ${vpc.status.id.trim()}"],
   ["a template's key", "regoin: a", "region: a"],
   ["an enum's value", "tier: 'premum'", "tier: 'premium'"],
+  ["a value that YAML would take for a bool", "tier: onn", 'tier: "on"'],
+  [
+    "a field that is spelt much like its node",
+    "parent: ${names.name2}\n  - { id: names, def: { name: a } }",
+    "parent: ${names.name}\n  - { id: names, def: { name: a } }",
+  ],
+  [
+    "a field that is no plain word",
+    "parent: ${cfg.my_key}\n  - { id: cfg, def: { my-key: a } }",
+    "parent: ${cfg.`my-key`}\n  - { id: cfg, def: { my-key: a } }",
+  ],
   ["a key of the graph", "region: a\n    dependOn: [vpc]", "region: a\n    dependsOn: [vpc]"],
   ["an id in dependsOn", "region: a\n    dependsOn: [vcp]", "region: a\n    dependsOn: [vpc]"],
 ])("a quick fix corrects %s", async (_, wrong, right) => {
   expect(await fixed(IN_SUBNET + wrong)).toEqual([IN_SUBNET + right]);
+  expect((await editor.diagnose(IN_SUBNET + right)).filter(({ severity }) => severity === 1)).toEqual([]);
 });
 
 test("a quick fix corrects a module's input", async () => {

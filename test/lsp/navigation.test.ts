@@ -8,6 +8,7 @@ import {
   IMPORTS,
   IN_SUBNET,
   inComposition,
+  MODULE_HEAD,
   NETWORK_MODULE,
   sharedEditor,
   textIn,
@@ -111,6 +112,16 @@ test.each([
     "graph.yaml - { name: «one»",
   ],
   ["a field of the XR", `${IN_SUBNET}parent: \${schema.spec.‸region}`, "xrd.yaml «region»"],
+  [
+    "an input whose schema is an alias",
+    `${MODULE_HEAD}inputs:\n  properties:\n    left: &text { type: string }\n    right: *text\noutputs:\n  a: \${inputs.‸right}`,
+    "graph.yaml «right»",
+  ],
+  [
+    "a function within a module that no node uses",
+    `${HEAD}imports:\n  - name: m\n    source:\n      functions:\n        - { name: f, body: 1 }\n        - { name: g, body: "\${‸f()}" }`,
+    "graph.yaml - { name: «f»",
+  ],
   ["a module's output", `${USES_NETWORK}context:\n  a: \${net.vpc‸Id}`, "lib/network.yaml «vpcId»"],
   [
     "an output of each instance",

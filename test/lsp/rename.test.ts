@@ -70,6 +70,16 @@ test.each([
     `  - id: other\n    key: a-x-\${z}\n${items('{ name: "x-${z}", namespace: "${schema.spec.region}" }')}`,
   ],
   [
+    "so it does when the namespace only reads a field that is named like the iterator",
+    `  - id: ‸a\n${items('{ name: "${z.trim()}", namespace: "${context.z}" }')}`,
+    `  - id: other\n    key: a-\${z.trim()}\n${items('{ name: "${z.trim()}", namespace: "${context.z}" }')}`,
+  ],
+  [
+    "and when no two items can share a name, whatever their namespaces",
+    `  - id: ‸a\n${items('{ name: "x-${z}", namespace: "${z}" }')}`,
+    `  - id: other\n    key: a-x-\${z}\n${items('{ name: "x-${z}", namespace: "${z}" }')}`,
+  ],
+  [
     "a module gains a keyPrefix",
     `  - { id: ‸a, module: network, inputs: { region: b } }\n${IMPORTS}`,
     `  - { id: other, keyPrefix: a-, module: network, inputs: { region: b } }\n${IMPORTS}`,
@@ -98,6 +108,59 @@ test.each([
   expect(await renamed(NODES + before)).toBe(NODES + after);
 });
 
+const JOINS = "imports: [{ name: NAME, source: { functions: [{ name: join, params: [a], body: 1 }] } }]\n";
+
+test.each([
+  [
+    "an import, and not a parameter of its name",
+    `${JOINS.replace("NAME", "‸NAME")}functions: [{ name: f, params: [names], body: '\${names.join("-")}' }]`,
+    "names",
+  ],
+  [
+    "a parameter, and not an import of its name",
+    `${JOINS.replace("NAME", "names")}functions: [{ name: f, params: [‸NAME], body: '\${NAME.join("-")}' }]`,
+    "names",
+  ],
+  [
+    "a macro's variable, and not a library of its name",
+    `context: { a: '\${["1"].map(‸NAME, json.unmarshal(NAME))}' }`,
+    "json",
+  ],
+  [
+    "an id whose method a library of its name has too",
+    `resources: [{ id: ‸NAME, def: a }]\ncontext: { a: '\${NAME.replace("a", "b") + regex.replace(NAME, "a", "b")}' }`,
+    "regex",
+  ],
+  [
+    "a parameter in a module that no node uses",
+    "imports: [{ name: m, source: { functions: [{ name: f, params: [‸NAME], body: '${NAME}' }], outputs: { b: '${a}' } } }]",
+    "a",
+  ],
+  [
+    "an id that a module which no node uses has too",
+    "imports: [{ name: m, source: { resources: [{ id: a, def: 1 }], outputs: { b: '${a}' } } }]\nresources: [{ id: ‸NAME, def: 1 }]",
+    "a",
+  ],
+  [
+    "an iterator, though another node has a mistake",
+    "resources: [{ id: a, forEach: [‸NAME: [1]], def: '${NAME}' }, { id: b, def: '${z +}' }]",
+    "z",
+  ],
+  [
+    "an iterator that keeps its place among those of its entry",
+    "resources: [{ id: a, forEach: [{ ‸NAME: [1], z: [2] }], def: '${NAME + z}' }]",
+    "b",
+  ],
+  [
+    "an id past escaped spaces in folded text",
+    'resources: [{ id: ‸NAME, def: 1 }]\ncontext:\n  b: "x\n\n      \\  ${NAME}"',
+    "a",
+  ],
+])("it renames %s", async (_, graph, name) => {
+  const expected = graph.replace(CURSOR, "").replaceAll("NAME", "other");
+  expect(await renamed(HEAD + graph.replaceAll("NAME", name))).toBe(HEAD + expected);
+});
+
 test("a node of a module gains a key too", async () => {
   const module = (node: string, id: string) =>
     `${MODULE_HEAD}resources:\n  - { ${node}, ${THING} }\noutputs: { a: "\${${id}.kind}" }\n`;
@@ -123,9 +186,41 @@ test("a node that may hold an old resource is renamed with a warning", async () 
 test.each([
   [
     "items that differ in their namespace",
-    `${NODES}  - id: ‸a\n${items('{ name: "${z}", namespace: "${z}" }')}`,
+    `${NODES}  - id: ‸a\n${items('{ name: "${z.size()}", namespace: "${z}" }')}`,
     "other",
     /would recreate them/,
+  ],
+  [
+    "such items in a module",
+    `${MODULE_HEAD}resources:\n  - id: ‸a\n${items('{ name: x, namespace: "${z}" }')}`,
+    "other",
+    /would recreate them/,
+  ],
+  [
+    "a ref whose key a target asks for",
+    `${NODES}  - { id: ‸a, externalRef: { apiVersion: a/v1, kind: B, metadata: { name: c } } }
+patches: [{ target: { ids: [a], keys: [a] }, body: {} }]`,
+    "other",
+    /a target goes by keys/,
+  ],
+  ["items that have no name", `${NODES}  - id: ‸a\n${items("{}")}`, "other", /no metadata.name/],
+  [
+    "a name that would put the items in another order",
+    `${NODES}  - { id: a, forEach: [{ ‸b: [1, 2], c: [3, 4] }], def: "\${b * c}" }`,
+    "other",
+    /order of the items/,
+  ],
+  [
+    "a key that a merge would override",
+    `${NODES}  - { id: ‸a, <<: { key: null }, ${THING} }\n`,
+    "other",
+    /anchor or merge/,
+  ],
+  [
+    "an empty key that another node shares",
+    `${NODES}  - &n\n    id: ‸a\n    key:\n${items('{ name: "${z}" }')}  - { <<: *n, id: b }\n`,
+    "other",
+    /anchor or merge/,
   ],
   ["a name that is taken", `${IN_SUBNET}parent: \${‸vpc.status.id}`, "subnet", /already the name/],
   ["a reserved name", `${IN_SUBNET}parent: \${‸vpc.status.id}`, "spec", /reserved/],

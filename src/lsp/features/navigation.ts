@@ -30,12 +30,11 @@ export async function referencesOf(
 ): Promise<Location[]> {
   const declaration = meaning.declaration?.();
   if (!declaration) return [];
-  const subjects = meaning.isPrivate ? [subject] : await subjectsNaming(meaning.name, project);
-  const spans = [subject, ...subjects].flatMap((each) => mentionsOf(meaning, each)).map(({ span }) => span);
-  const uses = spans.filter(
-    (span) =>
-      span.source.name !== declaration.source.name || span.end < declaration.start || span.start > declaration.end,
-  );
+  const others = meaning.isPrivate ? [] : await subjectsNaming(meaning.name, project);
+  const spans = [subject, ...others].flatMap((each) => mentionsOf(meaning, each)).map(({ span }) => span);
+  const isDeclaration = ({ source, start, end }: Span): boolean =>
+    source.name === declaration.source.name && start <= declaration.end && declaration.start <= end;
+  const uses = spans.filter((span) => !isDeclaration(span));
   return locationsOf(withDeclaration ? [declaration, ...uses] : uses, project);
 }
 

@@ -1,4 +1,5 @@
 import { SymbolKind, type DocumentSymbol } from "vscode-languageserver";
+import type { Range } from "../../basics";
 import { listAt, textAt, type Json } from "../../json";
 import { compositionOrOperationOf, isModule, isTestFile, type Located } from "../../offline";
 import { kindOfNode } from "../subjects/compiled-graph";
@@ -23,17 +24,17 @@ function symbolsOf(
   graph: Located,
 ): Pick<DocumentSymbol, "range" | "selectionRange"> & { children: DocumentSymbol[] } {
   const { source } = file;
-  const extentOf = ({ path }: Located<Json>): { start: number; end: number } => {
+  const extentOf = ({ path }: Located<Json>): Range => {
     const { start = 0, end = 0 } = file.nodeAt(object, path) ?? {};
     return { start, end: start + source.text.slice(start, end).trimEnd().length };
   };
-  const section = (
-    name: string,
+  const symbolsIn = (
+    section: string,
     key: string,
     describe: (entry: Located<Json>) => [SymbolKind, string?],
   ): DocumentSymbol[] =>
     graph
-      .at(name)
+      .at(section)
       .items()
       .flatMap((entry) => {
         const name = textAt(entry.value, key);
@@ -52,10 +53,10 @@ function symbolsOf(
         };
       });
   const children = [
-    ...section("imports", "name", ({ value }) => [SymbolKind.Package, textAt(value, "from")]),
-    ...section("functions", "name", ({ value }) => [SymbolKind.Function, `(${listAt(value, "params").join(", ")})`]),
-    ...section("resources", "id", describeNode),
-    ...section("tests", "name", () => [SymbolKind.Method]),
+    ...symbolsIn("imports", "name", ({ value }) => [SymbolKind.Package, textAt(value, "from")]),
+    ...symbolsIn("functions", "name", ({ value }) => [SymbolKind.Function, `(${listAt(value, "params").join(", ")})`]),
+    ...symbolsIn("resources", "id", describeNode),
+    ...symbolsIn("tests", "name", () => [SymbolKind.Method]),
   ];
   const { start, end } = extentOf(graph);
   return { range: rangeIn(source, { start, end }), selectionRange: rangeIn(source, { start, end: start }), children };

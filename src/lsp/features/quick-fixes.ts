@@ -4,6 +4,7 @@ import type { Type } from "../../cel";
 import { optionalFieldIn } from "../../graph";
 import type { Finding } from "../../offline";
 import { storedName } from "../../schema";
+import { writeScalar } from "../../yaml";
 import { withoutOptional } from "../names/meaning";
 import { mentionAt } from "../names/mentions";
 import type { OpenFile } from "../project/open-file";
@@ -29,8 +30,8 @@ export async function quickFixes(
   for (const finding of findings) {
     const { span, code } = finding;
     if (span.importedAt || span.end < range.start || span.start > range.end) continue;
-    const fixes =
-      code === "optional-field" ? await fixesOfOptional(finding, parsed, project) : fixesOfSlip(finding, source);
+    const fixesOf = code === "optional-field" ? fixesOfOptional : fixesOfSlip;
+    const fixes = await fixesOf(finding, parsed, project);
     for (const { title, edits } of fixes) {
       actions.push({
         title,
@@ -53,14 +54,41 @@ function partsOf({ span }: Finding, source: Source, pattern: RegExp): Edit[] {
   }));
 }
 
-/** A finding may cover more than the slip, as with a call and its arguments. Its message then quotes the slip. */
-function fixesOfSlip(finding: Finding, source: Source): Fix[] {
+async function fixesOfSlip(finding: Finding, file: YamlFile, project: Project): Promise<Fix[]> {
   const meant = suggestionIn(finding.hint ?? "");
   if (meant === undefined) return [];
-  const parts = [...partsOf(finding, source, /[^"']+/g), ...partsOf(finding, source, /\w+/g)];
-  const slips = parts.filter(({ text }) => nearest(text, [meant]) !== undefined);
-  const slip = slips.find(({ text }) => finding.message.includes(`"${text}"`)) ?? slips[0];
-  return slip ? [{ title: `Change to "${meant}"`, edits: [{ ...slip, text: meant }] }] : [];
+  const edit = ofWholeScalar(finding, meant, file) ?? (await soundest(ofParts(finding, meant, file), file, project));
+  return edit ? [{ title: `Change to "${meant}"`, edits: [edit] }] : [];
+}
+
+/** A key or a value is written anew, since such a one as `on` needs quotes. */
+function ofWholeScalar({ span }: Finding, meant: string, file: YamlFile): Edit | undefined {
+  const scalar = file.scalarAt(span.start)?.scalar;
+  if (!scalar || scalar.style === "block" || scalar.text.includes("${") || !isSlipFor(meant, scalar.text))
+    return undefined;
+  const quote = ({ plain: undefined, "single-quoted": "'", "double-quoted": '"' } as const)[scalar.style];
+  return { start: scalar.start, end: scalar.end, text: writeScalar(meant, true, quote) };
+}
+
+/** A finding may cover more than the slip, as with a call and its arguments. Its message then quotes the slip. */
+function ofParts(finding: Finding, meant: string, { source }: YamlFile): Edit[] {
+  const parts = [...partsOf(finding, source, /\w+/g), ...partsOf(finding, source, /(?<=["'`])[^"'`]+/g)];
+  const slips = parts.filter(({ text }) => isSlipFor(meant, text));
+  const quoted = slips.filter(({ text }) => finding.message.includes(`"${text}"`));
+  return (quoted.length > 0 ? quoted : slips).map(({ start, end }) => {
+    const isField = /\.\??$/.test(source.text.slice(start - 2, start));
+    return { start, end, text: isField && /\W/.test(meant) ? `\`${meant}\`` : meant };
+  });
+}
+
+const isSlipFor = (meant: string, text: string): boolean => nearest(text, [meant]) !== undefined;
+
+/** The edit that leaves the fewest errors. In `names.nam`, both words look like a slip for `name`. */
+async function soundest(edits: readonly Edit[], { source }: YamlFile, project: Project): Promise<Edit | undefined> {
+  if (edits.length < 2) return edits[0];
+  const counts: number[] = [];
+  for (const edit of edits) counts.push((await errorsIn(edited(source, [edit]), project)).length);
+  return edits[counts.indexOf(Math.min(...counts))];
 }
 
 /** An optional does not fit everywhere, so only the fixes that add no error are offered. */

@@ -1,20 +1,26 @@
 // Renames what a graph declares. The result is read again, and refused unless it means what the old text did.
-import { InputError, spanText, type Source } from "../../basics";
-import { isJsonList, isJsonObject, type Json } from "../../json";
+import { InputError, type Source } from "../../basics";
+import type { Json } from "../../json";
 import type { Located } from "../../offline";
 import { setFields, writeScalar } from "../../yaml";
-import { expressionsIn, mentionAt, mentionsOf, spotsWith, type Mention } from "../names/mentions";
+import { mentionAt, mentionsOf, type Mention } from "../names/mentions";
 import type { OpenFile } from "../project/open-file";
 import type { Project } from "../project/project";
-import { textOf } from "../subjects/subject";
 import { edited, type Edit } from "../text/places";
-import { openExpressionIn } from "../text/unfinished";
-import { parsedOrError, type YamlFile } from "../text/yaml-file";
-import { errorsIn } from "./diagnostics";
-import { keepingFor, warningFor, type Keeping } from "./kept-keys";
+import type { YamlFile } from "../text/yaml-file";
+import { keepingFor, warningFor, type Keeping, type KeyField } from "./kept-keys";
+import {
+  checkAllIsUnderstood,
+  checkNoNewError,
+  checkOnlyMentionsChange,
+  checkOnlyNodeGains,
+  checkSameMentions,
+  checkSameOrder,
+  Refusal,
+  SHARED_TEXT,
+} from "./rename-checks";
 
-/** Its message is for the user. */
-export class Refusal extends Error {}
+export { Refusal };
 
 export interface Renaming {
   readonly file: YamlFile;
@@ -45,51 +51,34 @@ export async function prepareRename(
 
 /** The edits, in order. Throws `Refusal`. */
 export async function rename(
-  renaming: Renaming,
+  { file, mention: { meaning, subject }, keeping }: Renaming,
   newName: string,
   project: Project,
 ): Promise<{ edits: Edit[]; warning?: string }> {
-  const { file, mention, keeping } = renaming;
-  const { meaning, subject } = mention;
   if (newName === meaning.name) return { edits: [] };
   if (!/^[a-z]\w*$/i.test(newName)) {
     throw new Refusal(`"${newName}" is not a valid name. Use lower camel case, such as appConfig.`);
   }
   const mentions = mentionsOf(meaning, subject);
+  checkSameOrder(mentions, newName);
+
   // Through an alias, one place is mentioned many times.
-  const renames = [...new Map(mentions.map((each) => [each.span.start, editOf(each, newName, file)])).values()];
-  const addition = meaning.entry && keeping.kind === "field" ? [additionTo(meaning.entry, keeping, file)] : [];
-  const edits = [...renames, ...addition].sort((a, b) => a.start - b.start);
+  const places = new Map(mentions.map((mention) => [mention.span.start, mention]));
+  const renames = [...places.values()].map((mention) => editOf(mention, newName, file)).sort(byStart);
+  const renamed = edited(file.source, renames);
+  checkOnlyMentionsChange(file, renamed, mentions);
 
+  const { entry: node } = meaning;
+  const field = keeping.kind === "field" ? keeping : undefined;
+  const edits = node && field ? [...renames, additionTo(node, field, file)].sort(byStart) : renames;
   const result = edited(file.source, edits);
-  const before = await errorsIn(file.source, project);
-  const after = await errorsIn(result, project);
-  if (after.length > before.length) throw new Refusal(after.find((error) => !before.includes(error)) ?? after[0]);
-  const changedTexts = new Set(mentions.map(({ spot }) => JSON.stringify(spot))).size;
-  checkNothingElseChanges(
-    file,
-    edited(
-      file.source,
-      edits.filter((edit) => renames.includes(edit)),
-    ),
-    result,
-    changedTexts,
-  );
-  await checkSameMentions(parsedOrError(result) as YamlFile, edits, renames, project);
-  return { edits, warning: meaning.entry && warningFor(meaning.entry) };
+  await checkNoNewError(file.source, result, project);
+  const { entry: newNode } = await checkSameMentions(result, startsOfNames(edits, renames), project);
+  if (field) checkOnlyNodeGains(newNode, field, renamed, result);
+  return { edits, warning: node && warningFor(node) };
 }
 
-/** A use of the name could hide in a text that the compiler has not got to, or could not parse. */
-function checkAllIsUnderstood({ meaning: { name }, subject }: Mention): void {
-  for (const spot of spotsWith(name, subject)) {
-    const text = textOf(subject.root, spot) ?? "";
-    const span = subject.root.span(spot);
-    if (span.importedAt || !text.includes("${") || !subject.namesAt(spot)) continue;
-    const isParsed = expressionsIn(subject, spot).every(({ expression }) => expression !== undefined);
-    if (isParsed && subject.isCompiled(spot) && !openExpressionIn(text)?.includes(name)) continue;
-    throw new Refusal(`Mend the mistake around ${spanText(span)} first: "${name}" may be used there.`);
-  }
-}
+const byStart = (a: Edit, b: Edit): number => a.start - b.start;
 
 /** Such a name as `on` needs quotes when it is a whole value. */
 function editOf({ span: { start, end }, isWhole }: Mention, newName: string, file: YamlFile): Edit {
@@ -97,12 +86,15 @@ function editOf({ span: { start, end }, isWhole }: Mention, newName: string, fil
   return { start, end, text: isPlain ? writeScalar(newName, true) : newName };
 }
 
-function additionTo(node: Located<Json>, { name, value }: Keeping & { kind: "field" }, file: YamlFile): Edit {
-  const found = file.scalarAt(node.at("id").span().start);
-  if (!found) throw new Refusal(SHARED);
-  const { text: before } = file.source;
-  const field = { document: file.documentOf(found.object), path: found.path.slice(0, -1), name, value, after: "id" };
-  const after = setFields(file.source, [field]);
+function additionTo(node: Located<Json>, { name, value }: KeyField, file: YamlFile): Edit {
+  const id = file.scalarAt(node.at("id").span().start);
+  if (!id) throw new Refusal(SHARED_TEXT);
+  const field = { document: file.documentOf(id.object), path: id.path.slice(0, -1), name, value, after: "id" };
+  return editThatGives(setFields(file.source, [field]), file.source);
+}
+
+/** One edit, which leaves out all that the two texts have in common at their starts and their ends. */
+function editThatGives(after: string, { text: before }: Source): Edit {
   let start = 0;
   while (start < before.length && before[start] === after[start]) start++;
   let kept = 0;
@@ -110,42 +102,13 @@ function additionTo(node: Located<Json>, { name, value }: Keeping & { kind: "fie
   return { start, end: before.length - kept, text: after.slice(start, after.length - kept) };
 }
 
-const SHARED =
-  "A YAML anchor shares this text with another place, which would change too. Write one of them out first.";
-
-/** The names alone must change just the texts that mention them, and the whole result may have one field more. */
-function checkNothingElseChanges(file: YamlFile, renamed: Source, result: Source, changedTexts: number): void {
-  const [before = [], between = [], after = []] = [file.source, renamed, result].map((source) => {
-    const parsed = source === file.source ? file : parsedOrError(source);
-    return parsed instanceof InputError ? [] : parsed.objects.flatMap(({ value }) => leavesOf(value));
-  });
-  const changed = before.filter((leaf, at) => leaf !== between[at]).length;
-  const keyAndValue = 2;
-  if (changed !== changedTexts || after.length > before.length + keyAndValue) throw new Refusal(SHARED);
-}
-
-/** Every key and every scalar, in order. */
-function leavesOf(value: Json): Json[] {
-  if (isJsonList(value)) return value.flatMap(leavesOf);
-  return isJsonObject(value) ? Object.entries(value).flatMap(([key, child]) => [key, ...leavesOf(child)]) : [value];
-}
-
-/** The new name must not hide another, nor be hidden by one. */
-async function checkSameMentions(
-  result: YamlFile,
-  edits: readonly Edit[],
-  renames: readonly Edit[],
-  project: Project,
-): Promise<void> {
-  const expected: number[] = [];
+/** Where each new name starts once all the edits are made, which is after its quote if it got one. */
+function startsOfNames(edits: readonly Edit[], renames: readonly Edit[]): number[] {
+  const starts: number[] = [];
   let shift = 0;
   for (const edit of edits) {
-    if (renames.includes(edit)) expected.push(edit.start + shift + edit.text.search(/\w/));
+    if (renames.includes(edit)) starts.push(edit.start + shift + edit.text.search(/\w/));
     shift += edit.text.length - (edit.end - edit.start);
   }
-  const first = await mentionAt(result, expected[0] ?? 0, project);
-  const found = new Set(first && mentionsOf(first.meaning, first.subject).map(({ span }) => span.start));
-  if (found.size !== expected.length || expected.some((start) => !found.has(start))) {
-    throw new Refusal("That name already means something else in an expression that would be changed.");
-  }
+  return starts;
 }

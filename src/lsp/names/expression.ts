@@ -6,6 +6,7 @@ import { fieldNamesOf, fieldOf, type Holder } from "./fields";
 import { LIBRARIES, membersOfLibrary, methodsOf } from "./library";
 import { typeText, type Meaning, type Names } from "./meaning";
 
+type Ident = Extract<Expr, { kind: "ident" }>;
 type Named = Extract<Expr, { kind: "ident" | "select" | "call" }>;
 
 /** A name as it is written. */
@@ -40,6 +41,7 @@ class Recorder extends Checker {
 }
 
 export class Expression {
+  readonly root: Expr;
   readonly words: Word[] = [];
   private readonly parents = new Map<Expr, Expr>();
   private readonly recorder: Recorder;
@@ -51,10 +53,10 @@ export class Expression {
     private readonly names: Names,
     private readonly spanOf: (range: Range) => Span,
   ) {
-    const root = parse(source);
+    this.root = parse(source);
     this.recorder = new Recorder(names.scope(source));
-    this.recorder.check(root);
-    const waiting = [root];
+    this.recorder.check(this.root);
+    const waiting = [this.root];
     for (const expr of waiting) {
       if (expr.kind === "ident" || expr.kind === "select" || expr.kind === "call") this.words.push(this.wordOf(expr));
       for (const part of namedPartsOf(expr)) {
@@ -69,12 +71,13 @@ export class Expression {
       const member = this.membersBehind(expr.operand).find(({ kind, name }) => kind === "field" && name === expr.field);
       return member ?? fieldOf(this.holderOf(expr.operand), expr.field, this.names.placeOfSchema);
     }
-    if (expr.kind === "call") return this.callableAs(expr).find(({ name }) => name === expr.name);
+    if (expr.kind === "call") {
+      const { target, name } = expr;
+      if (!target) return this.callableAs(expr).find((each) => each.name === name);
+      return this.qualifiedFunction(expr) ?? methodsOf(this.holderOf(target).type).find((each) => each.name === name);
+    }
     const parent = this.parents.get(expr);
-    const isQualifier =
-      parent?.kind === "call" &&
-      parent.target === expr &&
-      this.membersBehind(expr).some(({ name }) => name === parent.name);
+    const isQualifier = parent?.kind === "call" && parent.target === expr && this.qualifiedFunction(parent);
     return (isQualifier ? undefined : this.variable(expr)) ?? this.qualifiers().find(({ name }) => name === expr.name);
   }
 
@@ -123,27 +126,46 @@ export class Expression {
   }
 
   private membersBehind(operand: Expr): Meaning[] {
-    if (operand.kind !== "ident" || this.localFor(operand)) return [];
-    return (
-      this.names
-        .imports()
-        .find(({ name }) => name === operand.name)
-        ?.functions() ?? membersOfLibrary(operand.name)
-    );
+    return operand.kind === "ident" && !this.localFor(operand) ? this.membersOf(operand.name) : [];
   }
 
-  private variable(ident: Extract<Expr, { kind: "ident" }>): Meaning | undefined {
+  private membersOf(qualifier: string): Meaning[] {
+    const imported = this.names.imports().find(({ name }) => name === qualifier);
+    return imported?.functions() ?? membersOfLibrary(qualifier);
+  }
+
+  /** The function of an import or a library that a call is of. A variable may have the name before its dot too. */
+  private qualifiedFunction(call: CallExpr): Meaning | undefined {
+    const { target } = call;
+    if (target?.kind !== "ident") return undefined;
+    const member = this.membersOf(target.name).find(({ name }) => name === call.name);
+    // The checker visits the name only if it may be a variable.
+    if (!member || !this.recorder.localsAt.has(target)) return member;
+    // It then takes the variable's method over a library's function, if that fits the arguments.
+    const isLibrary = LIBRARIES.some(({ name }) => name === target.name);
+    return isLibrary && !this.fitsMethod(call, target) ? member : undefined;
+  }
+
+  private fitsMethod(call: CallExpr, target: Ident): boolean {
+    const checker = this.checkerAt(call);
+    const receiver: Ident = { ...target, name: "@receiver", absolute: undefined };
+    checker.declare(receiver.name, this.checkerAt(target).check(target).type);
+    checker.check({ ...call, target: receiver });
+    return checker.problems.length === 0;
+  }
+
+  private variable(ident: Ident): Meaning | undefined {
     const local = this.localFor(ident);
     return local ? this.macroVariable(local) : this.names.variable(ident.name);
   }
 
-  private localFor(ident: Extract<Expr, { kind: "ident" }>): Local | undefined {
-    const declared = this.recorder.localsAt.has(ident)
-      ? undefined
-      : [...this.recorder.declarations].find(([, { variable }]) => variable === ident);
-    return (
-      declared?.[0] ?? (ident.absolute ? undefined : this.localsAt(ident).findLast(({ name }) => name === ident.name))
-    );
+  private localFor(ident: Ident): Local | undefined {
+    const { localsAt, declarations } = this.recorder;
+    // The checker does not visit the word that declares a variable.
+    const declared = localsAt.has(ident) ? undefined : [...declarations].find(([, { variable }]) => variable === ident);
+    if (declared) return declared[0];
+    // A leading dot passes over the variables of macros.
+    return ident.absolute ? undefined : this.localsAt(ident).findLast(({ name }) => name === ident.name);
   }
 
   private macroVariable(local: Local): Meaning {

@@ -1,13 +1,12 @@
 // The meaning of a field, whether an expression reads it or a template writes it.
-import type { Span } from "../../basics";
 import type { Type } from "../../cel";
 import { isJsonObject, listAt, objectAt, textAt, valueAt, type Json, type JsonObject } from "../../json";
 import type { Located } from "../../offline";
 import { SchemaObjectType, Shape, storedName } from "../../schema";
 import { asMarkdown, paragraphs } from "./markdown";
-import { keySpan, typeText, withoutOptional, type Meaning } from "./meaning";
+import { keySpan, typeText, withoutOptional, type Meaning, type Names } from "./meaning";
 
-type PlaceOfSchema = (node: JsonObject) => Span | undefined;
+type PlaceOfSchema = Names["placeOfSchema"];
 
 /** A value in an expression. */
 export interface Holder {
@@ -59,7 +58,7 @@ export function propertyOf(parent: JsonObject, name: string, placeOfSchema: Plac
   ];
   const docs = paragraphs(asMarkdown(textAt(node, "description") ?? ""), facts.filter(Boolean).join(" "));
   const { type } = new Shape({ ...node, type: jsonTypeOf(node) }, { path: "" });
-  return { kind: "field", name, detail: typeText(type), docs, declaration: () => placeOfSchema(node) };
+  return { kind: "field", name, detail: typeText(type), docs, declaration: () => placeOfSchema(node, name) };
 }
 
 export const choicesOf = (node: JsonObject): Json[] => listAt(node, "enum").filter((choice) => choice !== null);

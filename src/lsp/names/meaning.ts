@@ -34,8 +34,8 @@ export interface Names {
   imports(): (Meaning & { functions(): Meaning[] })[];
   /** Whether the text is in a graph, and so has `runtime`. */
   readonly hasRuntime: boolean;
-  /** Where a part of a schema is written, if that is in an XRD or in a module. */
-  placeOfSchema(node: JsonObject): Span | undefined;
+  /** Where the property with this schema and name is written, if that is in an XRD or in a module. */
+  placeOfSchema(node: JsonObject, name: string): Span | undefined;
 }
 
 /** A type as `check` spells it, but for an object, whose name there is only the way to it. */

@@ -1,6 +1,6 @@
 import type { Span } from "../../basics";
 import { pathToFile, scopesOf, type Scopes } from "../../graph";
-import { isJsonList, isJsonObject, jsonEquals, type Json, type JsonObject, type Path } from "../../json";
+import { isJsonList, isJsonObject, jsonEquals, valueAt, type Json, type JsonObject, type Path } from "../../json";
 import { kindOf, type Kind } from "../../kube";
 import type { Composition, Located } from "../../offline";
 import { shapeOfKind, type ChosenSchemas } from "../../schema";
@@ -38,11 +38,11 @@ export class CompiledGraph {
     return shapeOfKind(kind ?? { apiVersion: "", kind: "" }, kind && this.schemas.schemaOf(kind), "").node;
   }
 
-  readonly placeOfSchema = (node: JsonObject): Span | undefined => {
-    const inModule = pathTo(node, this.input.value);
+  readonly placeOfSchema = (node: JsonObject, name: string): Span | undefined => {
+    const inModule = pathTo(node, name, this.input.value);
     if (inModule) return keySpan(this.input.at(...inModule));
     for (const { value, source } of this.project.xrds) {
-      const path = pathTo(node, value);
+      const path = pathTo(node, name, value);
       const isThis = (xrd: Located): boolean => jsonEquals(xrd.value, value);
       const written = path && this.project.read(source.name)?.objects.find(isThis);
       if (written) return keySpan(written.at(...path));
@@ -72,12 +72,12 @@ export function moduleUsedBy(node: Located<Json>, file: Located<Json>): Located<
 export const kindOfNode = (node: Located<Json>): Kind | undefined =>
   kindOf(node.at("template").value ?? node.at("externalRef").value);
 
-/** The way to this very object. */
-function pathTo(wanted: JsonObject, value: Json): Path | undefined {
-  if (value === wanted) return [];
+/** The way to this very object. Through a YAML alias it is under several keys, and `key` says which is meant. */
+function pathTo(wanted: JsonObject, key: string, value: Json): Path | undefined {
+  if (valueAt(value, key) === wanted) return [key];
   if (!isJsonList(value) && !isJsonObject(value)) return undefined;
   for (const [step, child] of isJsonList(value) ? value.entries() : Object.entries(value)) {
-    const rest = pathTo(wanted, child);
+    const rest = pathTo(wanted, key, child);
     if (rest) return [step, ...rest];
   }
   return undefined;

@@ -89,7 +89,8 @@ export class GraphNames implements Names {
 
   node(id: string, type = this.compiled.names.declared.get(id)?.type() ?? DYN): Meaning | undefined {
     const entry = entryNamed(this.file, "resources", id);
-    if (!entry) return undefined;
+    // The nodes of a module that no node uses are not compiled.
+    if (!entry || !this.compiled.names.declared.has(id)) return undefined;
     const kind = kindOfNode(entry);
     const module = moduleUsedBy(entry, this.file);
     const one = kind?.kind ?? (module && "outputs");

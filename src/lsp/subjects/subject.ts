@@ -1,4 +1,3 @@
-import type { Span } from "../../basics";
 import type { Json, JsonObject, Path } from "../../json";
 import type { Located } from "../../offline";
 import type { Meaning, Names } from "../names/meaning";
@@ -22,7 +21,7 @@ export interface Subject {
   namesAt(spot: Spot): Names | undefined;
   /** Whether those names are just what the compiler sees. Next to a mistake, they are only those of the whole file. */
   isCompiled(spot: Spot): boolean;
-  placeOfSchema(node: JsonObject): Span | undefined;
+  readonly placeOfSchema: Names["placeOfSchema"];
 }
 
 /** A path as text, with `*` for each position in a list, such as `resources.*.id`. */

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import type { Span } from "../../basics";
 import { DYN, mapOf, STRING, type Type } from "../../cel";
 import { fixedKeyOf, type TemplateNode } from "../../graph";
 import type { JsonObject, Path } from "../../json";
@@ -82,7 +81,7 @@ export class TestSubject implements Subject {
     return true;
   }
 
-  readonly placeOfSchema = (node: JsonObject): Span | undefined => this.graphs[0]?.placeOfSchema(node);
+  readonly placeOfSchema: Subject["placeOfSchema"] = (node, name) => this.graphs[0]?.placeOfSchema(node, name);
 
   private knownTypes(): Map<string, Type> {
     const { composite, schemaOf } = this.graphs[0]?.schemas ?? {};

@@ -13,7 +13,7 @@ const MAX_ACTION_LENGTH = 200;
 
 /** A mere mention, as in a comment or an RBAC rule, is no graph. */
 const GRAPH_HEAD =
-  /^[^#\n]*\b(apiVersion"?: *["']?kro\.fn\.crossplane\.io\/|kind"?: *["']?ResourceGraph(Test|Module)?\b)/m;
+  /^[^#\n]*\b(apiVersion["']?: *["']?kro\.fn\.crossplane\.io\/|kind["']?: *["']?ResourceGraph(Test|Module)?\b)/m;
 
 /** Goes by the text alone, so it can be asked of a file that does not parse. */
 export const mayHoldGraph = (text: string): boolean => GRAPH_HEAD.test(text);
