@@ -131,6 +131,12 @@ test("a quick fix corrects a module's input", async () => {
   expect(await fixed(`${use}{ region: a, teir: basic }`)).toEqual([`${use}{ region: a, tier: basic }`]);
 });
 
+test("an optional field whose name is escaped is fixed too", async () => {
+  const module = (field: string) =>
+    `${MODULE_HEAD}inputs: { properties: { log-level: { type: string } } }\noutputs:\n  a: \${inputs.${field}}\n`;
+  expect(await fixed(module("log__dash__level"))).toContain(module('?log__dash__level.orValue("")'));
+});
+
 test.each([
   [
     "both ways",

@@ -56,6 +56,21 @@ test.each(FILES)("no request fails wherever %s is cut", async (name, whole) => {
   expect(editor.client.heard.filter(({ params }) => params.type === 1)).toEqual([]);
 });
 
+test.each(FILES)("each name in a path of %s has a hover that covers just that name", async (name, text) => {
+  const textDocument = { uri: editor.uri(name) };
+  editor.client.type(textDocument.uri, text);
+  const withoutComments = text.replace(/#.*/g, (comment) => " ".repeat(comment.length));
+  for (const path of withoutComments.matchAll(/(?<=\$\{)[a-z][\w.?]*(?=[ (}])/gi)) {
+    for (const word of path[0].matchAll(/\w+/g)) {
+      const offset = path.index + word.index;
+      const [start, end] = [offset, offset + word[0].length].map((at) => positionIn(text, at));
+      const hover = await editor.client.request("textDocument/hover", { textDocument, position: start });
+      expect([path[0], hover?.range]).toEqual([path[0], { start, end }]);
+    }
+  }
+  await editor.client.close(textDocument.uri);
+});
+
 test("the examples' tests still pass, snapshots included, when every id has been renamed", async () => {
   const oldIds = new Set<string>();
   for (const [name, whole] of FILES.filter(([, text]) => !text.includes("kind: ResourceGraphTest"))) {

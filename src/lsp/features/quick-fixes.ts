@@ -3,7 +3,6 @@ import { InputError, nearest, suggestionIn, type Range, type Source } from "../.
 import type { Type } from "../../cel";
 import { optionalFieldIn } from "../../graph";
 import type { Finding } from "../../offline";
-import { storedName } from "../../schema";
 import { writeScalar } from "../../yaml";
 import { withoutOptional } from "../names/meaning";
 import { mentionAt } from "../names/mentions";
@@ -95,7 +94,7 @@ async function soundest(edits: readonly Edit[], { source }: YamlFile, project: P
 async function fixesOfOptional(finding: Finding, file: YamlFile, project: Project): Promise<Fix[]> {
   const { source } = file;
   const name = optionalFieldIn(finding.hint ?? "");
-  const field = partsOf(finding, source, /(?<=\.)\w+/g).findLast(({ text }) => storedName(text) === name);
+  const field = partsOf(finding, source, /(?<=\.)\w+/g).findLast(({ text }) => text === name);
   if (!field) return [];
   const { end } = finding.span;
   const question: Edit = { start: field.start, end: field.start, text: "?" };
