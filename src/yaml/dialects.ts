@@ -93,7 +93,7 @@ export const DATA: Dialect = {
   },
 };
 
-/** For a ResourceList. Its messages quote nothing of the text, which may hold a Secret. */
+/** For a ResourceList, and for the files that stand for its items. Its messages quote nothing of the text, which may hold a Secret. */
 export const KYAML: Dialect = {
   plain: {
     words: COMMON_WORDS,
@@ -115,7 +115,7 @@ export const KYAML: Dialect = {
     aliasInOwnAnchor: () => "this alias has no anchor that ends before it",
     aliasesTooLarge: "the aliases up to this one stand for too much data",
     aliasesTooDeep: "the aliases up to this one stand for too much data",
-    // `parseInBatches` has already limited how deep the text itself nests.
+    // How deep the text itself nests was limited when it was parsed.
     tooDeep: undefined,
     notFinite: undefined,
     notOfTag: undefined,

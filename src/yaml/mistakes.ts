@@ -5,13 +5,13 @@ import { lexemesOf } from "./lexer";
 /** The lexer adds these to the text. */
 const MARKERS: ReadonlySet<string> = new Set([CST.DOCUMENT, CST.SCALAR, CST.FLOW_END]);
 
-interface Token {
+interface PlacedLexeme {
   readonly type: CST.TokenType | null;
   readonly start: number;
   readonly end: number;
 }
 
-function* tokensOf(text: string): Generator<Token> {
+function* placedLexemesOf(text: string): Generator<PlacedLexeme> {
   let start = 0;
   let previous = "";
   for (const lexeme of lexemesOf(text)) {
@@ -28,7 +28,7 @@ function* tokensOf(text: string): Generator<Token> {
  */
 export function unclosedBefore(text: string, errorAt: number): number | undefined {
   const openBrackets: number[] = [];
-  for (const { type, start, end } of tokensOf(text)) {
+  for (const { type, start, end } of placedLexemesOf(text)) {
     if (type === "flow-error-end" || (start > errorAt && openBrackets.length === 0)) break;
     if (type === "flow-seq-start" || type === "flow-map-start") openBrackets.push(start);
     if (type === "flow-seq-end" || type === "flow-map-end") openBrackets.pop();
@@ -43,7 +43,7 @@ export function unclosedBefore(text: string, errorAt: number): number | undefine
 /** The offset of each `{{` that YAML takes for brackets. That leaves out those in quotes, comments and blocks of text. */
 export function doubleBracesIn(text: string): number[] {
   const offsets: number[] = [];
-  for (const { type, start } of tokensOf(text)) {
+  for (const { type, start } of placedLexemesOf(text)) {
     if (type === "flow-map-start" && text.startsWith("{{", start)) offsets.push(start);
   }
   return offsets;

@@ -1,14 +1,12 @@
 // Reads YAML that an expression is given. Anyone who can write an XR may have written it, and it may hold a Secret. So
 // all work is announced to a meter first, and no message quotes the text.
-import { Composer, type CST, type Parser } from "yaml";
+import { Composer, type CST } from "yaml";
 import { positionOf } from "../basics";
-import { DATA, MAX_DEPTH } from "./dialects";
-import { firstErrorOf, isAllowedByGo, tokensOf } from "./read";
+import { DATA, TOO_DEEP } from "./dialects";
+import { firstErrorOf, isAllowedByGo, nameOfError } from "./errors";
 import { PARSE_OPTIONS, Reader, type Meter } from "./reader";
+import { tokensOf } from "./tokens";
 import type { YamlNode } from "./tree";
-
-/** Besides maps and lists, the parser's stack holds their document and the scalar that it is reading. */
-const MAX_PARSER_DEPTH = MAX_DEPTH + 3;
 
 class Mistake {
   constructor(
@@ -42,7 +40,7 @@ function rootsOf(text: string, meter: Meter): YamlNode[] {
   const documents = composer.compose(meteredTokensOf(text, meter), true, text.length);
   return Array.from(documents, (document) => {
     const error = firstErrorOf(document);
-    if (error) refuse(error.pos[0], `this is not YAML: ${error.code.toLowerCase().replaceAll("_", " ")}`);
+    if (error) refuse(error.pos[0], `this is not YAML: ${nameOfError(error)}`);
     return reader.readDocument(document);
   });
 }
@@ -64,11 +62,8 @@ function keepOnlyFirstError(composer: ComposerInternals): void {
 }
 
 function* meteredTokensOf(text: string, meter: Meter): Generator<CST.Token> {
-  const beforeLexeme = ({ stack, offset }: Parser): void => {
-    meter.token();
-    if (stack.length > MAX_PARSER_DEPTH) refuse(offset, DATA.errors.aliasesTooDeep);
-  };
-  for (const token of tokensOf(text, beforeLexeme)) {
+  const refuseDepth = (offset: number): never => refuse(offset, TOO_DEEP.toLowerCase());
+  for (const token of tokensOf(text, refuseDepth, () => meter.token())) {
     if (token.type === "document" || token.type === "doc-end") meter.document();
     yield token;
     if (token.type === "error") return;

@@ -1,12 +1,13 @@
-import { Composer, CST, Parser, type Document, type YAMLError } from "yaml";
+import { Composer, type YAMLError } from "yaml";
 import { InputError, spanText, type Source } from "../basics";
 import type { JsonObject } from "../json";
 import { KUBERNETES, KYAML, TOO_DEEP, type Dialect } from "./dialects";
 import { parseInBatches, YamlError } from "./edit/parse";
 import { writeDocument } from "./edit/write";
-import { lexemesOf } from "./lexer";
+import { firstErrorOf } from "./errors";
 import { unclosedBefore } from "./mistakes";
 import { PARSE_OPTIONS, Reader } from "./reader";
+import { tokensOf } from "./tokens";
 import type { YamlNode, Tree } from "./tree";
 
 /** Reads the root of each document as that program would, or throws `InputError`. JSON is YAML too. */
@@ -24,7 +25,8 @@ function rootsIn(source: Source, dialect: Dialect, options: ConstructorParameter
     throw new InputError(spanText({ source, start }), cause);
   };
   const reader = new Reader(source.text, dialect, refuse);
-  return Array.from(new Composer(options).compose(tokensOf(source.text)), (document) => {
+  const tokens = tokensOf(source.text, (offset) => refuse(offset, `${TOO_DEEP}.`));
+  return Array.from(new Composer(options).compose(tokens), (document) => {
     const error = firstErrorOf(document);
     if (!error) return reader.readDocument(document);
     const unclosed = unclosedBefore(source.text, error.pos[0]);
@@ -33,43 +35,11 @@ function rootsIn(source: Source, dialect: Dialect, options: ConstructorParameter
   });
 }
 
-export function firstErrorOf({ errors }: Document.Parsed): YAMLError | undefined {
-  return errors.find(({ message }) => !isAllowedByGo(message));
-}
-
-/** Go needs no space before a comment that follows a quote or a bracket, and the library reads on past it. */
-export function isAllowedByGo(errorMessage: string): boolean {
-  return errorMessage.startsWith("Comments must be separated");
-}
-
-/** JSON objects may follow each other with no `---`, as `jq` prints them. Each is then a document. */
-export function* tokensOf(text: string, beforeLexeme?: (parser: Parser) => void): Generator<CST.Token> {
-  const parser = new Parser();
-  const mayBeJson = /^\s*\{\s*["}]/.test(text);
-  for (const lexeme of lexemesOf(text)) {
-    beforeLexeme?.(parser);
-    if (mayBeJson && lexeme === "{" && hasClosedRoot(parser)) {
-      yield* parser.end();
-      yield* parser.next(CST.DOCUMENT);
-    }
-    yield* parser.next(lexeme);
-  }
-  yield* parser.end();
-}
-
-/** After a root has closed, one line break takes it off the parser's stack, and the next takes its document. */
-function hasClosedRoot({ stack: [document, open] }: Parser): boolean {
-  if (document?.type !== "document") return true;
-  const root = open ?? document.value;
-  return root?.type === "flow-collection" && root.end.length > 0;
-}
-
 const CAUSES: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "A tab indents this line, and YAML allows only spaces",
   BLOCK_AS_IMPLICIT_KEY: 'A value that holds ": " needs quotes around it; or else a line here is wrongly indented',
   MULTILINE_IMPLICIT_KEY:
     'This is not valid YAML: a line here is not "key: value", with an ordinary space after the colon',
-  RESOURCE_EXHAUSTION: TOO_DEEP,
 };
 
 function causeOf({ code, message, pos: [start] }: YAMLError, text: string): string {

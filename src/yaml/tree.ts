@@ -12,8 +12,8 @@ interface NodeBase {
   /** With aliases and merge keys resolved. An alias shares its anchor's value. */
   readonly value: Json;
   /**
-   * Offsets in the text, which leave out the node's anchor and tag. From `readTree` they also leave out the comment or
-   * line break that follows it. From `readDocuments` the offsets of a block are exact enough only for messages.
+   * Offsets in the text, which leave out the node's anchor and tag. From `readTree` and `readForEditing` they also leave
+   * out the comment or line break that follows it. Otherwise the offsets of a block are exact enough only for messages.
    */
   readonly start: number;
   readonly end: number;
@@ -44,7 +44,7 @@ export interface Collection extends NodeBase {
 export interface CollectionEntry {
   readonly start: number;
   readonly end: number;
-  /** The offset just past the colon or the dash, if there is one. Only `readTree` finds it. */
+  /** The offset just past the colon or the dash, if there is one. Only `readTree` and `readForEditing` find it. */
   readonly indicator: number | undefined;
   readonly key: YamlNode | undefined;
   /** The key as text. Undefined in a list, and for the merge key `<<`. */

@@ -78,6 +78,16 @@ describe("the author's text", () => {
     expect([graph.resources[1].template.metadata, codes]).toEqual([{ name: "shop" }, ["lost-comments"]]);
   });
 
+  test("keeps a comment that touches a quote", async () => {
+    const { stdout } = await imported(SHOP.replace("name: link", "name: 'link'# Short."));
+    expect(stdout).toContain("name: 'link'# Short.\n");
+  });
+
+  test("is written anew if only Kubernetes can read it", async () => {
+    const { graph } = await imported(SHOP.replace(/( +)name: link/, "$1<<: { name: a }\n$1<<: { name: b }"));
+    expect(graph.resources[1].template.metadata).toEqual({ name: "b" });
+  });
+
   test("keeps the file's other documents", async () => {
     const other = "# Who may shop.\napiVersion: v1\nkind: ServiceAccount\nmetadata: { name: till }\n";
     expect((await imported(`${SHOP}---\n${other}`)).stdout).toBe(`${(await imported(SHOP)).stdout}---\n${other}`);

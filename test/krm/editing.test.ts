@@ -12,6 +12,12 @@ test.each([
     to: "a: 'it''s'   # why\nmode: 0644\nbig: 9007199254740993\nk: 1e3\n",
   },
   {
+    rule: "a comment that touched the old value is set apart from the new one",
+    from: "a: 'x'# of a\nb: [1]# of b\nc: |-# of c\n  x\nd: ['x'# of d\n  ]\ne: 'x'# of e\n",
+    body: { a: 1, b: 2, c: 3, d: ["x", 4] },
+    to: "a: 1 # of a\nb: 2 # of b\nc: 3 # of c\nd: ['x', 4 # of d\n  ]\ne: 'x'# of e\n",
+  },
+  {
     rule: "an equal value keeps its spelling",
     from: "a: 0644\nb: 1e3\n",
     body: { a: 420, b: 1000 },

@@ -32,3 +32,20 @@ test.each<[rule: string, text: string, kubernetes: unknown, kyaml: unknown]>([
 test("an anchor does not reach into the next document", () => {
   expect(() => readDocuments({ name: "f", text: "a: &a 1\n---\nb: *a\n" })).toThrow("f:3:4: No anchor &a");
 });
+
+// Left to the library, such a text would fill the stack, and V8 can abort the process when that happens.
+describe.each(["kubernetes", "kustomize"] as const)("read as %s does", (as) => {
+  const read = (text: string) => readDocuments({ name: "f", text }, as);
+  const nested = (depth: number) => `${"[".repeat(depth)}1${"]".repeat(depth)}`;
+
+  test("200 levels are allowed", () => {
+    expect(JSON.stringify(read(nested(200))[0].value)).toBe(nested(200));
+  });
+
+  test.each([
+    ["brackets", nested(9000)],
+    ["dashes", `${"- ".repeat(9000)}a`],
+  ])("%s that nest too deep are refused near the limit", (_, text) => {
+    expect(() => read(text)).toThrow(/^f:1:[24]\d\d: Maps and lists nest more than 200 deep/);
+  });
+});

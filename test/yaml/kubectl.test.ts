@@ -12,10 +12,10 @@ const IN_BOTH_DIALECTS: [rule: string, text: string, specs: unknown[]][] = [
   ["a flow list is not indented", yaml("a: [\n  1,\n2\n]\n  b: |\n    x\n  c: 1"), [{ a: [1, 2], b: "x\n", c: 1 }]],
   ["nor is a flow map in a list", yaml("- {\n  a: [\n  1]\n  }\n  - 2"), [[{ a: [1] }, 2]]],
   ["a lone dash in brackets is text", yaml("[-, a -, {b: -}, &c -, *c, -]"), [["-", "a -", { b: "-" }, "-", "-", "-"]]],
+  ["a comment touches a quote or a bracket", yaml('a: "x"#c\n  b: [1]#c'), [{ a: "x", b: [1] }]],
 ];
 const ROWS: typeof IN_BOTH_DIALECTS = [
   ...IN_BOTH_DIALECTS,
-  ["a comment touches a quote or a bracket", yaml('a: "x"#c\n  b: [1]#c'), [{ a: "x", b: [1] }]],
   ["JSON objects follow each other on one line", `${json(1)}${json("} {")} ${json(3)}`, [1, "} {", 3]],
   ["or on lines of their own", `\n${json([1], "\t")}\n${json(2, "  ")}\n\n\n${json(3)}\n`, [[1], 2, 3]],
 ];

@@ -2,7 +2,7 @@
 import { InputError, lineStart, type Span } from "../../basics";
 import { isJsonList, isJsonObject, jsonEquals, type Json, type JsonObject, type Path } from "../../json";
 import { documentsOf, type Located } from "../../offline";
-import { readTree, rewrite, writeDocument } from "../../yaml";
+import { readTree, rewrite, writeDocument, YamlError } from "../../yaml";
 
 const isComment = (line: string): boolean => /^\s*#/.test(line);
 const isBlank = (line: string): boolean => line.trim() === "";
@@ -128,11 +128,18 @@ export function carried(field: Located<Json>, edits: readonly Edit[]): Carried {
   const wanted = own.reduce(edited, value) as JsonObject;
   if (field.value === null) return { text: writeDocument(wanted), hasLostComments: false };
   const block = blockOf(field);
-  if (readsAs(block, value)) {
-    // The tree is read as kustomize would, so the edits are made to its own value and the result is read again.
-    const tree = readTree(block);
-    const text = rewrite(tree, own.reduce(edited, tree.root.value) as JsonObject);
-    if (readsAs(text, wanted)) return { text, hasLostComments: false };
-  }
+  const text = readsAs(block, value) ? editedInPlace(block, own) : undefined;
+  if (text !== undefined && readsAs(text, wanted)) return { text, hasLostComments: false };
   return { text: writeDocument(wanted), hasLostComments: /(^|\s)# /.test(block) };
+}
+
+/** This reads as kustomize would, which gives other values than Kubernetes for some texts, and refuses a few. */
+function editedInPlace(block: string, edits: readonly Edit[]): string | undefined {
+  try {
+    const tree = readTree(block);
+    return rewrite(tree, edits.reduce(edited, tree.root.value) as JsonObject);
+  } catch (error) {
+    if (error instanceof YamlError) return undefined;
+    throw error;
+  }
 }

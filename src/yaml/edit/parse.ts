@@ -1,13 +1,15 @@
 import { Composer, isMap, isSeq, Parser, type CST, type Document, type ParsedNode, type YAMLSeq } from "yaml";
+import { positionOf } from "../../basics";
 import { MAX_DEPTH } from "../dialects";
+import { firstErrorOf, nameOfError } from "../errors";
 import { lexemesOf } from "../lexer";
 import { PARSE_OPTIONS } from "../reader";
 
 /** The text is not YAML that can stand for JSON. The message quotes none of it, since it may hold a Secret. */
 export class YamlError extends Error {
   constructor(text: string, offset: number, cause: string) {
-    const lines = text.slice(0, offset).split("\n");
-    super(`Line ${lines.length}, column ${(lines.at(-1) ?? "").length + 1}: ${cause}.`);
+    const { line, column } = positionOf({ name: "", text }, offset);
+    super(`Line ${line}, column ${column}: ${cause}.`);
   }
 }
 
@@ -16,7 +18,7 @@ const BATCH_SIZE = 32;
 const UNFINISHED_ELEMENTS = 2;
 
 /** Is given some elements of a list, which the document will then lack, and the token of that list. */
-export type BatchHandler = (elements: YAMLSeq.Parsed, list: CST.Token) => void;
+type BatchHandler = (elements: YAMLSeq.Parsed, list: CST.Token) => void;
 
 /**
  * Parses the text's one document, with its tokens. Tokens take a hundred times the memory of their text, so the
@@ -48,10 +50,8 @@ export function parseInBatches(text: string, onBatch: BatchHandler): Document.Pa
 
 function compose(text: string, tokens: readonly CST.Token[]): Document.Parsed<ParsedNode> {
   const documents = [...new Composer({ ...PARSE_OPTIONS, keepSourceTokens: true }).compose(tokens, true, text.length)];
-  const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) {
-    throw new YamlError(text, error.pos[0], `this is not YAML (${error.code.toLowerCase().replaceAll("_", " ")})`);
-  }
+  const [error] = documents.flatMap((document) => firstErrorOf(document) ?? []);
+  if (error) throw new YamlError(text, error.pos[0], `this is not YAML (${nameOfError(error)})`);
   const [first, second] = documents.filter(({ contents }) => isMap(contents) || isSeq(contents) || contents?.source);
   if (second) throw new YamlError(text, second.range[0], "a second document starts, and a ResourceList is only one");
   return (first ?? documents[0]) as Document.Parsed<ParsedNode>;

@@ -10,7 +10,7 @@ import { escapingUnprintable } from "./write-scalar";
 export interface FieldEdit {
   /** Counts the documents that are not empty. */
   readonly document: number;
-  /** Leads to a map that has an entry, and that is not inside the value of another edit's field. */
+  /** Leads to a map that has an entry, and that neither is nor lies inside the map of another edit. */
   readonly path: Path;
   readonly name: string;
   readonly value: Json;
@@ -19,8 +19,8 @@ export interface FieldEdit {
 }
 
 /**
- * Replaces each field's value, or adds the field, by default to the end of its map. An edit through an alias is made at the anchor,
- * so it shows at every alias: the caller should read the result, to see that it says what is wanted.
+ * Replaces each field's value, or adds the field, by default to the end of its map. An edit through an alias is made
+ * at the anchor, so it shows at every alias: the caller should read the result, to see that it says what is wanted.
  */
 export function setFields(source: Source, edits: readonly FieldEdit[]): string {
   const roots = readForEditing(source).filter(({ value }) => value !== null);

@@ -1,3 +1,4 @@
+import { lineStart } from "../../basics";
 import { writeScalar } from "./write-scalar";
 import type { Collection, CollectionEntry } from "../tree";
 import { YamlWriter, type NewValue, type Slot } from "./write";
@@ -71,8 +72,9 @@ export class Splices {
     // When a collection starts on the dash's line, the comment there belongs to its first entry.
     if (isBlock && node.kind !== "scalar" && node.start < this.lineEnd(from)) return "";
     const rest = this.text.slice(from, this.lineEnd(from));
-    const hash = rest.search(/[ \t]#/);
-    return hash < 0 ? "" : rest.slice(rest.slice(0, hash).trimEnd().length);
+    // A comment may touch a quote, a bracket or the header of a block scalar.
+    const hash = rest.search(/(?<=^|[ \t]|[|>][-+\d]*)#/);
+    return hash < 0 ? "" : rest.slice(rest.slice(0, hash).trimEnd().length).replace(/^#/, " #");
   }
 
   private fillFlow({ previous, removed, added, next }: Gap): void {
@@ -122,7 +124,7 @@ export class Splices {
     const column = this.columnOf(start);
     let head = start;
     while (head - column > 0) {
-      const above = head - column - 1 - this.columnOf(head - column - 1) + column;
+      const above = lineStart(this.text, head - column - 1) + column;
       if (above >= head - column || this.text[above] !== "#" || !this.startsLine(above)) break;
       head = above;
     }
@@ -151,16 +153,18 @@ export class Splices {
   }
 
   private splice(start: number, end: number, replacement: string): void {
-    this.pieces.push(this.text.slice(this.copied, start), replacement);
+    // A comment that touched the old value would become part of an unquoted new one.
+    const space = this.text[end] === "#" && replacement.slice(-1).trim() !== "" ? " " : "";
+    this.pieces.push(this.text.slice(this.copied, start), replacement + space);
     this.copied = Math.max(this.copied, end);
   }
 
   private columnOf(offset: number): number {
-    return offset === 0 ? 0 : offset - this.text.lastIndexOf("\n", offset - 1) - 1;
+    return offset - lineStart(this.text, offset);
   }
 
   private startsLine(offset: number): boolean {
-    return this.text.slice(offset - this.columnOf(offset), offset).trim() === "";
+    return this.text.slice(lineStart(this.text, offset), offset).trim() === "";
   }
 
   private nextLine(offset: number): number {
