@@ -18,6 +18,12 @@ test.each([
     to: "a: 1 # of a\nb: 2 # of b\nc: 3 # of c\nd: ['x', 4 # of d\n  ]\ne: 'x'# of e\n",
   },
   {
+    rule: "so is one that touched a removed entry",
+    from: "l: [[1], 'x'# why\n  ]\n",
+    body: { l: [2] },
+    to: "l: [2 # why\n  ]\n",
+  },
+  {
     rule: "an equal value keeps its spelling",
     from: "a: 0644\nb: 1e3\n",
     body: { a: 420, b: 1000 },

@@ -22,7 +22,7 @@ export class Splices {
   }
 
   result(): string {
-    return this.pieces.join("") + this.text.slice(this.copied);
+    return this.pieces.join("") + this.keptUpTo(this.text.length);
   }
 
   /** Replaces a key that is an alias with the text that it stood for. */
@@ -153,10 +153,14 @@ export class Splices {
   }
 
   private splice(start: number, end: number, replacement: string): void {
-    // A comment that touched the old value would become part of an unquoted new one.
-    const space = this.text[end] === "#" && replacement.slice(-1).trim() !== "" ? " " : "";
-    this.pieces.push(this.text.slice(this.copied, start), replacement + space);
+    this.pieces.push(this.keptUpTo(start), replacement);
     this.copied = Math.max(this.copied, end);
+  }
+
+  /** The old text since the last change. A comment that touched a quote or a bracket must not touch a new value. */
+  private keptUpTo(end: number): string {
+    const kept = this.text.slice(this.copied, end);
+    return kept.startsWith("#") && this.pieces.findLast(Boolean)?.slice(-1).trim() ? ` ${kept}` : kept;
   }
 
   private columnOf(offset: number): number {
