@@ -9,7 +9,7 @@ const COLLIDING_KEY_CHARACTER_COST = 12;
 const FREELY_HELD_BYTES = 32 * 1024 * 1024;
 const HELD_BYTES_PER_UNIT = 16;
 /** V8 may store any text, even ASCII, in two bytes for each character. */
-const BYTES_PER_CHARACTER = 2;
+export const BYTES_PER_CHARACTER = 2;
 
 /** This is thrown instead of returned as a fault, because `||` and `&&` may ignore a fault. */
 export class BudgetExceeded extends Error {}

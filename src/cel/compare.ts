@@ -1,8 +1,7 @@
-import { LONGEST_HASHED_KEY } from "../basics";
-import type { JsonObject } from "../json";
 import type { Budget } from "./budget";
-import { Failure } from "./faults";
+import { Failure, valueTooDeep } from "./faults";
 import { textCost } from "./library/costs";
+import { keysOf, sizeOf, storedKeysOf } from "./map-keys";
 import {
   CelMap,
   Duration,
@@ -27,11 +26,6 @@ const BYTES_COMPARED_PER_UNIT = 16;
 /** Looking one key up in both of the maps that are compared. */
 const KEY_LOOKUP_COST = 3;
 
-/** Sorting one key of a map and looking it up. Both are slower in a large map. */
-const KEY_LISTING_COST = 2;
-const LARGE_MAP_KEY_LISTING_COST = 12;
-const LARGE_MAP_SIZE = 4096;
-
 /** Building the text that identifies one value in a Kubernetes set or map list. */
 const IDENTITY_COST = 8;
 
@@ -50,7 +44,7 @@ export function equality(a: Value, b: Value, budget: Budget, depth: number): boo
   if (typeof a === "bigint" && typeof b === "bigint") return a === b;
   if (typeof a === "bigint" || typeof a === "number") return compareNumbers(a, b) === 0;
   if (typeof a === "boolean" || a === null) return a === b;
-  if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
+  if (depth > MAX_VALUE_DEPTH) return valueTooDeep();
   if (isList(a)) return isList(b) && a.length === b.length && listEquality(a, b, budget, depth + 1);
   if (a instanceof CelMap) return b instanceof CelMap && mapEquality(a, b, budget, depth + 1);
   if (a instanceof Optional) return b instanceof Optional && entryEquality(a.value, b.value, budget, depth + 1);
@@ -93,35 +87,6 @@ function mapEquality(a: CelMap, b: CelMap, budget: Budget, depth: number): boole
 
 function mayBeEscaped(key: MapKey): boolean {
   return typeof key === "string" && key.includes("__");
-}
-
-/** Listing and sorting take more than they are charged, so they are done only once for an object with many or long keys. */
-const storedKeys = new WeakMap<JsonObject, readonly string[]>();
-const FEW_KEYS = 32;
-
-/** An object's keys as JSON spells them, in the order of JavaScript's `<`. */
-export function storedKeysOf(object: JsonObject): readonly string[] {
-  const known = storedKeys.get(object);
-  if (known) return known;
-  const keys = Object.keys(object).sort();
-  if (keys.length > FEW_KEYS || keys.some((key) => key.length > LONGEST_HASHED_KEY)) storedKeys.set(object, keys);
-  return keys;
-}
-
-/** A map's size. One that is read from JSON has to count its keys. */
-export function sizeOf(map: CelMap, budget: Budget): number {
-  const { size } = map;
-  if (map.raw) budget.spend(size);
-  return size;
-}
-
-/** A map's keys, paying for putting them in order and for looking each one up. */
-export function keysOf(map: CelMap, budget: Budget): readonly MapKey[] {
-  const { size } = map;
-  budget.spend(size * (size > LARGE_MAP_SIZE ? LARGE_MAP_KEY_LISTING_COST : KEY_LISTING_COST));
-  const keys = map.keys();
-  for (const key of keys) if (typeof key === "string") budget.spendOnText(key.length);
-  return keys;
 }
 
 /** Text that two elements of a Kubernetes set or map list share when they are the same member. */

@@ -1,6 +1,6 @@
 import type { Range } from "../basics";
 import type { Budget } from "./budget";
-import type { Value } from "./values";
+import { MAX_VALUE_DEPTH, type Value } from "./values";
 
 /** What evaluation gives. A fault is returned and not thrown, because `||`, `&&` and the macros may ignore it. */
 export type Result = Value | Fault;
@@ -32,6 +32,10 @@ export class Failure extends Fault {
   constructor(readonly cause: string) {
     super();
   }
+}
+
+export function valueTooDeep(): Failure {
+  return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
 }
 
 /** Gives the first fault of an `||`. If that is missing data, the later fault is added to its alternatives. */

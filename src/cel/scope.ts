@@ -26,8 +26,8 @@ export interface Scope<Context, V extends Variable<Context>> {
   /** The host's own global functions, tried when the library has none of that name. */
   functions?(name: string): readonly Overload[] | undefined;
   /**
-   * Lets the host replace or refuse a selection, an index or a call before it is checked. Outer nodes are offered first, and a
-   * rewritten node is not offered again.
+   * Lets the host replace or refuse a selection, an index or a call before it is checked. Outer nodes are offered
+   * first, and a rewritten node is not offered again. An index cannot be rewritten.
    */
   intercept?(expr: Expr, isLocal: (name: string) => boolean): Interception<V> | undefined;
   /** Stands in for the parser, for a host that compiles one text in several scopes. */

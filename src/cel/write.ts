@@ -1,10 +1,10 @@
 import { isJsonList, setOwn, sparseObject, type ExactJson, type Json, type JsonDraft, type JsonObject } from "../json";
 import type { Budget } from "./budget";
-import { keysOf } from "./compare";
 import { withTimesRespelled, writeTimestamp, type Destination } from "./destination";
-import { Failure } from "./faults";
+import { Failure, valueTooDeep } from "./faults";
 import { formatDouble } from "./library/conversions";
 import { formatGoDuration } from "./library/time";
+import { keysOf } from "./map-keys";
 import { kindName } from "./type-of";
 import {
   CelMap,
@@ -87,7 +87,7 @@ function write(value: Value, options: WriteOptions, depth: number, destination: 
   if (typeof value === "number") {
     return options.target !== "field" && !Number.isFinite(value) ? new Failure("JSON has no NaN or infinity") : value;
   }
-  if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
+  if (depth > MAX_VALUE_DEPTH) return valueTooDeep();
   if (isList(value)) return writeList(value, options, depth + 1, destination);
   if (value instanceof CelMap) return writeMap(value, options, depth + 1, destination);
   if (value instanceof Optional) {

@@ -14,6 +14,7 @@ export interface Entry {
   readonly example?: { readonly expression: string; readonly result: string };
   /** A macro has no overloads to tell what it can be called on. */
   readonly macroReceivers?: readonly Type[];
+  /** See `on`. */
   readonly firstParameter?: string;
   /** function-kro lacks it. */
   readonly isOnlyHere?: boolean;

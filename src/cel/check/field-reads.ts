@@ -141,8 +141,8 @@ class FieldReadFinder {
   }
 
   /**
-   * What a node's value holds. The fields that it is are not recorded yet, because the caller may select further from them.
-   * All other reads within the node are recorded.
+   * What a node's value holds. If the value is itself a field, that is not recorded yet, because the caller may select
+   * further from it. All other reads within the node are recorded.
    */
   contentsOf(node: Checked): Held {
     switch (node.kind) {
@@ -282,7 +282,7 @@ class FieldReadFinder {
     return resultOfBuiltIn(call, [this.followed(contents), ...args]);
   }
 
-  /** What the variable of a loop with one holds. What the loop does with it is recorded where it is read. */
+  /** What a loop's only variable holds. What the loop does with it is recorded where it is read. */
   private elementOf(collection: Held): Held {
     // It takes the keys of a map, so the entries that are known by their keys are not its values.
     const element = selected(
@@ -309,9 +309,8 @@ class FieldReadFinder {
     const { name, type, produces, source, slot, hasTwoVariables, filter, body } = loop;
     const collection = this.contentsOf(source);
     const element = hasTwoVariables ? selected(collection, null) : this.elementOf(collection);
-    // An index or a key is not followed.
     if (hasTwoVariables) this.record(element);
-    // Of two variables, the first is the index or the key.
+    // Of two variables, the first is the index or the key, which is not followed.
     this.locals[slot] = [];
     this.locals[hasTwoVariables ? slot + 1 : slot] = given(element);
     if (filter) this.asTest(() => this.visit(filter, name === "filter" ? true : undefined));

@@ -143,6 +143,7 @@ function loop(produces: Loop["produces"], signatures: readonly MacroSignature[])
 
 function checkReduce(checker: Checker, call: CallExpr, source: Checked): Checked {
   const [accumulator, element, start, step, extra] = call.args;
+  // The two variables must be names, and differ. Anything that is not a name gives "".
   const names = new Set(["", nameOf(accumulator), nameOf(element)]);
   if (names.size < 3 || !start || !step || extra) return misused(checker, call, ".reduce(acc, x, first, next)");
   const [elementType] = variableTypes(checker, call, source, 1);

@@ -1,5 +1,5 @@
 import type { Budget } from "../budget";
-import { keysOf } from "../compare";
+import { keysOf } from "../map-keys";
 import { CelMap, Duration, isList, Opaque, Optional, Timestamp, Uint, type Value } from "../values";
 import { textCost } from "./costs";
 
@@ -21,7 +21,7 @@ export function fingerprint(budget: Budget, whole: Value, room: number): number 
   let left = room;
   const visit = (value: Value, depth: number): number => {
     budget.spend(VALUE_COST);
-    left -= sizeOf(value);
+    left -= valuesIn(value);
     if (left < 0 || depth > MAX_DEPTH) return 0;
     if (value instanceof Optional) return mix(1, visit(value.value ?? null, depth + 1));
     // Hashes are added up, because a Kubernetes set equals a list in another order.
@@ -41,7 +41,7 @@ export function fingerprint(budget: Budget, whole: Value, room: number): number 
   return left < 0 ? 0 : hash;
 }
 
-function sizeOf(value: Value): number {
+function valuesIn(value: Value): number {
   if (typeof value === "string" || value instanceof Uint8Array) return Math.floor(value.length / CHARACTERS_PER_VALUE);
   if (isList(value)) return value.length;
   return value instanceof CelMap ? value.size : 0;

@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import type { Budget } from "../budget";
-import { compareText, keysOf } from "../compare";
-import { Failure } from "../faults";
+import { compareText } from "../compare";
+import { Failure, valueTooDeep } from "../faults";
+import { keysOf } from "../map-keys";
 import { kindName } from "../type-of";
 import { DYN, listOf, STRING, typeName, type Type } from "../types";
 import {
@@ -139,7 +140,7 @@ function print(budget: Budget, value: Value, depth: number): string | Failure {
     spendOnNewText(budget, value.length);
     return isUtf8(value) ? Buffer.from(value).toString() : new Failure("%s needs bytes that are UTF-8; %x takes any");
   }
-  if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
+  if (depth > MAX_VALUE_DEPTH) return valueTooDeep();
   if (value instanceof CelMap) return printMap(budget, value, depth + 1);
   if (!isList(value)) {
     return new Failure(value instanceof InvalidData ? value.cause : cannotPrint("s", kindName(value)));

@@ -1,6 +1,6 @@
 import type { Budget } from "../budget";
 import { compare, equals } from "../compare";
-import { Failure, type Result } from "../faults";
+import { Failure, valueTooDeep, type Result } from "../faults";
 import { kindName } from "../type-of";
 import { BOOL, BYTES, DOUBLE, DURATION, DYN, INT, listOf, parameter, STRING, TIMESTAMP, UINT } from "../types";
 import { Duration, InvalidData, isList, MAX_VALUE_DEPTH, Timestamp, Uint, type List, type Value } from "../values";
@@ -114,7 +114,7 @@ function flatten(budget: Budget, list: List, levels = 1n): Result {
       return true;
     });
   };
-  return visit(list, 0) ? flat : new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
+  return visit(list, 0) ? flat : valueTooDeep();
 }
 
 function distinct(budget: Budget, list: List): Result {

@@ -1,7 +1,7 @@
 import type { Budget } from "../budget";
 import { BuiltMap } from "../built-map";
-import { keysOf, sizeOf } from "../compare";
-import { Failure } from "../faults";
+import { Failure, valueTooDeep } from "../faults";
+import { keysOf, sizeOf } from "../map-keys";
 import { kindName } from "../type-of";
 import { DYN, mapOf, parameter } from "../types";
 import { CelMap, MAX_VALUE_DEPTH } from "../values";
@@ -22,7 +22,7 @@ function merge(budget: Budget, base: CelMap, over: CelMap): BuiltMap {
 function deepMerge(budget: Budget, base: CelMap, over: CelMap, depth: number): CelMap | Failure {
   if (sizeOf(over, budget) === 0) return base;
   if (sizeOf(base, budget) === 0) return over;
-  if (depth > MAX_VALUE_DEPTH) return new Failure(`a value nests more than ${MAX_VALUE_DEPTH} levels deep`);
+  if (depth > MAX_VALUE_DEPTH) return valueTooDeep();
   const merged = merge(budget, base, over);
   for (const key of keysOf(over, budget)) {
     const left = base.get(key);

@@ -1,4 +1,4 @@
-import type { Budget } from "../budget";
+import { BYTES_PER_CHARACTER, type Budget } from "../budget";
 import { identityOf } from "../compare";
 import { Failure, type Result } from "../faults";
 import { BOOL, BYTES, DOUBLE, INT, listOf, parameter, STRING, UINT } from "../types";
@@ -6,8 +6,6 @@ import { Uint, type List, type Value } from "../values";
 import { MAP_COST } from "./costs";
 import { fn, type Overload } from "./declare";
 
-/** Text beyond Latin-1 takes two bytes for each character. */
-const BYTES_PER_CHARACTER = 2;
 const NEW_BUFFER_COST = 12;
 const BYTES_COPIED_PER_UNIT = 16;
 /** A new list of a known length, without its elements. */

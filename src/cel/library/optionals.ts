@@ -1,6 +1,6 @@
 import type { Budget } from "../budget";
-import { sizeOf } from "../compare";
 import { Failure, type Result } from "../faults";
+import { sizeOf } from "../map-keys";
 import { kindName } from "../type-of";
 import { BOOL, listOf, optionalOf, parameter } from "../types";
 import {

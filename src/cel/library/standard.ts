@@ -1,5 +1,5 @@
 import type { Budget } from "../budget";
-import { sizeOf } from "../compare";
+import { sizeOf } from "../map-keys";
 import { BOOL, BYTES, DYN, INT, listOf, mapOf, parameter, STRING } from "../types";
 import { intOf, Omitted } from "../values";
 import { fn, method, type Overload } from "./declare";

@@ -1,7 +1,7 @@
 import { parseGoDuration } from "../../kube";
 import { Failure } from "../faults";
 import { DURATION, INT, STRING, TIMESTAMP } from "../types";
-import { Duration, Timestamp } from "../values";
+import { Duration, Timestamp, ZERO_TIME_NANOS } from "../values";
 import { textCost } from "./costs";
 import { fn, method, type Overload } from "./declare";
 import { plainDecimal } from "./go/decimal";
@@ -11,8 +11,7 @@ const SECOND = 1_000_000_000n;
 const MINUTE = 60n * SECOND;
 const HOUR = 60n * MINUTE;
 const DAY_MS = 86_400_000;
-/** The years 1 to 9999. */
-const FIRST_INSTANT = -62_135_596_800n * SECOND;
+/** The start of the year 10000, which no timestamp reaches. */
 const END_INSTANT = 253_402_300_800n * SECOND;
 /** What parsing or printing one value costs. */
 const TEXT_COST = 40;
@@ -115,7 +114,7 @@ function inUnits({ nanos }: Duration, unit: bigint): number {
 }
 
 function isInstant(epochNanos: bigint): boolean {
-  return epochNanos >= FIRST_INSTANT && epochNanos < END_INSTANT;
+  return epochNanos >= ZERO_TIME_NANOS && epochNanos < END_INSTANT;
 }
 
 function timestampOf(epochNanos: bigint, offsetSeconds: number): Timestamp | Failure {

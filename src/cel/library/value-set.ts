@@ -1,6 +1,7 @@
 import type { Budget } from "../budget";
-import { equals, keysOf } from "../compare";
+import { equals } from "../compare";
 import { saltDouble } from "../hashing";
+import { keysOf } from "../map-keys";
 import { kindName } from "../type-of";
 import { CelMap, Duration, isList, Timestamp, Uint, type Value } from "../values";
 import { textCost } from "./costs";

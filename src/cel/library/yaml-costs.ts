@@ -47,7 +47,7 @@ export function spendOnPrinting(budget: Budget, json: ExactJson, indent = 0): vo
   spendOnNewText(budget, indent);
   const inner = indent + INDENT_WIDTH;
   if (typeof json === "string") {
-    spendOnText(budget, json, inner);
+    spendOnPrintingText(budget, json, inner);
   } else if (Array.isArray(json)) {
     for (const element of json as readonly ExactJson[]) spendOnPrinting(budget, element, inner);
   } else if (typeof json === "object" && json !== null) {
@@ -61,7 +61,7 @@ export function spendOnPrinting(budget: Budget, json: ExactJson, indent = 0): vo
   }
 }
 
-function spendOnText(budget: Budget, text: string, indent: number): void {
+function spendOnPrintingText(budget: Budget, text: string, indent: number): void {
   const mayEscape = MAY_NEED_ESCAPES.test(text);
   budget.spend(text.length * (mayEscape ? ESCAPED_TEXT_CHARACTER_COST : PRINTED_CHARACTER_COST));
   // A long text may be folded at any space.

@@ -1,11 +1,10 @@
-import { LONGEST_HASHED_KEY } from "../../basics";
-import type { Range } from "../../basics";
+import { LONGEST_HASHED_KEY, type Range } from "../../basics";
 import type { Budget } from "../budget";
 import { isMapKey } from "../built-map";
 import type { Access, HostRead, Yield } from "../checked";
-import { storedKeysOf } from "../compare";
 import { Fault, Missing, type Result } from "../faults";
 import { positionAmong } from "../hashing";
+import { storedKeysOf } from "../map-keys";
 import { kindName } from "../type-of";
 import { CelMap, InvalidData, isList, Optional, Uint, type Value } from "../values";
 import { failAt, located, wrongOperand, type Evaluate } from "./frame";
