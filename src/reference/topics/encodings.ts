@@ -11,7 +11,7 @@ export const ENCODINGS: Tables = {
     ),
     fn(
       "json.unmarshal(s)",
-      "Reads JSON; a number becomes a double, but for a large whole one.",
+      "Reads JSON; a number becomes a double, unless it is a large whole one.",
       "int(json.unmarshal('{\"port\": 80}').port) + 1",
       "81",
     ),
