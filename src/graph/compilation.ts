@@ -1,7 +1,7 @@
 import { didYouMean, reachable } from "../basics";
 import { Budget, DYN, parse, type compileExpression, type Expr, type Result, type Type } from "../cel";
 import { COMPILE_COST } from "./costs";
-import { type Diagnostic, type Place } from "./diagnostic";
+import { pathInFile, type Diagnostic, type Place } from "./diagnostic";
 import type { Scope } from "./expressions/scope";
 import type { Graph } from "./input/read";
 import { CHECK_BUDGET, COMPILE_BUDGET, MAX_FORWARD_CHAIN, MAX_MISTAKES, type Limits } from "./input/limits";
@@ -25,6 +25,8 @@ export class TooManyMistakes {}
 /** The state of one run of the compiler. None of it outlives the run. */
 export class Compilation {
   readonly diagnostics: Diagnostic[] = [];
+  /** Also counts those that `diagnostics` leaves out as repeats. */
+  mistakesFound = 0;
   /** Each use of a module, after those inside it, and at last the graph itself. */
   readonly files: { readonly scope: Scope; readonly file: Graph }[] = [];
   /** By index. There is a hole where a node is too broken to compile. */
@@ -50,6 +52,7 @@ export class Compilation {
   }
 
   report(diagnostic: Diagnostic): undefined {
+    this.mistakesFound++;
     if (this.isRepeated(diagnostic)) return undefined;
     if (this.diagnostics.push(diagnostic) >= MAX_MISTAKES) throw new TooManyMistakes();
     return undefined;
@@ -58,7 +61,7 @@ export class Compilation {
   /** A mistake in a module is found again in each use. */
   private isRepeated({ code, place, range, message }: Diagnostic): boolean {
     if (place.path[0] !== "imports") return false;
-    const key = JSON.stringify([code, place.path, place.inKey, range, place.id && message.replaceAll(place.id, "")]);
+    const key = JSON.stringify([code, place.path, place.inKey, range, withLocalIds(message, place)]);
     return this.reportedInModules.size === this.reportedInModules.add(key).size;
   }
 
@@ -81,8 +84,8 @@ export class Compilation {
     return this.suggestions++ < MAX_MISTAKES ? didYouMean(word, candidates) : undefined;
   }
 
-  /** `labels` starts and ends with the same node. */
-  reportCycle(labels: readonly string[], place: Place): void {
+  /** `labels` starts and ends with the same node. Among defs, `runtime.optional` is no cure, since it cannot read one. */
+  reportCycle(labels: readonly string[], place: Place, { isAmongDefs }: { isAmongDefs: boolean }): void {
     const shown = labels.length > 20 ? [...labels.slice(0, 10), "...", ...labels.slice(-10)] : labels;
     const readsItself = labels.length === 2;
     const message = readsItself
@@ -91,8 +94,7 @@ export class Compilation {
     const cure = readsItself
       ? "To read a resource's own live state, use runtime.optional(id)."
       : "runtime.optional(id) reads one without depending on it.";
-    const isAmongDefFields = labels.every((label) => label.includes("."));
-    const hint = isAmongDefFields ? "A value cannot be computed from itself." : cure;
+    const hint = isAmongDefs ? "A value cannot be computed from itself." : cure;
     this.report({ code: "cycle", place, message, hint });
   }
 
@@ -147,6 +149,12 @@ export class Compilation {
       return type;
     };
   }
+}
+
+/** A message about a module, without the id of the use before the ids of its nodes. */
+function withLocalIds(message: string, { id = "", path }: Place): string {
+  const prefix = pathInFile(path)[0] === "resources" ? id.slice(0, id.lastIndexOf("/") + 1) : `${id}/`;
+  return message.replaceAll(` ${prefix}`, " ").replaceAll(`"${prefix}`, '"');
 }
 
 export const NO_DEPENDENCIES: Dependencies = [];

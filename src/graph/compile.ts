@@ -1,6 +1,6 @@
 import { isOverflow } from "../basics";
 import { BudgetExceeded } from "../cel";
-import type { JsonObject } from "../json";
+import { jsonEquals, type JsonObject } from "../json";
 import { distinctKinds, type Kind } from "../kube";
 import { hasBuiltInShape, shapeOfComposite, shapeOfKind, UNTYPED, type Schemas, type Shape } from "../schema";
 import { Compilation, TooManyMistakes } from "./compilation";
@@ -15,7 +15,7 @@ import { Names } from "./names";
 import { circlesAmong } from "./nodes/circles";
 import { declareNodes } from "./nodes/declare";
 import { orderNodes } from "./nodes/order";
-import type { ModuleUse, Node, Plan, RunsIn } from "./plan";
+import { isDef, type ModuleUse, type Node, type Plan, type RunsIn } from "./plan";
 import { compileOutputs } from "./sections/outputs";
 import { compilePatch } from "./sections/patches";
 import { compileValidation } from "./sections/validations";
@@ -55,7 +55,14 @@ export function compileGraph(graph: Graph, options: CompileOptions): Compiled {
     if (error instanceof BudgetExceeded || isOverflow(error)) compilation.diagnostics.push(TOO_LARGE);
     else if (!(error instanceof TooManyMistakes)) throw error;
   }
-  return { kind: "invalid", diagnostics: inSourceOrder([...graph.diagnostics, ...compilation.diagnostics]) };
+  const further = compilation.diagnostics.filter((diagnostic) => !repeatsUnknownKey(graph, diagnostic));
+  return { kind: "invalid", diagnostics: inSourceOrder([...graph.diagnostics, ...further]) };
+}
+
+/** The keys of a selector are checked with the shape of the graph, and again when its values are compiled. */
+function repeatsUnknownKey({ diagnostics }: Graph, { code, place }: Diagnostic): boolean {
+  if (code !== "unknown-field") return false;
+  return diagnostics.some((other) => other.code === "unknown-key" && jsonEquals(other.place.path, place.path));
 }
 
 function runsInOf({ isOperation, composite }: Setting): RunsIn {
@@ -153,6 +160,8 @@ function inOrder(compilation: Compilation): Node[] {
     compilation.reportCycle(
       cycle.map(({ label }) => label),
       cycle[0]?.place ?? { path: [] },
+      // A gate stands for its use, which `runtime.optional` can read.
+      { isAmongDefs: cycle.every((node) => isDef(node) && node.role !== "gate") },
     );
   }
   return [];

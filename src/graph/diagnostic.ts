@@ -83,6 +83,8 @@ const SECTIONS = [
   "status",
   "context",
   "output",
+  "connectionDetails",
+  "writeConnectionSecretToRef",
 ];
 
 export function within(place: Place, ...steps: Path): Place {

@@ -127,6 +127,10 @@ export type Node = TemplateNode | RefNode | DefNode | DefListNode;
 
 export type ObjectNode = TemplateNode | RefNode;
 
+export function isDef(node: Node | undefined): node is DefNode | DefListNode {
+  return node?.kind === "def" || node?.kind === "def-list";
+}
+
 interface NodeBase {
   readonly index: number;
   /** In a module, it starts with the ids of the uses around it, as in `net/vpc`. */

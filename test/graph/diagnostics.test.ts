@@ -30,6 +30,25 @@ const rows: [string, object, string, string, string?][] = [
     "options.fast",
     "autoReady, orderedDeletion",
   ],
+  [
+    "a misspelt key of a ref",
+    node({ ref: { nmae: "x" } }),
+    "unknown-key",
+    `${NODE}.externalRef.metadata.nmae`,
+    '"name"',
+  ],
+  [
+    "a misspelt key of a target",
+    top({ patches: [{ target: { metadata: { selector: { matchLables: {} } } }, body: {} }] }),
+    "unknown-key",
+    "patches[0].target.metadata.selector.matchLables",
+  ],
+  [
+    "a misspelt key of the connection Secret",
+    top({ writeConnectionSecretToRef: { name: "a", namspace: "b" } }),
+    "unknown-key",
+    "writeConnectionSecretToRef.namspace",
+  ],
   ["a spec", { spec: {} }, "unknown-key", "spec", "top level"],
   ["no id", { resources: [{ def: {} }] }, "missing-key", NODE],
   ["no kind", node({ template: { apiVersion: "v1" } }), "missing-key", `${NODE}.template`],
@@ -38,6 +57,18 @@ const rows: [string, object, string, string, string?][] = [
   ["a condition outside a list", node({ includeWhen: "${true}" }), "wrong-shape", `${NODE}.includeWhen`, "- "],
   ["a bare bool as a condition", node({ includeWhen: [true] }), "wrong-shape", `${NODE}.includeWhen[0]`, "${true}"],
   ["a written map to iterate", list([{ n: { a: "b" } }]), "wrong-shape", `${NODE}.forEach[0].n`],
+  [
+    "a number to iterate as prototype",
+    list([{ prototype: 5 }], "${prototype}"),
+    "wrong-shape",
+    `${NODE}.forEach[0].prototype`,
+  ],
+  [
+    "a map to iterate as constructor",
+    list([{ constructor: { a: "${1}" } }], "${constructor}"),
+    "wrong-shape",
+    `${NODE}.forEach[0].constructor`,
+  ],
   ["a number as a name", node({ ref: { name: 1 } }), "wrong-shape", `${NODE}.externalRef.metadata.name`, "quotes"],
   ["a computed kind", node({ template: { ...WIDGET, kind: "${'A'}" } }), "wrong-shape", `${NODE}.template.kind`],
   ["computed metadata", node({ metadata: "${dyn({})}" }), "wrong-shape", `${NODE}.template.metadata`],
@@ -93,6 +124,19 @@ const rows: [string, object, string, string, string?][] = [
   ],
   ["a node that reads itself", text("${app.kind}"), "cycle", NODE, "runtime.optional"],
   ["fields that read each other", node({ def: { a: "${app.b}", b: "${app.a}" } }), "cycle", NODE, "computed"],
+  ["a def that reads itself", node({ def: "${app}" }), "cycle", NODE, "computed"],
+  [
+    "defs that read each other",
+    {
+      resources: [
+        { id: "a", def: "${b}" },
+        { id: "b", def: ["${a}"] },
+      ],
+    },
+    "cycle",
+    NODE,
+    "computed",
+  ],
   ["recursion", fn({ body: "${f(x)}" }), "cycle", "functions[0]"],
   [
     "a broken path",
@@ -201,6 +245,8 @@ test("a message names the node, the field, the expression, the cause, the cure a
 
 test("all mistakes come in one answer, in source order, and a broken node's readers are not blamed", () => {
   const found = mistakesIn({
+    writeConnectionSecretToRef: { name: "${nope}" },
+    connectionDetails: { a: "${nope}" },
     status: { a: "${nope}" },
     patches: [{}],
     resources: [
@@ -221,6 +267,8 @@ test("all mistakes come in one answer, in source order, and a broken node's read
     "resources[3].def.v 1 +",
     "patches[0]",
     "status.a nope",
+    "connectionDetails.a nope",
+    "writeConnectionSecretToRef.name nope",
   ]);
 });
 

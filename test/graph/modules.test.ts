@@ -15,7 +15,7 @@ import {
   using,
 } from "../engine/modules/shorthand";
 import { each, NEVER, saying, scene } from "../engine/table";
-import { SCHEMAS, stepOf, type Scene } from "../support/graphs";
+import { play, SCHEMAS, stepOf, type Scene } from "../support/graphs";
 
 function mistakesIn(written: Scene) {
   const composite = { apiVersion: "test.dev/v1", kind: "XApp" };
@@ -286,6 +286,26 @@ test("a mistake in a module is reported once, under the id of its first use", ()
   expect(mistakesIn(written).map(describeOne)).toEqual([
     expect.stringContaining('resource "first/inner/a", template.spec.text, in ${nothing}'),
   ]);
+});
+
+test.each([
+  ["in an output", moduleOf([], { outputs: { v: "${nothing}" } }), "unknown-name"],
+  ["that names two nodes", moduleOf([saying("x", "${y.kind}"), saying("y", "${x.kind}")]), "cycle"],
+  [
+    "in the inputs of an inner use",
+    around(moduleOf([], taking({ v: INTEGER })), [use("m", { v: "x" })]),
+    "type-mismatch",
+  ],
+  ["in the prefix of an inner use", around(ONE, [useEach("m", "['x']", { keyPrefix: undefined })]), "missing-key"],
+])("a mistake %s is one mistake, whatever the uses are called", (_, module, code) => {
+  expect(mistakesIn(using(module, [use("a"), use("here"), use("web")])).map((found) => found.code)).toEqual([code]);
+});
+
+test("a function of an import that is called optional gets all the outputs that it is given", () => {
+  const functions = [{ name: "optional", params: ["all"], body: '${all.map(one, {"p": one.q})}' }];
+  const module = moduleOf([], { outputs: { p: 1, q: 2 }, functions });
+  const written = using(module, [useEach("m", "['x']")], { status: { v: "${lib.optional(m)[0].p}" } });
+  expect(play(written).status).toEqual({ v: 2 });
 });
 
 // A graph may give an import any other name. So a new library must yield to an import of its name, and not join this list.

@@ -196,7 +196,18 @@ test.each([
     config: readsA,
     says: 'resource "out": Data is missing, and no cluster will supply it: "a": ConfigMap a was not found.',
   },
-  { rule: "a ref that finds two", items: twins, config: readsA, says: "ConfigMap a matches 2 objects" },
+  {
+    rule: "a ref that finds two",
+    items: twins,
+    config: readsA,
+    says: "ConfigMap a matches 2 objects. Give its namespace.",
+  },
+  ...[undefined, "m"].map((namespace) => ({
+    rule: `a ref that finds two in ${namespace ?? "no namespace"}`,
+    items: ["1", "2"].map((v) => configMap("a", { v }, { namespace })),
+    config: readsA,
+    says: "ConfigMap a matches 2 objects. No namespace tells them apart, so rename or remove all but one.",
+  })),
   {
     rule: "a patch that would wait",
     config: graph({ patches: [{ body: { a: "${self.status.id}" } }] }),

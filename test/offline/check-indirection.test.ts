@@ -4,12 +4,13 @@ const text = { type: "string" };
 const SPEC = object(
   {
     must: text,
+    "must-too": text,
     may: text,
     params: object({ owner: text, region: text, "cost-centre": text }, { required: ["region"] }),
     extra: object({ owner: text }),
     zones: { type: "array", items: object({ name: text, cidr: text }, { required: ["name"] }) },
   },
-  { required: ["must", "params", "zones"] },
+  { required: ["must", "must-too", "params", "zones"] },
 );
 
 const functions = [
@@ -154,6 +155,7 @@ test.each<[string, Case, string[]]>([
   [`json.marshal({'a': ${MAY}})`, { def: { on: "${has(schema.spec.may)}" }, node: when("d.on") }, []],
   ["json.marshal(schema.spec.zones.filter(z, has(z.cidr)).map(z, {'a': z.?cidr}))", {}, []],
   ["json.marshal({'a': optional.ofNonZeroValue(schema.spec.must)})", {}, ["marshalled-optional"]],
+  ["json.marshal({'a': schema.spec.?must__dash__too})", {}, []],
   [`json.marshal({?'a': ${MAY}, 'b': [?${MAY}]})`, {}, []],
   [`json.marshal({'a': ${MAY}.orValue(omit())})`, {}, []],
   [`json.marshal({'a': ${MAY}.or(schema.spec.?must), 'b': optional.of(1)})`, {}, []],

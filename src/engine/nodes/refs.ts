@@ -39,7 +39,11 @@ function lookUp(resolver: NodeResolver, node: RefNode): readonly JsonObject[] | 
   if (found.objects.length === 0) return new Waiting(`${subject} was not found`);
   if (found.objects.length === 1) return found.objects;
   const message = `${describe(node, selection)} matches ${found.objects.length} objects.`;
-  return new Failed({ code: "evaluation-failed", place: node.metadata.place, message, hint: "Give its namespace." });
+  const hint =
+    new Set(found.objects.map(namespaceOf)).size > 1
+      ? "Give its namespace."
+      : "No namespace tells them apart, so rename or remove all but one.";
+  return new Failed({ code: "evaluation-failed", place: node.metadata.place, message, hint });
 }
 
 function describe({ type, many }: RefNode, { name, namespace, secret }: Selection): string {

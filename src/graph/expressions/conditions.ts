@@ -17,8 +17,9 @@ import {
 } from "../../cel";
 import { RUN_COST } from "../costs";
 import { MASK } from "../diagnostic";
-import { MASK_CONDITION, MASK_TEXT, textOf, withMaskedText } from "./masking";
+import { MASK_CONDITION, MASK_TEXT, withMaskedText } from "./masking";
 import type { Interception } from "./scope";
+import { textOf } from "./syntax";
 
 const FIELDS = ["type", "status", "reason", "message"];
 const STATUSES = ["True", "False", "Unknown"];

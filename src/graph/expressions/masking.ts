@@ -3,6 +3,7 @@
 // Arguments run in order, and the last one asks the engine's secret tracker about those before it.
 // No author can write these names.
 import type { Expr } from "../../cel";
+import { textOf } from "./syntax";
 
 export const MASK_TEXT = "@mask-text";
 export const MASK_CONDITION = "@mask-condition";
@@ -24,11 +25,6 @@ export function withMaskedText(expr: Expr): Expr {
  */
 export function withMaskedCondition(expr: Expr): Expr {
   return callAt(expr, MASK_CONDITION, [expr, callAt(expr, ENTER_MASKED_PART), callAt(expr, LEAVE_MASKED_PART)]);
-}
-
-/** The text of a string literal. */
-export function textOf(expr: Expr): string | undefined {
-  return expr.kind === "literal" && typeof expr.value === "string" ? expr.value : undefined;
 }
 
 function callAt({ range }: Expr, name: string, args: readonly Expr[] = []): Expr {

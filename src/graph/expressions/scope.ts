@@ -4,9 +4,9 @@ import type { Declared, Names } from "../names";
 import { excerpt, type Place } from "../diagnostic";
 import type { Frame } from "../plan";
 import { CONDITION_FUNCTIONS } from "./conditions";
-import { textOf } from "./masking";
 import { importedFunction, interceptImportCall, interceptInput } from "./modules";
 import { interceptRuntime } from "./runtime";
+import { fieldOfName } from "./syntax";
 
 /** What the expressions in one part of a graph may use. */
 export interface Scope {
@@ -142,13 +142,6 @@ function interceptStatus(
   const message = "schema is the composite resource without its status.";
   const hint = "Read the resource that the value comes from, or runtime.observed.composite.status.";
   return { problem: { code: "unknown-field", range: expr.range, message, hint } };
-}
-
-/** The two names in `id.name` or `id["name"]`. */
-export function fieldOfName(expr: Expr): { id: string; name: string } | undefined {
-  if ((expr.kind !== "select" && expr.kind !== "index") || expr.operand.kind !== "ident") return undefined;
-  const name = expr.kind === "select" ? expr.field : textOf(expr.index);
-  return name === undefined ? undefined : { id: expr.operand.name, name };
 }
 
 /** Each field of a def is a node of its own, so that reading one neither waits for nor depends on the others. */

@@ -30,6 +30,8 @@ export const optional = <Schema extends v.GenericSchema>(schema: Schema, descrip
 
 export const anyMap = mappingOf(v.unknown());
 
+export const NOT_A_LIST = "This must be a list, or an expression that gives one.";
+
 const selector = fields({
   matchLabels: optional(mappingOf(v.nullable(text)), "Labels that an object must all have."),
   matchExpressions: optional(
@@ -77,11 +79,7 @@ const resource = fields({
   ),
   readyWhen: optional(sequenceOf(text), "Conditions on the live object that must all hold before its readers render."),
   forEach: optional(
-    sequenceOf(
-      v.nullable(
-        mappingOf(v.union([text, sequenceOf(v.unknown())], "This must be a list, or an expression that gives one.")),
-      ),
-    ),
+    sequenceOf(v.nullable(mappingOf(v.union([text, sequenceOf(v.unknown())], NOT_A_LIST)))),
     "Makes a collection: each entry names an iterator and its list, which may read the iterators before it.",
   ),
   key: optional(

@@ -13,6 +13,7 @@ import {
   type Problem,
   type Type,
 } from "../../cel";
+import { textOf } from "../expressions/syntax";
 
 type Checked = ReturnType<Checker["check"]>;
 
@@ -104,9 +105,9 @@ export class CallChecker extends Checker {
   /** A parameter may be indexed even when it is an object, so `p["regoin"]` is a selection too. */
   private judgeKey({ operand, index, range }: Extract<Expr, { kind: "index" }>): void {
     const holder = this.checked.get(operand)?.type;
-    const key = index.kind === "literal" ? index.value : undefined;
+    const key = textOf(index);
     // A key with other signs in it has another name as a field.
-    if (holder?.kind !== "object" || typeof key !== "string" || /\W/.test(key) || holder.field(key)) return;
+    if (holder?.kind !== "object" || key === undefined || /\W/.test(key) || holder.field(key)) return;
     const hint = didYouMean(key, holder.fieldNames());
     if (hint === undefined) return;
     const message = `${typeName(holder)} has no field "${key}".`;
@@ -136,9 +137,7 @@ function selectionIn(expr: Expr): Extract<Expr, { kind: "select" }> | undefined 
 }
 
 function soughtFieldOf(expr: Expr): string | undefined {
-  if (expr.kind === "binary" && expr.operator === "in" && expr.left.kind === "literal") {
-    return typeof expr.left.value === "string" ? expr.left.value : undefined;
-  }
+  if (expr.kind === "binary" && expr.operator === "in") return textOf(expr.left);
   const selection = selectionIn(expr);
   return selection && (selection.optional || selection !== expr) ? selection.field : undefined;
 }

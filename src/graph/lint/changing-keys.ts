@@ -2,7 +2,15 @@ import { groupBy } from "../../basics";
 import { expressionsIn } from "../expressions/value-templates";
 import { qualifiedId } from "../ids";
 import { expressionsInLists } from "../nodes/for-each";
-import type { Expression, ModuleUse, Node, Plan, TextPart, ValueTemplate } from "../plan";
+import {
+  isDef,
+  type Expression,
+  type ModuleUse,
+  type Node,
+  type Plan,
+  type TextPart,
+  type ValueTemplate,
+} from "../plan";
 import { fieldReads, type FieldRead, type FieldStep } from "./field-reads";
 import { dimensionsOf, valueExpressions, writtenNodes } from "./plan-expressions";
 import { placeIn, type LintWarning } from "./warning";
@@ -40,7 +48,7 @@ export function changingKeys(plan: Plan): LintWarning[] {
 
 /** Tells whether an expression reads the XR's spec, through any defs, inputs and outputs. */
 function specReader(plan: Plan): (expression: Expression) => boolean {
-  const defs = writtenNodes(plan).filter(({ kind }) => kind === "def" || kind === "def-list");
+  const defs = writtenNodes(plan).filter(isDef);
   const defsById = groupBy(defs, ({ id }) => id);
   const known = new Map<Expression, boolean>();
 

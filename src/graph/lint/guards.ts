@@ -2,7 +2,7 @@
 import type { StepUse } from "../../cel";
 import { usesAround } from "../ids";
 import { expressionsInLists } from "../nodes/for-each";
-import type { Expression, Node, Patch, Plan } from "../plan";
+import { isDef, type Expression, type Node, type Patch, type Plan } from "../plan";
 import { fieldName, type FieldRead } from "./field-reads";
 import { valueExpressions } from "./plan-expressions";
 import { fieldAt } from "./presence";
@@ -111,10 +111,6 @@ export class Guards {
   private doubtedAmong(fields: readonly string[]): Fields {
     return new Set(fields.filter((field) => this.doubted.has(field)));
   }
-}
-
-function isDef({ kind }: Node): boolean {
-  return kind === "def" || kind === "def-list";
 }
 
 function union(sets: readonly (Fields | undefined)[]): Fields {

@@ -5,7 +5,7 @@ import type { Kind } from "../../kube";
 import { shapeOfKind, type Shape } from "../../schema";
 import { within } from "../diagnostic";
 import { readGraph } from "../input/read";
-import type { Node, Plan, ValueTemplate } from "../plan";
+import { isDef, type Plan, type ValueTemplate } from "../plan";
 import { changingKeys } from "./changing-keys";
 import { lateProtections, unorderedDeletions } from "./deletion";
 import { failingCalls } from "./function-calls";
@@ -53,7 +53,6 @@ function riskyDeletions(plan: Plan, role: Surroundings["role"]): LintWarning[] {
 }
 
 function unusedDefs(plan: Plan): LintWarning[] {
-  const isDef = ({ kind }: Node): boolean => kind === "def" || kind === "def-list";
   // A module's outputs are there for any use, whether this one reads them or not.
   const readers = plan.nodes.filter((node) => !isDef(node) || node.role);
   const roots = [

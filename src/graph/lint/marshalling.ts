@@ -2,9 +2,8 @@ import type { JsonObject } from "../../json";
 import type { Plan } from "../plan";
 import { fieldName, fieldNameIn, type Field } from "./field-reads";
 import { Guards } from "./guards";
-import { isAlwaysSetInXr } from "./may-wait";
 import { valueExpressions } from "./plan-expressions";
-import { fieldAt, namesOf, presenceOf, type Knowledge } from "./presence";
+import { fieldAt, isAlwaysSetInXr, namesOf, presenceOf, type Knowledge } from "./presence";
 import { tracesOf, type MarshalledOptional } from "./traces";
 import { placeIn, type LintWarning } from "./warning";
 

@@ -1,15 +1,12 @@
 import { reachable } from "../../basics";
-import { listAt, objectAt, type JsonObject } from "../../json";
+import type { JsonObject } from "../../json";
 import { expressionsIn } from "../expressions/value-templates";
 import { qualifiedId, usesAround } from "../ids";
-import type { Expression, Node, Plan } from "../plan";
-import { fieldReads, type FieldRead, type FieldStep } from "./field-reads";
+import { isDef, type Expression, type Node, type Plan } from "../plan";
+import { fieldReads, type FieldRead } from "./field-reads";
 import { patchExpressions, validationExpressions, valueExpressions } from "./plan-expressions";
-import { fieldAt, presenceOf, type Knowledge } from "./presence";
+import { fieldAt, isAlwaysSetInXr, presenceOf, type Knowledge } from "./presence";
 import { tracesOf } from "./traces";
-
-/** Every XR has these, whatever its XRD says. */
-const ALWAYS_SET = /^(apiVersion|kind|spec|metadata(\.(name|namespace|uid))?)?$/;
 
 /** Whether anything in the graph can make a resource wait. `schema` is the XR's, if that is known. */
 export function mayWait(plan: Plan, schema: JsonObject | undefined): boolean {
@@ -47,8 +44,6 @@ export function mayWait(plan: Plan, schema: JsonObject | undefined): boolean {
   });
 }
 
-const isDef = ({ kind }: Node): boolean => kind === "def" || kind === "def-list";
-
 /** Whether `test` looks for the very field that `read` needs, as `has()` does. */
 function guards(test: FieldRead, read: FieldRead): boolean {
   const isTested = test.root === read.root && test.needed < test.path.length;
@@ -60,16 +55,4 @@ function mayBeAbsent(read: FieldRead, knowledge: Knowledge): boolean {
   if (read.root === "schema") return !isAlwaysSetInXr(steps, knowledge.schema);
   if (tracesOf(knowledge.plan).inputs.schemaOf(read.root) === undefined) return steps.length > 0;
   return steps.some((_, at) => presenceOf(fieldAt(read, at), knowledge).kind === "optional");
-}
-
-export function isAlwaysSetInXr(steps: readonly FieldStep[], schema: JsonObject | undefined): boolean {
-  if (ALWAYS_SET.test(steps.join("."))) return true;
-  return steps[0] === "spec" && isAlwaysSet(steps.slice(1), objectAt(schema, "properties", "spec"));
-}
-
-function isAlwaysSet([step, ...rest]: readonly FieldStep[], parent: JsonObject | undefined): boolean {
-  if (step === undefined) return true;
-  if (step === null) return isAlwaysSet(rest, objectAt(parent, "items"));
-  const schema = objectAt(parent, "properties", step);
-  return (schema?.default !== undefined || listAt(parent, "required").includes(step)) && isAlwaysSet(rest, schema);
 }

@@ -29,6 +29,9 @@ const SET: Presence = { kind: "set" };
 const UNDECLARED: Presence = { kind: "undeclared" };
 const LIVE: Presence = { kind: "live" };
 
+/** Every XR has these, whatever its XRD says. */
+const ALWAYS_SET = /^(apiVersion|kind|spec|metadata(\.(name|namespace|uid))?)?$/;
+
 /** These fields of `spec` are optional in an XR's schema, but Crossplane fills them in. */
 const SET_BY_CROSSPLANE = new Set<FieldStep | undefined>([
   "crossplane",
@@ -60,6 +63,13 @@ export function namesOf(field: Field, { plan, schema }: Knowledge): string[] {
   };
   presenceOf(field, { plan, schema, isGuarded });
   return names;
+}
+
+/** Whether every XR has each step of a path. An item of a list or a map is taken for granted. */
+export function isAlwaysSetInXr(path: readonly FieldStep[], schema: JsonObject | undefined): boolean {
+  if (ALWAYS_SET.test(path.join("."))) return true;
+  if (path[0] !== "spec") return false;
+  return describeSteps(path, schema).every(({ isAlwaysSet }, at) => at === 0 || path[at] === null || isAlwaysSet);
 }
 
 function presenceInXr(field: Field, schema: JsonObject | undefined): Presence {

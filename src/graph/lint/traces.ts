@@ -18,7 +18,7 @@ import {
   type Scope,
 } from "../../cel";
 import { valueAt } from "../../json";
-import { fieldOfName } from "../expressions/scope";
+import { fieldOfName } from "../expressions/syntax";
 import { expressionsIn } from "../expressions/value-templates";
 import { localId, qualifiedId } from "../ids";
 import type { DefNode, Expression, GraphFunction, Node, Plan, ValueTemplate } from "../plan";

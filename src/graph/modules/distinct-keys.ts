@@ -1,10 +1,11 @@
 // The checks that prefixes tell the resources of modules apart, as far as that can be seen when compiling.
 import { reachable } from "../../basics";
+import { jsonEquals } from "../../json";
 import { dependenciesOfAll, type Compilation } from "../compilation";
 import { COMPILE_COST } from "../costs";
 import { excerpt } from "../diagnostic";
 import { localId, usesAround } from "../ids";
-import type { Node, TemplateNode } from "../plan";
+import { isDef, type ModuleUse, type TemplateNode } from "../plan";
 
 /** Checks the keys of the modules' templates, once all nodes are compiled. */
 export function checkKeysDiffer(compilation: Compilation, templates: readonly TemplateNode[]): void {
@@ -18,8 +19,7 @@ function checkInstancesDiffer(compilation: Compilation, templates: readonly Temp
     if (template.use?.repetition === undefined) continue;
     const read = defsReadBy(compilation, dependenciesOfAll([template.use.computedPrefix, template.key]));
     for (const use of usesAround(template.use)) {
-      // A missing `keyPrefix` has been reported already.
-      if (compilation.diagnostics.some(({ code, place }) => code === "missing-key" && place === use.place)) continue;
+      if (isReportedToLackPrefix(compilation, use)) continue;
       const gate = compilation.nodes[use.gate ?? -1];
       use.iterators.forEach((index, slot) => {
         const dimension = gate?.kind === "def-list" ? gate.forEach[slot] : undefined;
@@ -32,10 +32,14 @@ function checkInstancesDiffer(compilation: Compilation, templates: readonly Temp
   }
 }
 
+function isReportedToLackPrefix({ diagnostics }: Compilation, use: ModuleUse): boolean {
+  return diagnostics.some(({ code, place }) => code === "missing-key" && jsonEquals(place.path, use.place.path));
+}
+
 function defsReadBy(compilation: Compilation, dependencies: readonly number[]): Set<number> {
   return reachable(dependencies, (index) => {
-    const node: Node | undefined = compilation.nodes[index];
-    const next = node?.kind === "def" || node?.kind === "def-list" ? node.dependencies : [];
+    const node = compilation.nodes[index];
+    const next = isDef(node) ? node.dependencies : [];
     compilation.budget.spend(COMPILE_COST.ancestor + COMPILE_COST.edge * next.length);
     return next;
   });

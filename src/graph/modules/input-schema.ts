@@ -34,10 +34,10 @@ const KEYWORDS = new Map([
 
 /** Reports the mistakes in the schema of a module's inputs, and tells whether it has none. */
 export function checkInputSchema(compilation: Compilation, schema: JsonObject, place: Place): boolean {
-  const before = compilation.diagnostics.length;
+  const before = compilation.mistakesFound;
   if ((schema.type ?? "object") === "object") checkNode(compilation, schema, place);
   else compilation.report({ code: "wrong-shape", place: within(place, "type"), message: "This must be: object." });
-  return compilation.diagnostics.length === before;
+  return compilation.mistakesFound === before;
 }
 
 function checkNode(compilation: Compilation, node: Json, place: Place): void {
@@ -49,7 +49,7 @@ function checkNode(compilation: Compilation, node: Json, place: Place): void {
       message: "This must be a schema, such as {type: string}.",
     });
   }
-  const before = compilation.diagnostics.length;
+  const before = compilation.mistakesFound;
   for (const [keyword, value] of Object.entries(node)) checkKeyword(compilation, keyword, value, place);
   checkOwnPattern(compilation, node, place);
   checkRequired(compilation, node, place);
@@ -60,7 +60,7 @@ function checkNode(compilation: Compilation, node: Json, place: Place): void {
     const inner = objectAt(node, keyword);
     if (inner) checkNode(compilation, inner, within(place, keyword));
   }
-  if (compilation.diagnostics.length === before) checkDefault(compilation, node, place);
+  if (compilation.mistakesFound === before) checkDefault(compilation, node, place);
 }
 
 function checkKeyword(compilation: Compilation, keyword: string, value: Json, node: Place): void {

@@ -79,9 +79,9 @@ function compileMap(scope: Scope, map: JsonObject, place: Place, shape: Shape): 
     const hint = "Give inputs as one expression.";
     scope.compilation.report({ code: "invalid-name", place: { ...within(place, name), inKey: true }, message, hint });
   }
-  const before = scope.compilation.diagnostics.length;
+  const before = scope.compilation.mistakesFound;
   const template = compileValue(scope, map, place, shape);
-  if (scope.compilation.diagnostics.length === before) checkWritten(scope, template, shape.node);
+  if (scope.compilation.mistakesFound === before) checkWritten(scope, template, shape.node);
   return template;
 }
 

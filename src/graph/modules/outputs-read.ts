@@ -2,7 +2,7 @@
 // must still depend only on the outputs that it uses. This finds those from its text, and takes all where it cannot tell.
 import { reachable } from "../../basics";
 import { partsOf, type Expr } from "../../cel";
-import { textOf } from "../expressions/masking";
+import { isRuntimeCall, textOf } from "../expressions/syntax";
 
 /** The macros whose first argument names each element. Those that give elements of the list again are in the second set. */
 const OVER_ELEMENTS = new Set(["map", "all", "exists", "existsOne", "exists_one", "filter", "sortBy"]);
@@ -58,13 +58,9 @@ export function outputsRead(root: Expr, id: string, isList: boolean): Set<string
 
   const isKnown = (idents.get(id) ?? []).every((ident) => {
     const parent = parents.get(ident);
-    if (parent && isOptionalRead(parent)) return isList ? followList(parent) : followItem(parent);
+    if (parent && isRuntimeCall(parent, "optional")) return isList ? followList(parent) : followItem(parent);
     // Without `forEach`, a plain read goes straight to the node of its output.
     return !isList || followList(ident);
   });
   return isKnown ? names : undefined;
-}
-
-function isOptionalRead(expr: Expr): boolean {
-  return expr.kind === "call" && expr.name === "optional" && expr.target?.kind === "ident";
 }

@@ -53,7 +53,7 @@ function declareSingle(scope: Scope, input: ResourceInput, place: Place): Declar
       includeWhen.push(...compileConditions(scope, input.includeWhen, within(place, "includeWhen")));
       return BOOL;
     },
-    (labels) => compilation.reportCycle(labels, place),
+    (labels) => compilation.reportCycle(labels, place, { isAmongDefs: true }),
   );
   const declare = (label: string, compile: () => ValueTemplate): Declared => {
     if (use) compilation.budget.spend(COMPILE_COST.defFieldOfModule);
@@ -119,7 +119,7 @@ function compileList(scope: Scope, input: ResourceInput, place: Place, index: nu
         slot = forEach.length + fields.push({ name, value }) - 1;
         return typeOfValue(value, compilation.budget);
       },
-      (labels) => compilation.reportCycle(labels, place),
+      (labels) => compilation.reportCycle(labels, place, { isAmongDefs: true }),
     );
     siblings.set(name, () => {
       // Compiling the field is what gives it its slot.

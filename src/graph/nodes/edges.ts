@@ -2,18 +2,17 @@ import { reachable } from "../../basics";
 import { Budget } from "../../cel";
 import { RUN_COST } from "../costs";
 import { isInside, usesAround } from "../ids";
-import type { Dependencies, ModuleUse, Plan, TemplateNode } from "../plan";
+import { isDef, type Dependencies, type ModuleUse, type Plan, type TemplateNode } from "../plan";
 
 /** The nodes that these lead to, looking through defs, which stand for no object. */
 export function throughDefs(plan: Plan, dependencies: Dependencies, budget: Budget): number[] {
-  return [...withReadsOfDefs(plan, dependencies, budget)].filter((index) => !isDef(plan, index));
+  return [...withReadsOfDefs(plan, dependencies, budget)].filter((index) => !isDef(plan.nodes[index]));
 }
-
-const isDef = (plan: Plan, index: number): boolean => plan.nodes[index]?.kind.startsWith("def") === true;
 
 function withReadsOfDefs(plan: Plan, dependencies: Dependencies, budget: Budget): Set<number> {
   return reachable(dependencies, (index) => {
-    const next = isDef(plan, index) ? (plan.nodes[index]?.dependencies ?? []) : [];
+    const node = plan.nodes[index];
+    const next = isDef(node) ? node.dependencies : [];
     budget.spend(RUN_COST.visitedNode + next.length);
     return next;
   });

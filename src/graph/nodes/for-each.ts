@@ -1,5 +1,5 @@
 import { DYN, typeName, type Budget, type Type } from "../../cel";
-import type { Json } from "../../json";
+import { isJsonList, type Json } from "../../json";
 import { bind, type Binding } from "../compilation";
 import { within, type Place } from "../diagnostic";
 import { compileConditions, compileStandalone, reportAt } from "../expressions/expressions";
@@ -7,7 +7,7 @@ import { withLocals, type Scope } from "../expressions/scope";
 import { compileValue, expressionsIn } from "../expressions/value-templates";
 import { typeOfValue } from "../expressions/value-types";
 import { checkId, reportDuplicate } from "../input/names";
-import type { ResourceInput } from "../input/schema";
+import { NOT_A_LIST, type ResourceInput } from "../input/schema";
 import type { Dimension, Expression, ValueTemplate } from "../plan";
 
 interface WrittenDimension {
@@ -88,7 +88,11 @@ export function typeOfIterator(list: ValueTemplate, budget: Budget): Type {
 }
 
 function compileList(scope: Scope, written: Json, place: Place): ValueTemplate {
-  if (typeof written !== "string") return compileValue({ ...scope, dropsOmitted: true }, written, place);
+  if (typeof written !== "string") {
+    // valibot passes over the keys `prototype` and `constructor`, which are fine names for an iterator.
+    if (!isJsonList(written)) scope.compilation.report({ code: "wrong-shape", place, message: NOT_A_LIST });
+    return compileValue({ ...scope, dropsOmitted: true }, written, place);
+  }
   const expression = compileStandalone({ ...scope, withoutOmit: "forEach" }, written, place);
   const { type, dependencies } = expression;
   if (type.kind !== "list" && type.kind !== "dyn") {

@@ -1,5 +1,5 @@
 import { reachable } from "../../basics";
-import { becomesText, parse, ParseError, partsOf, typeName, type Expr } from "../../cel";
+import { becomesText, parse, ParseError, partsOf, typeName } from "../../cel";
 import { getOwn, isJsonList, valueAt, type Json, type JsonObject } from "../../json";
 import { destinationOfStatus, type Shape } from "../../schema";
 import { within, type Place } from "../diagnostic";
@@ -8,6 +8,7 @@ import { destinationIfNeeded } from "../expressions/destinations";
 import { compileStandalone, costOfCompiling, reportAt } from "../expressions/expressions";
 import type { Scope } from "../expressions/scope";
 import { compileSelector } from "../expressions/selectors";
+import { isRuntimeCall } from "../expressions/syntax";
 import { compileIdentity, compileValue } from "../expressions/value-templates";
 import { sectionOf, type Graph } from "../input/read";
 import { scan } from "../input/scan";
@@ -117,22 +118,13 @@ function makesCondition({ compilation }: Scope, entry: Json): boolean {
     if (typeof piece === "string") return false;
     compilation.budget.spend(costOfCompiling(piece.source));
     try {
-      return [...reachable([parse(piece.source)], partsOf)].some(isNewCondition);
+      return [...reachable([parse(piece.source)], partsOf)].some((expr) => isRuntimeCall(expr, "newCondition"));
     } catch (error) {
       if (!(error instanceof ParseError)) throw error;
       // The syntax error is reported when the entry is compiled, and the other entries should draw no false alarm.
       return true;
     }
   });
-}
-
-function isNewCondition(expr: Expr): boolean {
-  return (
-    expr.kind === "call" &&
-    expr.name === "newCondition" &&
-    expr.target?.kind === "ident" &&
-    expr.target.name === "runtime"
-  );
 }
 
 function compileConditionEntry(scope: Scope, entry: Json, place: Place): Expression {
