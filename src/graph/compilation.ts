@@ -62,7 +62,9 @@ export class Compilation {
   private isRepeated({ code, place, range, message }: Diagnostic): boolean {
     if (place.path[0] !== "imports") return false;
     const key = JSON.stringify([code, place.path, place.inKey, range, withLocalIds(message, place)]);
-    return this.reportedInModules.size === this.reportedInModules.add(key).size;
+    if (this.reportedInModules.has(key)) return true;
+    this.reportedInModules.add(key);
+    return false;
   }
 
   /** Parses each text once, however many uses of a module compile it. */

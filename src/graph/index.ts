@@ -55,7 +55,6 @@ export { fieldReads, fieldOfItems, type FieldRead, type FieldStep } from "./lint
 export { lint, type LintWarning } from "./lint/lint";
 export { optionalFieldIn } from "./lint/optional-fields";
 export { mayWait } from "./lint/may-wait";
-export { outerExpressions, valueExpressions } from "./lint/plan-expressions";
 export { tracesOf } from "./lint/traces";
 export { graphAround } from "./modules/around";
 export { sameStem } from "./modules/distinct-keys";
@@ -82,7 +81,6 @@ export type {
   Patch,
   Plan,
   RefNode,
-  RunsIn,
   Target,
   TemplateNode,
   TextPart,
@@ -90,6 +88,7 @@ export type {
   ValueTemplate,
   VariableRef,
 } from "./plan";
+export { outerExpressions, valueExpressions } from "./plan-expressions";
 export { scopesOf, type Scopes } from "./scopes";
 export { MissingInFunction } from "./sections/functions";
 export { hasSchema, shapeInPlan } from "./typed-kinds";

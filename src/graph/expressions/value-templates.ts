@@ -99,9 +99,15 @@ function compileString(scope: Scope, text: string, place: Place, shape: Shape): 
     reportMismatch(scope, place, literalMismatch(text, shape));
     return literal(text, place, []);
   }
-  const mismatch = typeMismatch(first.type, shape, scope.compilation.budget);
-  if (mismatch !== undefined) reportAt(scope, first, "type-mismatch", sentence(mismatch));
-  return { kind: "expression", expression: first, place, dependencies: first.dependencies };
+  return asWholeValue(scope, first, shape);
+}
+
+/** The value that is this one expression, whose type must fit the shape. */
+export function asWholeValue(scope: Scope, expression: Expression, shape: Shape): ValueTemplate {
+  const { type, place, dependencies } = expression;
+  const mismatch = typeMismatch(type, shape, scope.compilation.budget);
+  if (mismatch !== undefined) reportAt(scope, expression, "type-mismatch", sentence(mismatch));
+  return { kind: "expression", expression, place, dependencies };
 }
 
 function compileList(scope: Scope, list: readonly Json[], place: Place, shape: Shape): ValueTemplate {

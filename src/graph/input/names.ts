@@ -22,6 +22,19 @@ export function checkName(compilation: Compilation, name: string, place: Place):
   check(compilation, name, place, NOT_A_NAME);
 }
 
+/** For the keys of a map whose fields are known by name when compiling. `subject` is what the message calls one. */
+export function checkNotComputed(
+  compilation: Compilation,
+  name: string,
+  place: Place,
+  subject: string,
+  hint?: string,
+): void {
+  if (!name.includes("${")) return;
+  const message = `${subject} cannot be computed.`;
+  compilation.report({ code: "invalid-name", place: { ...place, inKey: true }, message, hint });
+}
+
 export function reportDuplicate(compilation: Compilation, name: string, place: Place, other: string): void {
   compilation.report({ code: "duplicate-name", place, message: `"${excerpt(name)}" is already the name of ${other}.` });
 }

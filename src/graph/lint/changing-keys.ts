@@ -11,8 +11,8 @@ import {
   type TextPart,
   type ValueTemplate,
 } from "../plan";
+import { dimensionsOf, valueExpressions, withoutSingleInputs } from "../plan-expressions";
 import { fieldReads, type FieldRead, type FieldStep } from "./field-reads";
-import { dimensionsOf, valueExpressions, writtenNodes } from "./plan-expressions";
 import { placeIn, type LintWarning } from "./warning";
 
 const SPEC_PATHS = new Map([
@@ -30,7 +30,7 @@ export function changingKeys(plan: Plan): LintWarning[] {
   const readsSpec = specReader(plan);
   const isAtRisk = (node: Node | undefined): boolean => node?.kind === "template" && node.deletePolicy === undefined;
   const warn = (part: Expression | undefined, message: string, hint: string): LintWarning[] =>
-    part ? [{ code: "changing-key", ...placeIn(part, { start: 0, end: part.source.length }), message, hint }] : [];
+    part ? [{ code: "changing-key", ...placeIn(part), message, hint }] : [];
   const ofKeys = plan.nodes.flatMap((node) => {
     if (node.kind !== "template" || !isAtRisk(node)) return [];
     const message = `The key of "${node.id}" reads the XR's spec, so an edit of the XR can delete the resource and create another.`;
@@ -48,7 +48,7 @@ export function changingKeys(plan: Plan): LintWarning[] {
 
 /** Tells whether an expression reads the XR's spec, through any defs, inputs and outputs. */
 function specReader(plan: Plan): (expression: Expression) => boolean {
-  const defs = writtenNodes(plan).filter(isDef);
+  const defs = withoutSingleInputs(plan.nodes).filter(isDef);
   const defsById = groupBy(defs, ({ id }) => id);
   const known = new Map<Expression, boolean>();
 

@@ -11,8 +11,6 @@ import { celScope, withLocals, type Scope } from "../expressions/scope";
 import { recordOf, typeOfValue } from "../expressions/value-types";
 import { typeOfIterator } from "../nodes/for-each";
 import type { Expression, GraphFunction, ModuleUse, Node, Plan, TextPart, ValueTemplate } from "../plan";
-import { CallChecker, type Mistake } from "./call-checker";
-import { namesIn } from "./plan-names";
 import {
   allFunctions,
   dimensionsOf,
@@ -20,7 +18,9 @@ import {
   iteratorsReadBy,
   outerExpressions,
   valuesOf,
-} from "./plan-expressions";
+} from "../plan-expressions";
+import { CallChecker, type Mistake } from "./call-checker";
+import { namesIn } from "./plan-names";
 import { placeIn, type LintWarning } from "./warning";
 
 /** Functions that call each other can multiply the lists of types without end. Further calls give dyn. */

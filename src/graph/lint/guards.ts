@@ -3,8 +3,8 @@ import type { StepUse } from "../../cel";
 import { usesAround } from "../ids";
 import { expressionsInLists } from "../nodes/for-each";
 import { isDef, type Expression, type Node, type Patch, type Plan } from "../plan";
+import { valueExpressions } from "../plan-expressions";
 import { fieldName, type FieldRead } from "./field-reads";
-import { valueExpressions } from "./plan-expressions";
 import { fieldAt } from "./presence";
 import { tracesOf } from "./traces";
 

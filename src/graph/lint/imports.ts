@@ -3,7 +3,7 @@ import { reachable } from "../../basics";
 import { parse, ParseError, partsOf, type Expr } from "../../cel";
 import { isJsonList, isJsonObject, listAt, objectAt, textAt, type Json, type JsonObject } from "../../json";
 import { within, type Place } from "../diagnostic";
-import { itemsOfSection, sectionOf, type Graph } from "../input/read";
+import { itemsOfSection, sectionOf, usedImports, type Graph } from "../input/read";
 import { scan } from "../input/scan";
 import type { LintWarning } from "./warning";
 
@@ -16,8 +16,8 @@ export function mistakesInImports(file: Graph): LintWarning[] {
 }
 
 function unusedImports(file: Graph): LintWarning[] {
-  const used = new Set(listAt(file.written, "resources").map((node) => textAt(node, "module")));
-  const doubted = itemsOfSection(file, "imports").filter(([{ name }]) => !used.has(name));
+  const used = usedImports(file.written);
+  const doubted = itemsOfSection(file, "imports").filter(([, { path }]) => !used.has(path.at(-1) as number));
   if (doubted.length === 0) return [];
   const calls = new Set(textsIn({ ...file.written, imports: null, inputs: null, metadata: null }).flatMap(callsIn));
   return doubted.flatMap(([{ name, source }, place]): LintWarning[] => {

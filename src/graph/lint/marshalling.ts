@@ -1,8 +1,8 @@
 import type { JsonObject } from "../../json";
 import type { Plan } from "../plan";
+import { valueExpressions } from "../plan-expressions";
 import { fieldName, fieldNameIn, type Field } from "./field-reads";
 import { Guards } from "./guards";
-import { valueExpressions } from "./plan-expressions";
 import { fieldAt, isAlwaysSetInXr, namesOf, presenceOf, type Knowledge } from "./presence";
 import { tracesOf, type MarshalledOptional } from "./traces";
 import { placeIn, type LintWarning } from "./warning";

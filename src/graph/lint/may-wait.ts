@@ -3,8 +3,8 @@ import type { JsonObject } from "../../json";
 import { expressionsIn } from "../expressions/value-templates";
 import { qualifiedId, usesAround } from "../ids";
 import { isDef, type Expression, type Node, type Plan } from "../plan";
+import { nodeExpressions, patchExpressions, validationExpressions } from "../plan-expressions";
 import { fieldReads, type FieldRead } from "./field-reads";
-import { patchExpressions, validationExpressions, valueExpressions } from "./plan-expressions";
 import { fieldAt, isAlwaysSetInXr, presenceOf, type Knowledge } from "./presence";
 import { tracesOf } from "./traces";
 
@@ -13,10 +13,9 @@ export function mayWait(plan: Plan, schema: JsonObject | undefined): boolean {
   const templates = plan.nodes.filter((node) => node.kind === "template");
   if (templates.some(({ dependsOn }) => dependsOn.length > 0)) return true;
   const { connectionSecret, connectionDetails } = plan;
-  const ownExpressions = (node: Node): Expression[] => [...node.includeWhen, ...valueExpressions(node)];
-  /** With those of the `includeWhen` and `forEach` of the modules around it. */
+  /** Its own, and those of the `includeWhen` and `forEach` of the modules around it. */
   const expressionsOf = (node: Node): Expression[] =>
-    [node, ...usesAround(node.use).flatMap(({ gate }) => plan.nodes[gate ?? -1] ?? [])].flatMap(ownExpressions);
+    [node, ...usesAround(node.use).flatMap(({ gate }) => plan.nodes[gate ?? -1] ?? [])].flatMap(nodeExpressions);
   const roots = [
     ...templates.flatMap((node) => [
       ...expressionsOf(node),

@@ -4,9 +4,9 @@ import type { Type } from "../../cel";
 import { objectAt, type JsonObject } from "../../json";
 import { storedName } from "../../schema";
 import type { Plan } from "../plan";
+import { withoutSingleInputs } from "../plan-expressions";
 import { fieldName, type FieldStep } from "./field-reads";
 import { describeSteps, expressionsByPath } from "./given-inputs";
-import { writtenNodes } from "./plan-expressions";
 import { placeIn, type LintWarning } from "./warning";
 
 interface Lack {
@@ -16,15 +16,16 @@ interface Lack {
 }
 
 export function missingInputs(plan: Plan): LintWarning[] {
-  return writtenNodes(plan).flatMap((node) => {
+  return withoutSingleInputs(plan.nodes).flatMap((node) => {
     if (node.kind !== "def" || node.input === undefined) return [];
     const { schema } = node.input;
     return expressionsByPath(node.value, []).flatMap(([expression, path]) => {
       const own = path.length === 0 ? schema : describeSteps(path, schema).at(-1)?.schema;
-      return lacksIn(expression.type, own, path).map((lack): LintWarning => {
-        const range = { start: 0, end: expression.source.length };
-        return { code: "missing-input", ...placeIn(expression, range), ...wordingOf(lack, schema) };
-      });
+      return lacksIn(expression.type, own, path).map((lack): LintWarning => ({
+        code: "missing-input",
+        ...placeIn(expression),
+        ...wordingOf(lack, schema),
+      }));
     });
   });
 }

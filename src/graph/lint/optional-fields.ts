@@ -1,9 +1,9 @@
 import { reachable } from "../../basics";
 import type { JsonObject } from "../../json";
 import type { Expression, Plan } from "../plan";
+import { patchExpressions, valueExpressions, withoutSingleInputs } from "../plan-expressions";
 import { fieldName, fieldNameIn, type Field, type FieldRead } from "./field-reads";
 import { Guards, type Fields } from "./guards";
-import { patchExpressions, valueExpressions, writtenNodes } from "./plan-expressions";
 import { fieldAt, namesOf, presenceOf, type Knowledge } from "./presence";
 import { tracesOf } from "./traces";
 import { placeIn, type LintWarning } from "./warning";
@@ -22,7 +22,7 @@ export function unguardedFields(plan: Plan, schema: JsonObject | undefined): Lin
       return unguardedIn(expression, { plan, schema, isGuarded });
     });
   const waitedFor = nodesWaitedFor(plan);
-  const nodes = writtenNodes(plan).filter(({ role, index }) => role !== "output" || waitedFor.has(index));
+  const nodes = withoutSingleInputs(plan.nodes).filter(({ role, index }) => role !== "output" || waitedFor.has(index));
   return [
     ...nodes.flatMap((node) => check(valueExpressions(node), guards.ofNode(node))),
     ...plan.patches.flatMap((patch) => check(patchExpressions(patch), guards.ofPatch(patch))),

@@ -4,7 +4,7 @@ import { within, type Place } from "../diagnostic";
 import { escaped } from "../expressions/escaping";
 import { localId } from "../ids";
 import type { Expression, Plan, TextPart, ValueTemplate } from "../plan";
-import { allFunctions, dimensionsOf, writtenValues } from "./plan-expressions";
+import { allFunctions, dimensionsOf, writtenValues } from "../plan-expressions";
 import { placeIn, type LintWarning } from "./warning";
 
 interface Text {
@@ -64,7 +64,7 @@ function embeddedNumber(expression: Expression): LintWarning[] {
   return [
     {
       code: "embedded-number",
-      ...placeIn(expression, { start: 0, end: source.length }),
+      ...placeIn(expression),
       message: `\${${source}} is an expression, so the text gets the number ${source} in its place.`,
       hint: `To keep it as text, write ${escaped(source)}.`,
     },

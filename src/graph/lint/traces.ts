@@ -22,9 +22,9 @@ import { fieldOfName } from "../expressions/syntax";
 import { expressionsIn } from "../expressions/value-templates";
 import { localId, qualifiedId } from "../ids";
 import type { DefNode, Expression, GraphFunction, Node, Plan, ValueTemplate } from "../plan";
+import { dimensionsOf, isOneInput, iteratorsReadBy, outerExpressions, valuesOf } from "../plan-expressions";
 import { byRoot, DETAILS, rootNamed, untypedScope, type FieldRead, type Root } from "./field-reads";
 import { describeSteps, expressionsByPath, GivenInputs } from "./given-inputs";
-import { dimensionsOf, isOneInput, iteratorsReadBy, outerExpressions, valuesOf } from "./plan-expressions";
 
 export interface Traces {
   /**

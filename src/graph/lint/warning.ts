@@ -23,7 +23,10 @@ export type LintCode =
 /** Something that is legal in a graph, but is seldom what its author meant. */
 export type LintWarning = Omit<Diagnostic, "code"> & { readonly code: LintCode };
 
-/** Where a part of an expression's source is in the graph. */
-export function placeIn({ place, start }: Expression, range: Range): Pick<LintWarning, "place" | "range"> {
+/** Where a part of an expression's source is in the graph. By default it is all of it. */
+export function placeIn(
+  { place, start, source }: Expression,
+  range: Range = { start: 0, end: source.length },
+): Pick<LintWarning, "place" | "range"> {
   return { place, range: { start: start + range.start, end: start + range.end } };
 }

@@ -1,13 +1,14 @@
 // What a use gives its module. Each top-level field of a written map is a node, so that it waits and is excluded alone.
 import { getOwn, isJsonObject, listAt, objectAt, valueAt, type Json, type JsonObject } from "../../json";
-import { Breach, conformed, typeMismatch, type Shape } from "../../schema";
+import { Breach, conformed, type Shape } from "../../schema";
 import { bind, NO_DEPENDENCIES, type Binding } from "../compilation";
 import { COMPILE_COST } from "../costs";
 import { excerpt, sentence, within, type Place } from "../diagnostic";
-import { compileStandalone, reportAt } from "../expressions/expressions";
+import { compileStandalone } from "../expressions/expressions";
 import type { Scope } from "../expressions/scope";
-import { compileValue } from "../expressions/value-templates";
+import { asWholeValue, compileValue } from "../expressions/value-templates";
 import { qualifiedId } from "../ids";
+import { checkNotComputed } from "../input/names";
 import type { ResourceInput } from "../input/schema";
 import type { Declared, Module } from "../names";
 import type { MapField, ModuleUse, ValueTemplate } from "../plan";
@@ -39,7 +40,9 @@ export function declareInputs(
 
   const compile = (scope: Scope): void => {
     const place = written ? within(use.place, "inputs") : use.place;
-    const given = map ? compileMap(scope, map, place, shapes.given) : compileWhole(scope, written, place, shapes.given);
+    const given = map
+      ? compileMap(scope, map, place, shapes.given)
+      : asWholeValue(scope, compileStandalone(scope, written as string, place), shapes.given);
     const define = (index: number, label: string, value: ValueTemplate, takes: JsonObject): void => {
       compilation.nodes[index] = addedDef({
         role: "input",
@@ -66,18 +69,15 @@ export function declareInputs(
   };
 }
 
-function compileWhole(scope: Scope, written: unknown, place: Place, shape: Shape): ValueTemplate {
-  const expression = compileStandalone(scope, written as string, place);
-  const mismatch = typeMismatch(expression.type, shape, scope.compilation.budget);
-  if (mismatch !== undefined) reportAt(scope, expression, "type-mismatch", sentence(mismatch));
-  return { kind: "expression", expression, place, dependencies: expression.dependencies };
-}
-
 function compileMap(scope: Scope, map: JsonObject, place: Place, shape: Shape): ValueTemplate {
-  for (const name of Object.keys(map).filter((key) => key.includes("${"))) {
-    const message = "The name of an input cannot be computed.";
-    const hint = "Give inputs as one expression.";
-    scope.compilation.report({ code: "invalid-name", place: { ...within(place, name), inKey: true }, message, hint });
+  for (const name of Object.keys(map)) {
+    checkNotComputed(
+      scope.compilation,
+      name,
+      within(place, name),
+      "The name of an input",
+      "Give inputs as one expression.",
+    );
   }
   const before = scope.compilation.mistakesFound;
   const template = compileValue(scope, map, place, shape);

@@ -1,6 +1,6 @@
 // A module with `forEach` reads as a list, and `runtime.optional` of any module as an optional. An expression that reads one
 // must still depend only on the outputs that it uses. This finds those from its text, and takes all where it cannot tell.
-import { reachable } from "../../basics";
+import { groupBy, reachable } from "../../basics";
 import { partsOf, type Expr } from "../../cel";
 import { isRuntimeCall, textOf } from "../expressions/syntax";
 
@@ -12,12 +12,12 @@ const UNWRAPPING = new Set(["value", "orValue"]);
 /** The names of the outputs that `root` reads of the module `id`. Undefined means all of them. */
 export function outputsRead(root: Expr, id: string, isList: boolean): Set<string> | undefined {
   const parents = new Map<Expr, Expr>();
-  const idents = new Map<string, Expr[]>();
-  for (const expr of reachable([root], partsOf)) {
-    for (const part of partsOf(expr)) parents.set(part, expr);
-    if (expr.kind !== "ident") continue;
-    if (idents.get(expr.name)?.push(expr) === undefined) idents.set(expr.name, [expr]);
-  }
+  const all = [...reachable([root], partsOf)];
+  for (const expr of all) for (const part of partsOf(expr)) parents.set(part, expr);
+  const idents = groupBy(
+    all.filter((expr) => expr.kind === "ident"),
+    ({ name }) => name,
+  );
   const names = new Set<string>();
 
   /** Each of these tells whether it has found all that is read of `expr`. */

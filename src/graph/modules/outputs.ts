@@ -7,6 +7,7 @@ import { costOfCompiling } from "../expressions/expressions";
 import type { Scope } from "../expressions/scope";
 import { compileValue } from "../expressions/value-templates";
 import { recordOf, typeOfValue } from "../expressions/value-types";
+import { checkNotComputed } from "../input/names";
 import { sectionOf, type Graph } from "../input/read";
 import type { Declared } from "../names";
 import { readingOf } from "../nodes/readings";
@@ -25,10 +26,7 @@ export function declareOutputs(scope: Scope, file: Graph, use: ModuleUse): Outpu
     const index = compilation.reserveIndex();
     const label = `${use.id}.${name}`;
     const place: Place = { id: use.id, path: [...file.root, "outputs", name] };
-    if (name.includes("${")) {
-      const message = "The name of an output cannot be computed.";
-      compilation.report({ code: "invalid-name", place: { ...place, inKey: true }, message });
-    }
+    checkNotComputed(compilation, name, place, "The name of an output");
     const type = compilation.inferred(label, place, () => {
       const value = compileValue(scope, getOwn(written, name) ?? null, place);
       compilation.define(addedDef({ role: "output", index, id: use.id, label, place, use, value }));

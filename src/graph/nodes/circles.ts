@@ -3,8 +3,8 @@
 import { groupBy, reachable } from "../../basics";
 import type { Compilation } from "../compilation";
 import { expressionsIn } from "../expressions/value-templates";
-import { valueExpressions } from "../lint/plan-expressions";
 import type { Circle, Expression, Node } from "../plan";
+import { valueExpressions } from "../plan-expressions";
 import { componentsOf, reversed, type Edges } from "./components";
 import { expressionsInLists } from "./for-each";
 

@@ -2,6 +2,7 @@ import { BOOL, listOf, type Type } from "../../cel";
 import { getOwn, isJsonObject, type Json } from "../../json";
 import { bind, dependenciesOfAll, type Binding } from "../compilation";
 import { qualifiedId } from "../ids";
+import { checkNotComputed } from "../input/names";
 import type { Declared } from "../names";
 import { COMPILE_COST } from "../costs";
 import { within, type Place } from "../diagnostic";
@@ -27,11 +28,7 @@ function writtenFields(scope: Scope, input: ResourceInput, place: Place): [strin
     .sort()
     .map((name) => {
       const fieldPlace = within(place, "def", name);
-      if (name.includes("${")) {
-        const message = "The name of a def's field cannot be computed.";
-        const hint = "Put the map one level down.";
-        scope.compilation.report({ code: "invalid-name", place: { ...fieldPlace, inKey: true }, message, hint });
-      }
+      checkNotComputed(scope.compilation, name, fieldPlace, "The name of a def's field", "Put the map one level down.");
       return [name, (inner) => compileValue(inner, getOwn(def, name) ?? null, fieldPlace)];
     });
 }

@@ -10,6 +10,7 @@ import type { Scope } from "../expressions/scope";
 import { compileSelector } from "../expressions/selectors";
 import { isRuntimeCall } from "../expressions/syntax";
 import { compileIdentity, compileValue } from "../expressions/value-templates";
+import { checkNotComputed } from "../input/names";
 import { sectionOf, type Graph } from "../input/read";
 import { scan } from "../input/scan";
 import type { ConnectionSecret, Expression, Plan, ValueTemplate } from "../plan";
@@ -75,11 +76,9 @@ function compileEach(scope: Scope, map: JsonObject = {}, place: Place): Map<stri
     Object.keys(map)
       .sort()
       .map((key) => {
-        if (key.includes("${")) {
-          const keyPlace = { ...within(place, key), inKey: true };
-          scope.compilation.report({ code: "invalid-name", place: keyPlace, message: "This key cannot be computed." });
-        }
-        return [key, compileValue(scope, getOwn(map, key) ?? null, within(place, key))];
+        const keyPlace = within(place, key);
+        checkNotComputed(scope.compilation, key, keyPlace, "This key");
+        return [key, compileValue(scope, getOwn(map, key) ?? null, keyPlace)];
       }),
   );
 }

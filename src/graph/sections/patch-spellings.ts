@@ -60,10 +60,14 @@ function keyOf(step: PathStep): string | undefined {
 /** Those of a strategic merge patch, which kubectl and kustomize take. */
 const DIRECTIVE = /^\$(patch$|retainKeys$|setElementOrder\/|deleteFromPrimitiveList\/)/;
 
+function directiveMessage(directive: string): string {
+  return `${excerpt(directive)} is a directive of strategic merge patches, and here it would be written out as a field.`;
+}
+
 function directiveMistake(path: string): Mistake | undefined {
   if (!/(^|\.)\$patch$/.test(path)) return undefined;
   return {
-    message: "$patch is a directive of strategic merge patches, and here it would be written out as a field.",
+    message: directiveMessage("$patch"),
     hint: 'To delete an element, set its list to ${each.filter(...)}. If it is meant as data, write ["$patch"].',
   };
 }
@@ -80,7 +84,7 @@ export function directivesIn(json: Json, place: Place): Diagnostic[] {
       {
         code: "unknown-key",
         place: { ...within(place, key), inKey: true },
-        message: `${excerpt(key)} is a directive of strategic merge patches, and here it would be written out as a field.`,
+        message: directiveMessage(key),
         hint: `${cureFor(json, place)} If it is meant as data, write the key as \${${JSON.stringify(excerpt(key))}}.`,
       },
     ];

@@ -7,9 +7,9 @@ import { mayGiveTime } from "../expressions/destinations";
 import { asIdentity, isIdentityField, withLocals, type Scope } from "../expressions/scope";
 import { compileValue, expressionsIn } from "../expressions/value-templates";
 import type { PatchInput } from "../input/schema";
-import { patchExpressions, valueExpressions } from "../lint/plan-expressions";
 import { optionalOutputsIn } from "../modules/optional-outputs";
 import type { Dependencies, DestinationOfKind, Expression, FieldToSet, Node, Patch, ValueTemplate } from "../plan";
+import { nodeExpressions, patchExpressions } from "../plan-expressions";
 import { directivesIn, readSetPath } from "./patch-spellings";
 import { compileTarget, withSelf } from "./targets";
 
@@ -59,9 +59,10 @@ export function compilePatch(scope: Scope, input: PatchInput, place: Place, dest
 /** The nodes that these expressions may wait for, directly or not. */
 function awaitedBy(compilation: Compilation, expressions: readonly Expression[]): Node[] {
   const { nodes, budget, files } = compilation;
+  // With no module, there are no outputs for `runtime.optional` to wait for.
   if (files.length === 1) return compilation.ancestry(dependenciesOfAll(expressions));
   const outputsReadBy = (node: Node): Dependencies => {
-    const own = [...node.includeWhen, ...valueExpressions(node)];
+    const own = nodeExpressions(node);
     budget.spend(COMPILE_COST.edge * own.length);
     return optionalOutputsIn(nodes, own);
   };

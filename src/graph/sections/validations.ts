@@ -6,8 +6,8 @@ import { compileCondition, compileText } from "../expressions/expressions";
 import type { Scope } from "../expressions/scope";
 import type { ValidationInput } from "../input/schema";
 import { isInside } from "../ids";
-import { valueExpressions } from "../lint/plan-expressions";
 import type { Dependencies, Validation } from "../plan";
+import { valueExpressions } from "../plan-expressions";
 import { compileTarget, withSelf } from "./targets";
 
 export function compileValidation(scope: Scope, input: ValidationInput, place: Place): Validation {

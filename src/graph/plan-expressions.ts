@@ -1,6 +1,7 @@
-import { reachable } from "../../basics";
-import { within } from "../diagnostic";
-import { expressionsIn } from "../expressions/value-templates";
+// Lists the expressions and values in each part of a plan.
+import { reachable } from "../basics";
+import { within } from "./diagnostic";
+import { expressionsIn } from "./expressions/value-templates";
 import type {
   Dimension,
   Expression,
@@ -11,12 +12,10 @@ import type {
   Target,
   Validation,
   ValueTemplate,
-} from "../plan";
+} from "./plan";
 
-const inValues = (...values: (ValueTemplate | undefined)[]): Expression[] => values.flatMap(expressionsIn);
-
-/** The nodes, less those of single inputs: the node of all of a use's inputs has their expressions too. */
-export function writtenNodes({ nodes }: Plan): Node[] {
+/** The node of all of a use's inputs has the expressions of each single one, which would otherwise be met twice. */
+export function withoutSingleInputs(nodes: readonly Node[]): Node[] {
   return nodes.filter((node) => !isOneInput(node));
 }
 
@@ -70,6 +69,11 @@ export function valueExpressions(node: Node): Expression[] {
   return [...listsOf(node), ...valuesOf(node)].flatMap(expressionsIn);
 }
 
+/** The same, after its `includeWhen`. */
+export function nodeExpressions(node: Node): Expression[] {
+  return [...node.includeWhen, ...valueExpressions(node)];
+}
+
 function valuesOfTarget(target: Target | undefined): (ValueTemplate | undefined)[] {
   return target ? [...(target.keys ?? []), target.apiVersion, target.kind, target.metadata] : [];
 }
@@ -79,7 +83,7 @@ function inTarget(target: Target | undefined): Expression[] {
 }
 
 export function patchExpressions({ target, body, set }: Patch): Expression[] {
-  return [...inTarget(target), ...inValues(body, ...set.map(({ value }) => value))];
+  return [...inTarget(target), ...[body, ...set.map(({ value }) => value)].flatMap(expressionsIn)];
 }
 
 export function validationExpressions({ test, message, target }: Validation): Expression[] {
@@ -100,18 +104,18 @@ export function outerExpressions(plan: Plan): Expression[] {
 export function allFunctions(plan: Plan): GraphFunction[] {
   const callableIn = (expressions: readonly Expression[]): Plan["functions"][] =>
     expressions.flatMap(({ home }) => home?.functions ?? []);
-  const ofNodes = plan.nodes.flatMap((node) => [...node.includeWhen, ...valueExpressions(node)]);
+  const ofNodes = plan.nodes.flatMap(nodeExpressions);
   const sets = reachable([plan.functions, ...callableIn([...ofNodes, ...outerExpressions(plan)])], (functions) =>
     callableIn([...functions.values()].flatMap(({ body }) => expressionsIn(body))),
   );
   return [...new Set([...sets].flatMap((functions) => [...functions.values()]))];
 }
 
-/** Every value that is written in the graph, text with expressions included. Conditions are none. */
+/** Every value that is written in the graph, text with expressions included. It leaves out conditions, such as `includeWhen`. */
 export function writtenValues(plan: Plan): ValueTemplate[] {
   return [
     ...allFunctions(plan).map(({ body }) => body),
-    ...writtenNodes(plan).flatMap((node) =>
+    ...withoutSingleInputs(plan.nodes).flatMap((node) =>
       node.role === "prefix" ? ownPrefix(plan, node) : [...listsOf(node), ...valuesOf(node)],
     ),
     ...plan.patches.flatMap(({ target, body, set }) => [
