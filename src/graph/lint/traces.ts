@@ -18,13 +18,13 @@ import {
   type Scope,
 } from "../../cel";
 import { valueAt } from "../../json";
-import { fieldOfName } from "../expressions/scope";
+import { fieldOfName } from "../expressions/syntax";
 import { expressionsIn } from "../expressions/value-templates";
 import { localId, qualifiedId } from "../ids";
 import type { DefNode, Expression, GraphFunction, Node, Plan, ValueTemplate } from "../plan";
+import { dimensionsOf, isOneInput, iteratorsReadBy, outerExpressions, valuesOf } from "../plan-expressions";
 import { byRoot, DETAILS, rootNamed, untypedScope, type FieldRead, type Root } from "./field-reads";
 import { describeSteps, expressionsByPath, GivenInputs } from "./given-inputs";
-import { dimensionsOf, isOneInput, iteratorsReadBy, outerExpressions, valuesOf } from "./plan-expressions";
 
 export interface Traces {
   /**
