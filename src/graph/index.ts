@@ -64,6 +64,7 @@ export { repetitionOfEdge, resourceEdges, throughDefs } from "./nodes/edges";
 export { fixedKeyOf } from "./nodes/templates";
 export { expressionsInLists } from "./nodes/for-each";
 export { orderNodes } from "./nodes/order";
+export { isDef } from "./plan";
 export type {
   Circle,
   ConnectionSecret,

@@ -1,5 +1,5 @@
 import { reachable } from "../../basics";
-import { valueExpressions, type Expression, type Node } from "../../graph";
+import { isDef, valueExpressions, type Expression, type Node } from "../../graph";
 import { COST } from "../costs";
 import type { NodeResolver } from "./resolver";
 
@@ -12,5 +12,5 @@ export function withExpressionsOfDefs(resolver: NodeResolver, expressions: reado
 }
 
 function expressionsOfDef(node: Node): Expression[] {
-  return node.kind === "def" || node.kind === "def-list" ? valueExpressions(node) : [];
+  return isDef(node) ? valueExpressions(node) : [];
 }

@@ -1,5 +1,5 @@
 import type { Value } from "../../cel";
-import { excerpt, type Node, type ObjectNode } from "../../graph";
+import { excerpt, isDef, type Node, type ObjectNode } from "../../graph";
 import { isHealthy, isSecret } from "../../kube";
 import { RunFrame } from "../expressions/frame";
 import { reach } from "../modules/instances";
@@ -8,7 +8,7 @@ import type { NodeResolver } from "./resolver";
 
 /** Others may read a node once it exists and passes its `readyWhen`. A held resource can do both. */
 export function findAvailability(resolver: NodeResolver, node: Node): true | Unresolved {
-  if (node.kind === "def" || node.kind === "def-list") {
+  if (isDef(node)) {
     const value = resolver.defValue.of(node);
     return isUnresolved(value) ? value : true;
   }
@@ -51,7 +51,7 @@ export function whyUnhealthy(resolver: NodeResolver, node: Node): Unresolved | u
   if (resolver.inclusion.of(node) instanceof Excluded) return undefined;
   const availability = resolver.availability.of(node);
   if (availability !== true) return availability;
-  if (node.kind === "def" || node.kind === "def-list" || resolver.allHealthy.of(node)) return undefined;
+  if (isDef(node) || resolver.allHealthy.of(node)) return undefined;
   return new Waiting(`"${node.id}" to be healthy`, { on: node.id });
 }
 

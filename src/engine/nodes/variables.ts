@@ -1,5 +1,5 @@
 import { BuiltMap, CelMap, compareText, Failure, type MapKey, type Result, type Value } from "../../cel";
-import type { VariableRef } from "../../graph";
+import { isDef, type VariableRef } from "../../graph";
 import { objectAt, type JsonObject } from "../../json";
 import { isSecret } from "../../kube";
 import { readValue, UNTYPED } from "../../schema";
@@ -22,7 +22,7 @@ export function readVariable(resolver: NodeResolver, variable: VariableRef): Res
   if (!("index" in variable)) return readGlobal(resolver, variable.kind as Global);
   const node = resolver.node(variable.index);
   if (variable.kind === "optional") return readOptional(resolver.nearestTo(node.use), node as OptionalNode);
-  if (node.kind === "def" || node.kind === "def-list") {
+  if (isDef(node)) {
     const def = resolver.defValue.of(node);
     if (isUnresolved(def)) return def;
     secrets.noteRead(def.secret);

@@ -4,6 +4,7 @@
 import type { Budget } from "../../cel";
 import {
   expressionsIn,
+  isDef,
   localId,
   outerExpressions,
   qualifiedId,
@@ -108,7 +109,7 @@ export class ReadBack {
   private inspectNode(node: Node): void {
     const template = node.kind === "template" ? node : undefined;
     const origin = strongest(valueExpressions(node).map((expression) => this.inspect(expression, template)));
-    if (node.kind === "def" || node.kind === "def-list") {
+    if (isDef(node)) {
       this.originsOfDefs.set(node.index, origin);
       return;
     }
@@ -163,7 +164,7 @@ export class ReadBack {
         case "node":
         case "optional": {
           const node = this.resolver.node(variable.index);
-          if (node.kind === "def" || node.kind === "def-list") return this.originsOfDefs.get(node.index);
+          if (isDef(node)) return this.originsOfDefs.get(node.index);
           return this.originInNode(node, () => readsFrom(localId(node.id)));
         }
         case "local": {

@@ -4,6 +4,7 @@ import { fieldsFilledBy, isHidden, type FieldPattern } from "../../engine";
 import {
   expressionsIn,
   expressionsInLists,
+  isDef,
   valueExpressions,
   type Expression,
   type Plan,
@@ -66,7 +67,7 @@ function reads(source: Source, expressions: readonly Expression[], plan: Plan): 
     // `runtime.optional` of a module reads defs, which are not among the dependencies.
     expression.reads.flatMap((variable) => {
       const node = "index" in variable ? plan.nodes[variable.index] : undefined;
-      return node?.kind === "def" || node?.kind === "def-list" ? valueExpressions(node) : [];
+      return isDef(node) ? valueExpressions(node) : [];
     }),
   );
   return [...all].some((expression) => expression.reads.some((variable) => source(variable, plan)));
