@@ -108,6 +108,7 @@ test.each([
   ["a method", "parent: ${vpc.status.id.trmi()}", "parent: ${vpc.status.id.trim()}"],
   ["a template's key", "regoin: a", "region: a"],
   ["an enum's value", "tier: 'premum'", "tier: 'premium'"],
+  ["a value with an anchor", "tier: &a premum", "tier: &a premium"],
   ["a value that YAML would take for a bool", "tier: onn", 'tier: "on"'],
   [
     "a field that is spelt much like its node",
@@ -132,9 +133,16 @@ test("a quick fix corrects a module's input", async () => {
 });
 
 test("an optional field whose name is escaped is fixed too", async () => {
-  const module = (field: string) =>
-    `${MODULE_HEAD}inputs: { properties: { log-level: { type: string } } }\noutputs:\n  a: \${inputs.${field}}\n`;
-  expect(await fixed(module("log__dash__level"))).toContain(module('?log__dash__level.orValue("")'));
+  const graph = (field: string) => `${HEAD}imports:
+  - name: m
+    source:
+      inputs: { properties: { log-level: { type: string } } }
+      resources:
+        - id: a
+          template: { apiVersion: v1, kind: ConfigMap, data: { b: '\${inputs.${field}}' } }
+resources: [{ id: c, module: m }]
+`;
+  expect(await fixed(graph("log__dash__level"))).toContain(graph('?log__dash__level.orValue("")'));
 });
 
 test.each([

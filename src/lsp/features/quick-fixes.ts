@@ -63,8 +63,8 @@ async function fixesOfSlip(finding: Finding, file: YamlFile, project: Project): 
 /** A key or a value is written anew, since such a one as `on` needs quotes. */
 function ofWholeScalar({ span }: Finding, meant: string, file: YamlFile): Edit | undefined {
   const scalar = file.scalarAt(span.start)?.scalar;
-  if (!scalar || scalar.style === "block" || scalar.text.includes("${") || !isSlipFor(meant, scalar.text))
-    return undefined;
+  const isWhole = scalar?.start === span.start && scalar.end === span.end;
+  if (!isWhole || scalar.style === "block" || !isSlipFor(meant, scalar.text)) return undefined;
   const quote = ({ plain: undefined, "single-quoted": "'", "double-quoted": '"' } as const)[scalar.style];
   return { start: scalar.start, end: scalar.end, text: writeScalar(meant, true, quote) };
 }
