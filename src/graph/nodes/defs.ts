@@ -2,6 +2,7 @@ import { BOOL, listOf, type Type } from "../../cel";
 import { getOwn, isJsonObject, type Json } from "../../json";
 import { bind, dependenciesOfAll, type Binding } from "../compilation";
 import { qualifiedId } from "../ids";
+import { checkNotComputed } from "../input/names";
 import type { Declared } from "../names";
 import { COMPILE_COST } from "../costs";
 import { within, type Place } from "../diagnostic";
@@ -27,11 +28,7 @@ function writtenFields(scope: Scope, input: ResourceInput, place: Place): [strin
     .sort()
     .map((name) => {
       const fieldPlace = within(place, "def", name);
-      if (name.includes("${")) {
-        const message = "The name of a def's field cannot be computed.";
-        const hint = "Put the map one level down.";
-        scope.compilation.report({ code: "invalid-name", place: { ...fieldPlace, inKey: true }, message, hint });
-      }
+      checkNotComputed(scope.compilation, name, fieldPlace, "The name of a def's field", "Put the map one level down.");
       return [name, (inner) => compileValue(inner, getOwn(def, name) ?? null, fieldPlace)];
     });
 }
@@ -53,7 +50,7 @@ function declareSingle(scope: Scope, input: ResourceInput, place: Place): Declar
       includeWhen.push(...compileConditions(scope, input.includeWhen, within(place, "includeWhen")));
       return BOOL;
     },
-    (labels) => compilation.reportCycle(labels, place),
+    (labels) => compilation.reportCycle(labels, place, { isAmongDefs: true }),
   );
   const declare = (label: string, compile: () => ValueTemplate): Declared => {
     if (use) compilation.budget.spend(COMPILE_COST.defFieldOfModule);
@@ -119,7 +116,7 @@ function compileList(scope: Scope, input: ResourceInput, place: Place, index: nu
         slot = forEach.length + fields.push({ name, value }) - 1;
         return typeOfValue(value, compilation.budget);
       },
-      (labels) => compilation.reportCycle(labels, place),
+      (labels) => compilation.reportCycle(labels, place, { isAmongDefs: true }),
     );
     siblings.set(name, () => {
       // Compiling the field is what gives it its slot.
