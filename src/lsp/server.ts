@@ -11,7 +11,8 @@ import {
 } from "vscode-languageserver/node";
 import { listAt, type Json } from "../json";
 import { Diagnosing } from "./diagnosing";
-import { fileNameOf, OpenFile } from "./project/open-file";
+import { OpenFile } from "./project/open-file";
+import { fileNameOf } from "./project/paths";
 import { Project, type Settings } from "./project/project";
 import { answerRequests, CAPABILITIES } from "./requests";
 

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync, watch, type FSWatcher 
 import { basename, dirname, join, sep } from "node:path";
 import { InputError } from "../../basics";
 import { onFile, SCHEMA_FILE, stampOf } from "../../offline";
+import { isReachableFolder, nearestFolderAbove } from "./paths";
 
 /** An editor may be opened on a home folder. */
 const MAX_FOLDERS = 5000;
@@ -37,7 +38,7 @@ export class Folders {
 
   /** The files at or under these paths that could hold a graph or a schema, nearest first. All are then watched. */
   filesUnder(paths: readonly string[]): FileOnDisk[] {
-    const folders = new Set(paths.filter(isFolder));
+    const folders = new Set(paths.filter(isReachableFolder));
     const files = paths.filter((path) => !folders.has(path)).map((path) => this.namedFile(path));
     let searched = 0;
     for (const folder of folders) {
@@ -54,9 +55,7 @@ export class Folders {
 
   /** Watches for a file or a folder to change. Neither it nor the folders above it need exist yet. */
   watchFor(path: string): void {
-    let folder = dirname(path);
-    while (!isFolder(folder) && folder !== dirname(folder)) folder = dirname(folder);
-    this.watch(folder);
+    this.watch(nearestFolderAbove(path));
     if (existsSync(path)) this.attempt(path, () => this.watch(dirname(realpathSync(path))));
   }
 
@@ -137,5 +136,3 @@ export class Folders {
     }
   }
 }
-
-const isFolder = (path: string): boolean => existsSync(join(path, sep));

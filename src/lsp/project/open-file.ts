@@ -1,30 +1,11 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { InputError, type Source } from "../../basics";
 import { MAY_HOLD_SCHEMA, mayHoldGraph, MODULE_KIND, sourceOf } from "../../offline";
 import { mended } from "../text/mend";
 import { parsedOrError, type YamlFile } from "../text/yaml-file";
+import { fileNameOf } from "./paths";
 
 /** The whole file is read again after each edit. A graph has at most half as much. */
 export const MAX_OPEN_FILE = 4 * 1024 * 1024;
-
-/** Modules are known by their real paths, so every file is. A text that is no file of this machine goes by its URI. */
-export function fileNameOf(uri: string): string {
-  try {
-    const path = fileURLToPath(uri);
-    return path.includes("\0") ? uri : realPathOf(path);
-  } catch {
-    // It has another scheme, or a host.
-    return uri;
-  }
-}
-
-/** The path with no links in it. It need not exist. */
-export function realPathOf(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return path === dirname(path) ? path : join(realPathOf(dirname(path)), basename(path));
-}
 
 /** One version of a text in the editor. */
 export class OpenFile {

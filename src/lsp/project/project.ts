@@ -24,7 +24,8 @@ import { mended } from "../text/mend";
 import type { YamlFile } from "../text/yaml-file";
 import { Catalog, type Listing, type SchemaFiles } from "./catalog";
 import { Folders, type Listener } from "./folders";
-import { fileNameOf, realPathOf, type OpenFile } from "./open-file";
+import type { OpenFile } from "./open-file";
+import { fileNameOf, realPathOf } from "./paths";
 
 export interface Settings {
   readonly env: Readonly<Record<string, string | undefined>>;
