@@ -142,6 +142,30 @@ test.each(["file://host/share/a.yaml", "file:///a%2Fb.yaml", "file:///a%00b/c.ya
   },
 );
 
+test.each(["a/".repeat(20_000), "a\0/", "xrd.yaml/"])(
+  "an import from an impossible path is a mistake (%#)",
+  async (folder) => {
+    const editor = await startEditor();
+    const graph = READS_OUTPUT.replace("lib/network.yaml", JSON.stringify(`${folder}network.yaml`));
+    expect(codesOf(await editor.diagnose(graph))).toContain("unreadable-file");
+    await editor.stop();
+  },
+);
+
+test("it takes edits of a range, a position past the end, and a request about a file that is not open", async () => {
+  const editor = await startEditor();
+  const uri = editor.uri();
+  const end = { line: 999, character: 999 };
+  const complete = () => editor.client.request("textDocument/completion", { textDocument: { uri }, position: end });
+  expect(await complete()).toBeNull();
+  editor.client.type(uri, IN_SUBNET.replaceAll("\n", "\r\n"));
+  const contentChanges = [..."parent: 😀${vpc.status."].map((text) => ({ range: { start: end, end }, text }));
+  await editor.client.notify("textDocument/didChange", { textDocument: { uri, version: 2 }, contentChanges });
+  const at = { line: IN_SUBNET.split("\n").length - 1, character: "        parent: 😀${vpc.status.".length };
+  expect((await complete())[0].textEdit).toEqual({ range: { start: at, end: at }, newText: "id" });
+  await editor.stop();
+});
+
 test("an XRD keeps its types while it is broken", async () => {
   const editor = await startEditor({ ...FILES, "xrd.yaml": WITHOUT_REGION });
   expect(codesOf(await editor.diagnose(WITH_VPC))).toEqual(["unknown-field"]);

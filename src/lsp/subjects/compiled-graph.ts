@@ -1,6 +1,15 @@
 import type { Span } from "../../basics";
 import { pathToFile, scopesOf, type Scopes } from "../../graph";
-import { isJsonList, isJsonObject, jsonEquals, valueAt, type Json, type JsonObject, type Path } from "../../json";
+import {
+  isJsonList,
+  isJsonObject,
+  jsonEquals,
+  listAt,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type Path,
+} from "../../json";
 import { kindOf, type Kind } from "../../kube";
 import type { Composition, Located } from "../../offline";
 import { shapeOfKind, type ChosenSchemas } from "../../schema";
@@ -58,10 +67,8 @@ export function entryNamed(
   name: Json,
 ): Located<Json> | undefined {
   const key = section === "resources" ? "id" : "name";
-  return file
-    .at(section)
-    .items()
-    .find((entry) => entry.at(key).value === name);
+  const position = listAt(file.value, section).findIndex((entry) => valueAt(entry, key) === name);
+  return position < 0 ? undefined : file.at(section, position);
 }
 
 /** The module that a node uses. Its value is null if it could not be read. */
