@@ -222,6 +222,12 @@ test.each([
   ["an import", `${HEAD}${IMPORTS}resources:\n  - id: net\n    module: ‸`, ["network"], []],
   ["a module's inputs", `${USES_NETWORK}    inputs:\n      ‸`, ["region", "tier"], []],
   ["an input's values", `${USES_NETWORK}    inputs: { tier: ‸ }`, ["basic", "premium"], []],
+  [
+    "the inputs of a tested module",
+    `${TEST.replace("composition.yaml", "lib/network.yaml")}    xr:\n      spec:\n        ‸`,
+    ["region", "tier"],
+    [],
+  ],
   ["a test's keys", `${TEST}    ‸`, ["steps", "xr"], ["name"]],
   [
     "the fields of a test's resource",

@@ -11,7 +11,7 @@ import {
   type Path,
 } from "../../json";
 import { kindOf, type Kind } from "../../kube";
-import type { Composition, Located } from "../../offline";
+import { isModule, type Composition, type Located } from "../../offline";
 import { shapeOfKind, type ChosenSchemas } from "../../schema";
 import { keySpan } from "../names/meaning";
 import type { Project } from "../project/project";
@@ -20,6 +20,8 @@ import type { Project } from "../project/project";
 export class CompiledGraph {
   readonly schemas: ChosenSchemas;
   readonly isOperation: boolean;
+  /** For a module, the schema of its inputs. A test gives those as the `spec` of its XR. */
+  readonly moduleInputs: Json;
   private known: Scopes | undefined;
 
   /** `input` is that of one of the composition's steps, and is linked. */
@@ -29,6 +31,7 @@ export class CompiledGraph {
     private readonly project: Project,
   ) {
     this.schemas = project.schemasFor(composition);
+    this.moduleInputs = isModule(composition.document) ? composition.document.at("inputs").value : null;
     this.isOperation = composition.operation !== undefined;
   }
 

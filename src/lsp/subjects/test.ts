@@ -35,7 +35,11 @@ export class TestSubject implements Subject {
     const [graph] = this.graphs;
     const pattern = patternOf(path);
     if (graph && /^tests\.\*\.(steps\.\*\.)?xr(\.|$)/.test(pattern)) {
-      return schemaBelow(graph.schemaOfKind(graph.schemas.composite), path.slice(path.indexOf("xr") + 1));
+      const { moduleInputs: spec, schemas } = graph;
+      const xr = spec
+        ? shapeOfKind({ apiVersion: "", kind: "" }, { properties: { spec } }, "").node
+        : graph.schemaOfKind(schemas.composite);
+      return schemaBelow(xr, path.slice(path.indexOf("xr") + 1));
     }
     if (!/^tests\.\*\.steps\.\*\.resources(\.|$)/.test(pattern)) return schemaBelow(TEST_FORMAT, path);
     const properties = Object.fromEntries([...this.templates()].map(([key, { shape }]) => [key, shape.node]));

@@ -40,7 +40,8 @@ export function schemaFilesIn(folder: string): string[] {
 
 /** These files were found in a folder. So Helm's templates, and gzipped files that are no packages, may be among them. */
 export function documentsAmong(files: readonly string[]): JsonObject[] {
-  const buffer = (sharedBuffer ??= Buffer.allocUnsafe(ONE_CRD_BYTES));
+  sharedBuffer ??= Buffer.allocUnsafe(ONE_CRD_BYTES);
+  const buffer = sharedBuffer;
   const documentsIn = (file: string): JsonObject[] => {
     const read = (): Bytes => unzipped(readBytes(file));
     const borrowed = readInto(buffer, file);
