@@ -33,5 +33,7 @@ function united(schemas: readonly JsonObject[]): JsonObject {
     name,
     united(namesakes.map(([, schema]) => schema).filter(isJsonObject)),
   ]);
-  return { type: "object", properties: Object.fromEntries(properties) as JsonObject };
+  // A kind with no schema may have any field.
+  const isOpen = schemas.some(({ additionalProperties }) => additionalProperties === true);
+  return { type: "object", properties: Object.fromEntries(properties) as JsonObject, additionalProperties: isOpen };
 }
