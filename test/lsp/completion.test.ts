@@ -151,6 +151,12 @@ test.each([
     ["resources", "waiting"],
     ["runtime"],
   ],
+  [
+    "the fields behind a key in brackets",
+    `${TEST}    steps:\n      - assert:\n          - resources["vpc"].spec.‸`,
+    ["tier"],
+    [],
+  ],
   ["the keys in an assertion", `${TEST}    steps:\n      - assert:\n          - resources.‸`, ["vpc"], []],
   [
     "the fields in an assertion",

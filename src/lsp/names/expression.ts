@@ -1,6 +1,6 @@
 // Gives the names in one expression their meanings. Types come from the checker that compiles it.
-import type { Range, Span } from "../../basics";
-import { Checker, parse, partsOf, type CallExpr, type Expr, type Local, type Type } from "../../cel";
+import { remembered, type Range, type Span } from "../../basics";
+import { Checker, DYN, parse, partsOf, type CallExpr, type Expr, type Local, type Type } from "../../cel";
 import { inputsOfRuntimeCall } from "../../graph";
 import { fieldNamesOf, fieldOf, type Holder } from "./fields";
 import { LIBRARIES, membersOfLibrary, methodsOf } from "./library";
@@ -183,14 +183,24 @@ export class Expression {
   }
 
   private holderOf(expr: Expr): Holder {
-    const known = this.holders.get(expr);
-    if (known) return known;
+    return remembered(this.holders, expr, () => this.entryByKey(expr) ?? this.findHolder(expr));
+  }
+
+  /** To the checker, `resources["a-b"]` is any entry of the map. Where the keys are known, it is that one. */
+  private entryByKey(expr: Expr): Holder | undefined {
+    if (expr.kind !== "index" || expr.optional || expr.index.kind !== "literal") return undefined;
+    const { value: key } = expr.index;
+    const { type: map, written } = this.holderOf(expr.operand);
+    const type = map.kind === "map" && typeof key === "string" ? map.fields?.get(key) : undefined;
+    return type && { type, written: written?.at(String(key)) };
+  }
+
+  private findHolder(expr: Expr): Holder {
     const meaning = expr.kind === "ident" || expr.kind === "select" ? this.meaningOf(expr) : undefined;
     const written = expr.kind === "index" ? this.writtenForElement(expr.operand) : meaning?.written;
-    // Within a def, its own id can be read only with a field behind it, so the checker would not know its type.
-    const type = (expr.kind === "ident" ? meaning?.type : undefined) ?? this.checkerAt(expr).check(expr).type;
-    this.holders.set(expr, { type, written });
-    return { type, written };
+    // The meaning can know more than the checker: behind a key in brackets, and for a def's own id within that def.
+    const checked = expr.kind === "ident" ? DYN : this.checkerAt(expr).check(expr).type;
+    return { type: checked.kind === "dyn" ? (meaning?.type ?? DYN) : checked, written };
   }
 
   private writtenForElement(list: Expr): Holder["written"] {
