@@ -1,4 +1,3 @@
 export { Api, usingApi, type Address } from "./api";
 export { defaultNamespaceOf, getFrom, type Cluster } from "./kubectl";
-export { Requests, UnreachableError, type Reply } from "./requests";
-export { MissingRightError } from "./rights";
+export { Requests, type Reply } from "./requests";

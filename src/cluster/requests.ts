@@ -23,7 +23,7 @@ export interface Refused {
 }
 
 /** The cluster cannot be asked at all, so no later request would fare better. */
-export class UnreachableError extends InputError {
+class UnreachableError extends InputError {
   constructor(reason: string) {
     super("cluster", reason);
   }

@@ -1,1 +1,1 @@
-export { usingCluster, type ClusterOptions, type Given, type LiveCluster } from "./live-cluster";
+export { usingCluster, type ClusterOptions, type Given } from "./live-cluster";

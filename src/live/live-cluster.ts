@@ -42,7 +42,7 @@ export function usingCluster<T>(options: ClusterOptions, use: (cluster: LiveClus
   );
 }
 
-export class LiveCluster {
+class LiveCluster {
   readonly source: FleetSource;
   private readonly fleet: LiveFleet;
   private readonly finder: XrFinder;

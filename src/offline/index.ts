@@ -1,7 +1,7 @@
 import type * as Client from "./remote/client";
 
 export { checkAgainst, checkDocuments, checkPaths, type Checked } from "./check";
-export { diffOf, type Diff } from "./diff/diff";
+export { diffOf } from "./diff/diff";
 export { diffText } from "./diff/diff-text";
 export { gapText, type Gap } from "./diff/gaps";
 export { SecretData } from "./diff/secret-data";
@@ -59,8 +59,8 @@ export {
   searchable,
   type FoundFile,
 } from "./files/search";
-export { readLibrary, type Library } from "./files/library";
-export { oldIn, settledUnder, liveUnder, type Old } from "./fleet/against";
+export { readLibrary } from "./files/library";
+export { oldIn, settledUnder, liveUnder } from "./fleet/against";
 export { Dump, followingNested } from "./fleet/dump";
 export { givenXrsIn } from "./fleet/given-xrs";
 export { MAX_DUMP_BYTES, readDump, type DumpItem } from "./files/dump-file";
@@ -85,19 +85,10 @@ export {
   whyNotReconciled,
   wouldMatch,
 } from "./fleet/selection";
-export type {
-  DryRunApply,
-  DryRunResult,
-  FleetEntry,
-  FleetSource,
-  ListedXr,
-  LoadedXr,
-  Observed,
-  XrToPlan,
-} from "./fleet/source";
-export { hasFailed, type XrPlan } from "./fleet/xr-plan";
+export type { DryRunApply, DryRunResult, FleetEntry, FleetSource, ListedXr, LoadedXr, Observed } from "./fleet/source";
+export { hasFailed } from "./fleet/xr-plan";
 export type { Fetcher, Selector } from "./pipeline/fetcher";
-export type { RemoteFunction, RemoteFunctions, RemoteRequest } from "./pipeline/remote-function";
+export type { RemoteFunctions } from "./pipeline/remote-function";
 export { kindClaimedBy, xrOfClaim } from "./pipeline/claim";
 export { connectionSecretRefOf, controllerOf, keyOf } from "./pipeline/objects";
 export { skippedComposers, skippedSteps, stepsOf } from "./pipeline/steps";
@@ -118,7 +109,6 @@ export {
   causesOf,
   counted,
   findingOf,
-  onceForEachModule,
   findingText,
   importsOf,
   inWrittenOrder,

@@ -8,7 +8,6 @@ export {
   isSchemaDocument,
   schemaFromCrd,
   schemasIn,
-  schemasOf,
   type SchemaLookup,
 } from "./documents";
 export { storedName } from "./field-names";
