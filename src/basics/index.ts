@@ -6,3 +6,4 @@ export { once, remembered } from "./remembered";
 export { lineStart, positionOf, spanText, type Range, type Source, type Span } from "./source";
 export { groupBy } from "./group-by";
 export { LONGEST_HASHED_KEY } from "./long-keys";
+export { spliced, type Splice } from "./splices";

@@ -1,6 +1,6 @@
 // The one file that knows how keys are spelt. A key names a composed resource to Crossplane, which deletes the object and
 // creates another when its key changes. So no spelling here may ever change.
-import { groupBy } from "../basics";
+import { groupBy, remembered } from "../basics";
 import { excerpt, joinedText, localId, MASK, type TemplateNode, type TextPart } from "../graph";
 import { objectAt, textAt, withField, type JsonObject } from "../json";
 import { nameOf, namespaceOf } from "../kube";
@@ -106,8 +106,8 @@ const knownRuns = new WeakMap<TemplateNode, readonly string[]>();
 
 /** Whether a template could have this key, for some values of the expressions in its prefix, `key` and name. */
 export function couldHaveKey(node: TemplateNode, key: string): boolean {
-  if (!knownRuns.has(node)) knownRuns.set(node, runsOf(node));
-  return hasRuns(key, knownRuns.get(node) as readonly string[]);
+  const runs = remembered(knownRuns, node, () => runsOf(node));
+  return hasRuns(key, runs);
 }
 
 /** Whether `key` starts with the first of `runs`, ends with the last, and has the others between them in order. */

@@ -37,7 +37,7 @@ export {
   type Limits,
 } from "./input/limits";
 export { diagnose, excessOf, GRAPH_TOO_LARGE, readGraph, usedImports, writtenNodes, type Graph } from "./input/read";
-export { scan } from "./input/scan";
+export { expressionPieces, scan } from "./input/scan";
 export {
   anyMap,
   fields,

@@ -1,8 +1,7 @@
 import { isNode, isScalar, parseAllDocuments, visit } from "yaml";
-import { InputError, type Source } from "../basics";
+import { InputError, spliced, type Source, type Splice } from "../basics";
 import { documentsOf } from "../offline";
 import type { Note } from "./imported";
-import { spliced, type Splice } from "./splices";
 
 const IGNORED = "This key comes again in its map, and kubectl sends only the later entry. This one is left out.";
 

@@ -21,6 +21,7 @@ export {
 } from "./files/documents";
 export {
   decoded,
+  entriesIn,
   filesAt,
   folderAbove,
   isFolder,
@@ -93,7 +94,7 @@ export { kindClaimedBy, xrOfClaim } from "./pipeline/claim";
 export { connectionSecretRefOf, controllerOf, keyOf } from "./pipeline/objects";
 export { skippedComposers, skippedSteps, stepsOf } from "./pipeline/steps";
 export { fleetJson } from "./report/fleet-json";
-export { fleetMarkdown } from "./report/fleet-markdown";
+export { fenceFor, fleetMarkdown } from "./report/fleet-markdown";
 export { fleetText } from "./report/fleet-text";
 export { graphWarnings, skippingText, stepWarnings } from "./report/warnings";
 export { judgeNested, judgeReconciled } from "./judging/reconciled";
@@ -115,6 +116,7 @@ export {
   placeKey,
   placeOf,
   printable,
+  sentencesOf,
   type Colour,
   type Finding,
   type Paint,

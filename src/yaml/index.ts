@@ -4,7 +4,7 @@ export { rewrite } from "./edit/rewrite";
 export { setFields, type FieldEdit } from "./edit/set-fields";
 export { writeDocument } from "./edit/write";
 export { writeScalar } from "./edit/write-scalar";
-export { entryAt, locate, type Pointer } from "./locate";
+export { entryAt, locate, nodeAt, type Pointer } from "./locate";
 export { yamlStream, yamlText } from "./print";
 export { doubleBracesIn } from "./mistakes";
 export { readDocuments, readTree } from "./read";

@@ -34,6 +34,11 @@ export function locate(source: Source, root: YamlNode, { path, inKey, range }: P
   return { source, start, end: lineEnd < 0 ? end : Math.min(end, lineEnd) };
 }
 
+/** What is written at a path. It may be an alias. */
+export function nodeAt(root: YamlNode | undefined, path: Path): YamlNode | undefined {
+  return path.reduce((parent: YamlNode | undefined, step) => parent && entryAt(parent, step)?.node, root);
+}
+
 /** The entry that gives an index or a key its value. For a key, it may be in a merged map. */
 export function entryAt(node: YamlNode, step: Path[number]): CollectionEntry | undefined {
   const parent = resolved(node);

@@ -15,6 +15,12 @@ const editor = sharedEditor({ ...FILES, "composition.yaml": inComposition(WITH_V
 
 const labelsAt = async (text: string) => ((await editor.ask("completion", text)) ?? []).map(({ label }) => label);
 
+async function expectOffered(text: string, present: string[], absent: string[]) {
+  const labels = await labelsAt(text);
+  expect(labels).toEqual(expect.arrayContaining(present));
+  expect(labels.filter((label) => absent.includes(label))).toEqual([]);
+}
+
 const USES_NETWORK = `${HEAD}${IMPORTS}resources:\n  - id: net\n    module: network\n`;
 const NETWORKS = `${USES_NETWORK}    forEach: [{ zone: [a] }]\n    keyPrefix: \${zone}-\n    inputs: { region: x }\n`;
 const TEST =
@@ -164,11 +170,7 @@ test.each([
     ["tier"],
     [],
   ],
-])("an expression gets %s", async (_, text, present, absent) => {
-  const labels = await labelsAt(text);
-  expect(labels).toEqual(expect.arrayContaining(present));
-  expect(labels.filter((label) => absent.includes(label))).toEqual([]);
-});
+])("an expression gets %s", (_, text, present, absent) => expectOffered(text, present, absent));
 
 test.each([
   ["the graph's keys", `${WITH_VPC}‸`, ["status", "patches", "imports"], ["resources", "kind", "outputs"]],
@@ -241,11 +243,7 @@ test.each([
     ["arn"],
     [],
   ],
-])("YAML gets %s", async (_, text, present, absent) => {
-  const labels = await labelsAt(text);
-  expect(labels).toEqual(expect.arrayContaining(present));
-  expect(labels.filter((label) => absent.includes(label))).toEqual([]);
-});
+])("YAML gets %s", (_, text, present, absent) => expectOffered(text, present, absent));
 
 test.each([
   ["in a comment", `${IN_SUBNET}region: a # \${vpc.‸`],

@@ -1,3 +1,4 @@
+import { remembered } from "../../basics";
 import type { Circle } from "../../graph";
 import { COST } from "../costs";
 import { Waiting } from "../unresolved";
@@ -16,11 +17,9 @@ export function startCircles(resolver: NodeResolver): void {
 const waits = new WeakMap<Circle, Waiting>();
 
 export function waitForCircle(circle: Circle): Waiting {
-  const wait =
-    waits.get(circle) ??
+  const newWait = (): Waiting =>
     new Waiting(`the circle ${wayRound(circle)} to be broken (each reads the next through runtime.optional)`);
-  waits.set(circle, wait);
-  return wait;
+  return remembered(waits, circle, newWait);
 }
 
 const wayRound = ({ ids }: Circle): string => ids.map((id) => `"${id}"`).join(" -> ");

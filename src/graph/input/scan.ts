@@ -35,6 +35,12 @@ export function scan(text: string): Scan {
   return { kind: "scanned", pieces };
 }
 
+/** The expressions of a text. One that `scan` refuses has none. */
+export function expressionPieces(text: string): Exclude<Piece, string>[] {
+  const scanned = scan(text);
+  return scanned.kind === "scanned" ? scanned.pieces.filter((piece) => typeof piece !== "string") : [];
+}
+
 function findEnd(text: string, start: number, apostrophesQuote: boolean): End {
   let depth = 1;
   // Braces count in a comment, so that `${x // why}` ends where it seems to.

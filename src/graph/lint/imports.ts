@@ -4,7 +4,7 @@ import { parse, ParseError, partsOf, type Expr } from "../../cel";
 import { isJsonList, isJsonObject, listAt, objectAt, textAt, type Json, type JsonObject } from "../../json";
 import { within, type Place } from "../diagnostic";
 import { itemsOfSection, sectionOf, usedImports, type Graph } from "../input/read";
-import { scan } from "../input/scan";
+import { expressionPieces } from "../input/scan";
 import type { LintWarning } from "./warning";
 
 export function mistakesInImports(file: Graph): LintWarning[] {
@@ -48,9 +48,7 @@ function textsIn(json: Json): string[] {
 
 /** The calls of the form `name.function(...)` in a text's expressions. */
 function callsIn(text: string): string[] {
-  const scanned = scan(text);
-  const pieces = scanned.kind === "scanned" ? scanned.pieces : [];
-  const roots = pieces.flatMap((piece) => (typeof piece === "string" ? [] : parsed(piece.source)));
+  const roots = expressionPieces(text).flatMap(({ source }) => parsed(source));
   return [...reachable(roots, partsOf)].flatMap((expr) =>
     expr.kind === "call" && expr.target?.kind === "ident" ? `${expr.target.name}.${expr.name}` : [],
   );

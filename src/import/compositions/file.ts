@@ -1,5 +1,5 @@
 // Finds the Compositions of a file and their XRDs, and gives the file with each of them converted.
-import { InputError, type Source } from "../../basics";
+import { InputError, spliced, type Source } from "../../basics";
 import { listAt, objectAt, textAt, type Json, type JsonObject } from "../../json";
 import { kindKey, kindOf } from "../../kube";
 import { documentsOf, isNativeComposition, Located, patchStepsOf, pulledSchemas, unwrapLists } from "../../offline";
@@ -7,7 +7,6 @@ import { chooseSchemas, isXrd, kindsDefinedBy, scopeOfXrd } from "../../schema";
 import { readDocuments } from "../../yaml";
 import type { Imported } from "../imported";
 import { isYaml, withoutRepeatedKeys } from "../repeated-keys";
-import { spliced } from "../splices";
 import { editsOf, type Importing } from "./composition";
 import { Findings } from "./findings";
 import { shapeOfXr } from "./graph/reads";

@@ -1,7 +1,7 @@
 // Finds things in the expressions of a graph as it is written.
 import { reachable, type Range } from "../../basics";
 import { parse, partsOf, type Expr } from "../../cel";
-import { scan } from "../../graph";
+import { expressionPieces } from "../../graph";
 import { isJsonList, isJsonObject, type Json, type Path } from "../../json";
 
 export interface Leaf {
@@ -25,10 +25,8 @@ export interface Part {
 
 /** The parts of every expression in a value of a graph that has compiled. */
 export function partsIn(value: Json): Part[] {
-  const scanned = typeof value === "string" ? scan(value) : undefined;
-  if (scanned?.kind !== "scanned") return [];
-  return scanned.pieces.flatMap((piece) => {
-    if (typeof piece === "string") return [];
+  if (typeof value !== "string") return [];
+  return expressionPieces(value).flatMap((piece) => {
     return [...reachable([parse(piece.source)], partsOf)].map((expr) => ({
       expr,
       range: { start: piece.start + expr.range.start, end: piece.start + expr.range.end },

@@ -73,7 +73,8 @@ function inExpression(typed: string, subject: Subject, spot: Spot): Offer | unde
   if (source === undefined || !names) return undefined;
   const expression = unlessMistaken(() => new Expression(source, names, () => subject.root.span(spot)));
   const word = expression?.words.find(({ name }) => name.endsWith(MARK));
-  return expression && word && { typed: word.name.slice(0, -MARK.length), choices: expression.choicesFor(word.expr) };
+  if (!expression || !word || word.expr.kind === "call") return undefined;
+  return { typed: word.name.slice(0, -MARK.length), choices: expression.choicesFor(word.expr) };
 }
 
 /** The keys that the map does not have yet, the required ones first. */

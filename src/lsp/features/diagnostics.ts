@@ -1,7 +1,7 @@
 // What `check` says of a file, as the editor's diagnostics.
 import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
 import { InputError, type Source } from "../../basics";
-import { HelmTemplateError, namingHelm, type Finding } from "../../offline";
+import { HelmTemplateError, namingHelm, sentencesOf, type Finding } from "../../offline";
 import { MAX_OPEN_FILE, type OpenFile } from "../project/open-file";
 import type { Project } from "../project/project";
 import { lineAround, offsetNamedIn, rangeIn } from "../text/places";
@@ -9,9 +9,9 @@ import { parsedOrError } from "../text/yaml-file";
 
 const SOURCE = "resourcegraph";
 
+/** The file holds a graph. */
 export async function diagnosticsOf(file: OpenFile, project: Project): Promise<Diagnostic[]> {
   const { source } = file;
-  if (!file.holdsGraph) return [];
   if (file.isTooLarge) {
     const message = `The editor checks no file over ${MAX_OPEN_FILE / 1024 / 1024} MiB. Run resourcegraph check on it.`;
     return [
@@ -51,8 +51,6 @@ export async function errorsIn(source: Source, project: Project): Promise<string
     ...findings.filter(({ severity }) => severity === "error").map(sentencesOf),
   ];
 }
-
-const sentencesOf = ({ message, hint }: Finding): string => [message, hint].filter(Boolean).join(" ");
 
 /** A finding in a module is shown at the import that leads there. */
 export function diagnosticOf(finding: Finding, source: Source, project: Project): Diagnostic {

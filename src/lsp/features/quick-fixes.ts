@@ -1,5 +1,5 @@
 import { CodeActionKind, type CodeAction } from "vscode-languageserver";
-import { InputError, nearest, suggestionIn, type Range, type Source } from "../../basics";
+import { InputError, nearest, suggestionIn, type Range, type Source, type Splice } from "../../basics";
 import type { Type } from "../../cel";
 import { optionalFieldIn } from "../../graph";
 import type { Finding } from "../../offline";
@@ -8,13 +8,13 @@ import { withoutOptional } from "../names/meaning";
 import { mentionAt } from "../names/mentions";
 import type { OpenFile } from "../project/open-file";
 import type { Project } from "../project/project";
-import { edited, textEdit, type Edit } from "../text/places";
+import { edited, textEdit } from "../text/places";
 import type { YamlFile } from "../text/yaml-file";
 import { diagnosticOf, errorsIn } from "./diagnostics";
 
 interface Fix {
   readonly title: string;
-  readonly edits: readonly Edit[];
+  readonly edits: readonly Splice[];
 }
 
 /** The fixes for the findings that touch a range. */
@@ -45,7 +45,7 @@ export async function quickFixes(
 }
 
 /** The stretches of a finding's text that a pattern matches. */
-function partsOf({ span }: Finding, source: Source, pattern: RegExp): Edit[] {
+function partsOf({ span }: Finding, source: Source, pattern: RegExp): Splice[] {
   return [...source.text.slice(span.start, span.end).matchAll(pattern)].map(({ 0: text, index }) => ({
     start: span.start + index,
     end: span.start + index + text.length,
@@ -61,7 +61,7 @@ async function fixesOfSlip(finding: Finding, file: YamlFile, project: Project): 
 }
 
 /** A key or a value is written anew, since such a one as `on` needs quotes. */
-function ofWholeScalar({ span }: Finding, meant: string, file: YamlFile): Edit | undefined {
+function ofWholeScalar({ span }: Finding, meant: string, file: YamlFile): Splice | undefined {
   const scalar = file.scalarAt(span.start)?.scalar;
   const isWhole = scalar?.start === span.start && scalar.end === span.end;
   if (!isWhole || scalar.style === "block" || !isSlipFor(meant, scalar.text)) return undefined;
@@ -70,7 +70,7 @@ function ofWholeScalar({ span }: Finding, meant: string, file: YamlFile): Edit |
 }
 
 /** A finding may cover more than the slip, as with a call and its arguments. Its message then quotes the slip. */
-function ofParts(finding: Finding, meant: string, { source }: YamlFile): Edit[] {
+function ofParts(finding: Finding, meant: string, { source }: YamlFile): Splice[] {
   const parts = [...partsOf(finding, source, /\w+/g), ...partsOf(finding, source, /(?<=["'`])[^"'`]+/g)];
   const slips = parts.filter(({ text }) => isSlipFor(meant, text));
   const quoted = slips.filter(({ text }) => finding.message.includes(`"${text}"`));
@@ -83,7 +83,7 @@ function ofParts(finding: Finding, meant: string, { source }: YamlFile): Edit[] 
 const isSlipFor = (meant: string, text: string): boolean => nearest(text, [meant]) !== undefined;
 
 /** The edit that leaves the fewest errors. In `names.nam`, both words look like a slip for `name`. */
-async function soundest(edits: readonly Edit[], { source }: YamlFile, project: Project): Promise<Edit | undefined> {
+async function soundest(edits: readonly Splice[], { source }: YamlFile, project: Project): Promise<Splice | undefined> {
   if (edits.length < 2) return edits[0];
   const counts: number[] = [];
   for (const edit of edits) counts.push((await errorsIn(edited(source, [edit]), project)).length);
@@ -97,7 +97,7 @@ async function fixesOfOptional(finding: Finding, file: YamlFile, project: Projec
   const field = partsOf(finding, source, /(?<=\.)\w+/g).findLast(({ text }) => text === name);
   if (!field) return [];
   const { end } = finding.span;
-  const question: Edit = { start: field.start, end: field.start, text: "?" };
+  const question: Splice = { start: field.start, end: field.start, text: "?" };
   const type = (await mentionAt(file, end, project))?.meaning.type;
   const empty = type && emptyValueOf(withoutOptional(type), file.scalarAt(end)?.scalar.style === "double-quoted");
   const fixes: Fix[] = [

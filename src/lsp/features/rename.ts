@@ -1,12 +1,12 @@
 // Renames what a graph declares. The result is read again, and refused unless it means what the old text did.
-import { InputError, type Source } from "../../basics";
+import { InputError, type Source, type Splice } from "../../basics";
 import type { Json } from "../../json";
 import type { Located } from "../../offline";
 import { setFields, writeScalar } from "../../yaml";
 import { mentionAt, mentionsOf, type Mention } from "../names/mentions";
 import type { OpenFile } from "../project/open-file";
 import type { Project } from "../project/project";
-import { edited, type Edit } from "../text/places";
+import { edited } from "../text/places";
 import type { YamlFile } from "../text/yaml-file";
 import { keepingFor, warningFor, type Keeping, type KeyField } from "./kept-keys";
 import {
@@ -19,8 +19,6 @@ import {
   Refusal,
   SHARED_TEXT,
 } from "./rename-checks";
-
-export { Refusal };
 
 export interface Renaming {
   readonly file: YamlFile;
@@ -54,7 +52,7 @@ export async function rename(
   { file, mention: { meaning, subject }, keeping }: Renaming,
   newName: string,
   project: Project,
-): Promise<{ edits: Edit[]; warning?: string }> {
+): Promise<{ edits: Splice[]; warning?: string }> {
   if (newName === meaning.name) return { edits: [] };
   if (!/^[a-z]\w*$/i.test(newName)) {
     throw new Refusal(`"${newName}" is not a valid name. Use lower camel case, such as appConfig.`);
@@ -78,15 +76,15 @@ export async function rename(
   return { edits, warning: node && warningFor(node) };
 }
 
-const byStart = (a: Edit, b: Edit): number => a.start - b.start;
+const byStart = (a: Splice, b: Splice): number => a.start - b.start;
 
 /** Such a name as `on` needs quotes when it is a whole value. */
-function editOf({ span: { start, end }, isWhole }: Mention, newName: string, file: YamlFile): Edit {
+function editOf({ span: { start, end }, isWhole }: Mention, newName: string, file: YamlFile): Splice {
   const isPlain = isWhole && file.scalarAt(start)?.scalar.style === "plain";
   return { start, end, text: isPlain ? writeScalar(newName, true) : newName };
 }
 
-function additionTo(node: Located<Json>, { name, value }: KeyField, file: YamlFile): Edit {
+function additionTo(node: Located<Json>, { name, value }: KeyField, file: YamlFile): Splice {
   const id = file.scalarAt(node.at("id").span().start);
   if (!id) throw new Refusal(SHARED_TEXT);
   const field = { document: file.documentOf(id.object), path: id.path.slice(0, -1), name, value, after: "id" };
@@ -94,7 +92,7 @@ function additionTo(node: Located<Json>, { name, value }: KeyField, file: YamlFi
 }
 
 /** One edit, which leaves out all that the two texts have in common at their starts and their ends. */
-function editThatGives(after: string, { text: before }: Source): Edit {
+function editThatGives(after: string, { text: before }: Source): Splice {
   let start = 0;
   while (start < before.length && before[start] === after[start]) start++;
   let kept = 0;
@@ -103,7 +101,7 @@ function editThatGives(after: string, { text: before }: Source): Edit {
 }
 
 /** Where each new name starts once all the edits are made, which is after its quote if it got one. */
-function startsOfNames(edits: readonly Edit[], renames: readonly Edit[]): number[] {
+function startsOfNames(edits: readonly Splice[], renames: readonly Splice[]): number[] {
   const starts: number[] = [];
   let shift = 0;
   for (const edit of edits) {

@@ -73,7 +73,7 @@ export class Expression {
     }
     if (expr.kind === "call") {
       const { target, name } = expr;
-      if (!target) return this.callableAs(expr).find((each) => each.name === name);
+      if (!target) return [...membersOfLibrary(""), ...this.names.functions()].find((each) => each.name === name);
       return this.qualifiedFunction(expr) ?? methodsOf(this.holderOf(target).type).find((each) => each.name === name);
     }
     const parent = this.parents.get(expr);
@@ -81,9 +81,8 @@ export class Expression {
     return (isQualifier ? undefined : this.variable(expr)) ?? this.qualifiers().find(({ name }) => name === expr.name);
   }
 
-  /** All that could be written in a word's place. */
-  choicesFor(expr: Named): Meaning[] {
-    if (expr.kind === "call") return this.callableAs(expr);
+  /** All that could be written in the place of a word that is being typed. That is no call, since no bracket follows it yet. */
+  choicesFor(expr: Exclude<Named, CallExpr>): Meaning[] {
     if (expr.kind === "ident") {
       const locals = this.localsAt(expr)
         .map((local) => this.macroVariable(local))
@@ -113,11 +112,6 @@ export class Expression {
         ? this.source.indexOf(name, expr.target?.range.end ?? start)
         : this.source.lastIndexOf(name, end - name.length);
     return { name, range: { start: at, end: at + name.length }, expr };
-  }
-
-  private callableAs({ target }: CallExpr): Meaning[] {
-    if (!target) return [...membersOfLibrary(""), ...this.names.functions()];
-    return [...this.membersBehind(target), ...methodsOf(this.holderOf(target).type)];
   }
 
   /** The names that are no values, and only stand before a dot. */

@@ -1,3 +1,5 @@
+import { fenceFor } from "../../offline";
+
 /** What would start a link, an image, a tag, a heading or emphasis. An underscore inside a word starts nothing. */
 const MARKUP = /[\\`*[\]<>#~]|&(?=\w+;)|(?<![a-z\d])_|_(?![a-z\d])/gi;
 
@@ -11,8 +13,7 @@ export function asMarkdown(text: string): string {
 }
 
 export function codeBlock(code: string): string {
-  const longest = Math.max(2, ...(code.match(/`+/g) ?? []).map(({ length }) => length));
-  const fence = "`".repeat(longest + 1);
+  const fence = fenceFor(code);
   return `${fence}cel\n${code}\n${fence}`;
 }
 

@@ -1,6 +1,6 @@
 // Finds the places where a subject names something, in its expressions and in its YAML.
 import type { Range, Span } from "../../basics";
-import { scan } from "../../graph";
+import { expressionPieces } from "../../graph";
 import { isJsonList, isJsonObject, objectAt, type Json, type Path } from "../../json";
 import { assertionSource, placeKey } from "../../offline";
 import type { Project } from "../project/project";
@@ -65,17 +65,14 @@ export function expressionsIn(
   const isAssertion = !spot.inKey && subject.isAssertion(spot.path);
   const names = isAssertion || text.includes("${") ? subject.namesAt(spot) : undefined;
   if (!names) return [];
-  const pieces = isAssertion ? [{ source: assertionSource(subject.root.at(...spot.path)), start: 0 }] : piecesOf(text);
+  const pieces = isAssertion
+    ? [{ source: assertionSource(subject.root.at(...spot.path)), start: 0 }]
+    : expressionPieces(text);
   return pieces.map(({ source, start }) => {
     const spanOf = (range: Range): Span =>
       subject.root.span({ ...spot, range: { start: start + range.start, end: start + range.end } });
     return { expression: unlessMistaken(() => new Expression(source, names, spanOf)), spanOf };
   });
-}
-
-function piecesOf(text: string): { source: string; start: number }[] {
-  const scanned = scan(text);
-  return scanned.kind === "scanned" ? scanned.pieces.filter((piece) => typeof piece !== "string") : [];
 }
 
 /** Working out a meaning takes time, so `isWanted` comes first. */

@@ -1,8 +1,8 @@
 // Lists the files under some folders, and tells when one of them changes.
-import { existsSync, readdirSync, realpathSync, statSync, watch, type FSWatcher } from "node:fs";
+import { existsSync, realpathSync, statSync, watch, type FSWatcher } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { InputError } from "../../basics";
-import { onFile, SCHEMA_FILE, stampOf } from "../../offline";
+import { entriesIn, onFile, SCHEMA_FILE, stampOf } from "../../offline";
 import { isReachableFolder, nearestFolderAbove } from "./paths";
 
 /** An editor may be opened on a home folder. */
@@ -93,14 +93,12 @@ export class Folders {
     if (watcher) this.watchers.set(folder, watcher);
   }
 
-  /** As `check` does, it skips dot files and node_modules, and follows no link to a folder. */
+  /** As `check` does, it follows no link to a folder. */
   private contentsOf(folder: string): Contents {
     this.watch(folder);
     const known = this.contents.get(folder);
     if (known) return known;
-    const entries = (this.attempt(folder, () => readdirSync(folder, { withFileTypes: true })) ?? [])
-      .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
-      .sort((a, b) => (a.name < b.name ? -1 : 1));
+    const entries = this.attempt(folder, () => entriesIn(folder)) ?? [];
     const contents: Contents = { files: [], folders: [] };
     let hasLinks = false;
     for (const entry of entries) {

@@ -1,7 +1,7 @@
 // Finds where the cursor is in a document, by writing a word there and reading the result as YAML.
-import type { Source } from "../../basics";
+import type { Source, Splice } from "../../basics";
 import { mended } from "./mend";
-import { edited, lineAround, type Edit } from "./places";
+import { edited, lineAround } from "./places";
 import type { Found, YamlFile } from "./yaml-file";
 
 /** It is a valid name in YAML and in CEL, and nobody writes it. */
@@ -24,10 +24,10 @@ export function cursorAt(source: Source, offset: number): Cursor | undefined {
   const line = lineAround(source.text, offset);
   const left = source.text.slice(line.start, offset);
   const right = source.text.slice(offset, line.end);
-  const inserted: Edit = { start: offset, end: offset, text: MARK };
-  const asKey: Edit = { start: offset, end: line.end, text: `${MARK}:` };
+  const inserted: Splice = { start: offset, end: offset, text: MARK };
+  const asKey: Splice = { start: offset, end: line.end, text: `${MARK}:` };
   const closers = closersOf(left);
-  const closed: Edit = { start: offset, end: line.end, text: MARK + closers };
+  const closed: Splice = { start: offset, end: line.end, text: MARK + closers };
   // A quote that is left open would take in the next lines, and could still be valid. So it is closed first.
   const isLeftOpen = closers !== "" && closersOf(left + right) !== "";
   const attempts = isLeftOpen ? [closed, inserted] : [inserted, closed];

@@ -1,7 +1,7 @@
 // Turns offsets into the protocol's positions, and back. Both count UTF-16 units.
 import type { Position, Range as LineRange, TextEdit } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { lineStart, remembered, type Range, type Source } from "../../basics";
+import { lineStart, remembered, spliced, type Range, type Source, type Splice } from "../../basics";
 
 const knownLines = new WeakMap<Source, TextDocument>();
 
@@ -30,18 +30,11 @@ export function offsetNamedIn(message: string, source: Source): number | undefin
   return own.start + [...source.text.slice(own.start, own.end)].slice(0, Number(column) - 1).join("").length;
 }
 
-/** New text for a stretch of a file. */
-export interface Edit extends Range {
-  readonly text: string;
+export function edited({ name, text }: Source, edits: readonly Splice[]): Source {
+  return { name, text: spliced(text, edits) };
 }
 
-/** The edits must be in order, and must not overlap. */
-export function edited({ name, text }: Source, edits: readonly Edit[]): Source {
-  const pieces = edits.map((edit, at) => text.slice(edits[at - 1]?.end ?? 0, edit.start) + edit.text);
-  return { name, text: pieces.join("") + text.slice(edits.at(-1)?.end ?? 0) };
-}
-
-export const textEdit = (source: Source, edit: Edit): TextEdit => ({
+export const textEdit = (source: Source, edit: Splice): TextEdit => ({
   range: rangeIn(source, edit),
   newText: edit.text,
 });

@@ -1,7 +1,7 @@
 import { InputError, type Source } from "../../basics";
 import type { Path } from "../../json";
-import { Located, unwrapLists } from "../../offline";
-import { entryAt, readDocuments, type Scalar, type YamlNode } from "../../yaml";
+import { Located, objectsAmong } from "../../offline";
+import { nodeAt, readDocuments, type Scalar, type YamlNode } from "../../yaml";
 
 /** A key or a value in a document. */
 export interface Spot {
@@ -26,9 +26,7 @@ export class YamlFile {
   constructor(readonly source: Source) {
     this.documents = readDocuments(source).filter(({ value }) => value !== null);
     for (const root of this.documents) {
-      for (const object of unwrapLists(new Located(root.value, source, () => root))) {
-        if (object.isObject()) this.roots.set(object, root);
-      }
+      for (const object of objectsAmong([new Located(root.value, source, () => root)])) this.roots.set(object, root);
     }
     this.objects = [...this.roots.keys()];
   }
@@ -44,9 +42,7 @@ export class YamlFile {
 
   /** The node at a path from the root of an object's document. */
   nodeAt(object: Located, path: Path): YamlNode | undefined {
-    const step = (node: YamlNode | undefined, key: Path[number]): YamlNode | undefined =>
-      node && entryAt(node, key)?.node;
-    return path.reduce(step, this.roots.get(object));
+    return nodeAt(this.roots.get(object), path);
   }
 
   /** The position of an object's document among those that are not empty. */

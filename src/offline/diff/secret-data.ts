@@ -1,6 +1,6 @@
 // A live object may hold a secret that no expression of today's graph explains: an earlier graph or a person put it there.
 // A plan is shown to others, so it also masks by value.
-import type { Range } from "../../basics";
+import { spliced, type Range } from "../../basics";
 import { MIN_SECRET_LENGTH } from "../../engine";
 import { MASK } from "../../graph";
 import { isJsonList, isJsonObject, type Json, type JsonObject } from "../../json";
@@ -95,8 +95,8 @@ export class SecretData {
 }
 
 function withRangesMasked(text: string, ranges: readonly Range[]): string {
-  const before = ranges.map(({ start }, at) => text.slice(ranges[at - 1]?.end ?? 0, start) + MASK);
-  return before.join("") + text.slice(ranges.at(-1)?.end ?? 0);
+  const masks = ranges.map((range) => ({ ...range, text: MASK }));
+  return spliced(text, masks);
 }
 
 /** A short secret is masked only as a whole word, or no sentence would be left. */

@@ -8,6 +8,7 @@ import {
   readSync,
   statSync,
   writeFileSync,
+  type Dirent,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
@@ -93,13 +94,17 @@ export function isFolder(path: string): boolean {
  */
 export function filesAt(path: string, depth: "flat" | "deep", names = MANIFEST_FILE): string[] {
   if (!isFolder(path)) return [path];
-  return onFile(path, () => readdirSync(path, { withFileTypes: true }))
+  return entriesIn(path).flatMap((entry) => {
+    if (entry.isDirectory()) return depth === "deep" ? filesAt(join(path, entry.name), depth, names) : [];
+    return names.test(entry.name) ? join(path, entry.name) : [];
+  });
+}
+
+/** In the order of their names, and without dot files and node_modules. */
+export function entriesIn(folder: string): Dirent[] {
+  return onFile(folder, () => readdirSync(folder, { withFileTypes: true }))
     .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .flatMap((entry) => {
-      if (entry.isDirectory()) return depth === "deep" ? filesAt(join(path, entry.name), depth, names) : [];
-      return names.test(entry.name) ? join(path, entry.name) : [];
-    });
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** The nearest folder that has a folder called `name` in it: `start`, or one above. */

@@ -42,6 +42,11 @@ export const mistakeKey = ({ span, message }: Finding): string =>
 
 export const placeKey = ({ source, start }: Span): string => `${resolve(source.name)} ${start}`;
 
+/** The cause, and the cure if there is one. */
+export function sentencesOf({ message, hint }: Pick<Finding, "message" | "hint">): string {
+  return [message, hint].filter(Boolean).join(" ");
+}
+
 export const asError = (finding: Finding): Finding => ({ ...finding, severity: "error" });
 
 export type Colour = "red" | "green" | "yellow" | "cyan" | "bold" | "dim";
@@ -61,7 +66,7 @@ export function findingText(
   paint: Paint,
 ): string {
   const colour = COLOURS[severity];
-  const said = printable([message, hint].filter(Boolean).join(" "));
+  const said = printable(sentencesOf({ message, hint }));
   const [line, indent, width] = excerptOf(span);
   const number = String(positionOf(span.source, span.start).line);
   return [
@@ -75,7 +80,7 @@ export function findingText(
 
 /** The same on one line, with no excerpt. */
 export function findingLine({ code, span, message, hint }: Finding): string {
-  return `${placeOf(span)}: ${[message, hint].filter(Boolean).join(" ")} [${code}]`;
+  return `${placeOf(span)}: ${sentencesOf({ message, hint })} [${code}]`;
 }
 
 export function counted(count: number, noun: string): string {

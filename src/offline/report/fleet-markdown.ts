@@ -99,6 +99,6 @@ function section(title: string, blocks: readonly string[], isFolded: boolean): s
 }
 
 /** It is longer than any run of backticks in the text, so the text cannot end its block. */
-function fenceFor(text: string): string {
+export function fenceFor(text: string): string {
   return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, { length }) => Math.max(longest, length + 1), 3));
 }

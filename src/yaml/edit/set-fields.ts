@@ -1,7 +1,7 @@
 // Sets a few fields in a user's file, and copies every other character.
 import type { Source } from "../../basics";
 import type { Json, Path } from "../../json";
-import { entryAt } from "../locate";
+import { nodeAt } from "../locate";
 import { isJson, readForEditing } from "../read";
 import { resolved, type Collection, type CollectionEntry, type YamlNode } from "../tree";
 import { Splices } from "./splices";
@@ -27,7 +27,8 @@ export function setFields(source: Source, edits: readonly FieldEdit[]): string {
   const jsonRoots = new Set(roots.filter(({ start, end }) => isJson(source.text.slice(start, end))));
   const byMap = new Map<Collection, FieldEdit>();
   for (const edit of edits) {
-    const map = nodeAt(roots[edit.document], edit.path);
+    const node = nodeAt(roots[edit.document], edit.path);
+    const map = node && resolved(node);
     if (map?.kind === "map" && map.entries.length > 0) byMap.set(map, edit);
   }
   let { text } = source;
@@ -36,11 +37,6 @@ export function setFields(source: Source, edits: readonly FieldEdit[]): string {
     text = (jsonRoots.has(roots[edit.document] as YamlNode) ? setInJson : setInYaml)(text, map, edit);
   }
   return text;
-}
-
-function nodeAt(root: YamlNode | undefined, path: Path): YamlNode | undefined {
-  const node = path.reduce((parent: YamlNode | undefined, step) => parent && entryAt(parent, step)?.node, root);
-  return node && resolved(node);
 }
 
 function setInYaml(text: string, map: Collection, { name, value, after }: FieldEdit): string {

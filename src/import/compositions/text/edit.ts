@@ -1,7 +1,7 @@
 // Puts new entries into the original's text, so that all the rest stays as it is written.
+import type { Splice } from "../../../basics";
 import type { Located } from "../../../offline";
 import { resolved, type CollectionEntry } from "../../../yaml";
-import type { Splice } from "../../splices";
 import { mapOf, partAt, withParts, type Draft, type MapDraft } from "../drafts/draft";
 import type { Place } from "../findings";
 import type { Layout } from "./layout";
