@@ -6,6 +6,9 @@ export interface Io {
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
+/** What a command's module exports. It gives the exit code. */
+export type Action = (args: string[], flags: never, io: Io) => Promise<number>;
+
 /** Stops once it has more than `limit` bytes, so that endless input is refused too. */
 export async function readStdin({ stdin }: Io, limit: number): Promise<Uint8Array> {
   const chunks: Buffer[] = [];

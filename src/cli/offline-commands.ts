@@ -9,10 +9,7 @@ import {
   withSchemaFlags,
 } from "./flags/offline";
 import { withOperationFlags } from "./flags/operation";
-import type { Io } from "./io";
-
-/** What a command's module exports. It gives the exit code. */
-type Action = (args: string[], flags: never, io: Io) => Promise<number>;
+import type { Action, Io } from "./io";
 
 const XR =
   "the composite resource, or a claim; its live resources may be in the same file. Or an Operation of any kind";

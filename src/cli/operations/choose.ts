@@ -17,10 +17,8 @@ import {
 } from "../../offline";
 import type { OperationFlags } from "../flags/operation";
 import { stdinFor } from "../inputs";
-import type { Io } from "../io";
+import type { Action } from "../io";
 import { UsageError } from "../usage-error";
-
-type Action = (args: string[], flags: never, io: Io) => Promise<number>;
 
 /** The group alone is also in the managedFields of all that an Operation has written, and a dump is dear to parse twice. */
 const OPERATIONS_VERSION = /ops\.crossplane\.io\\?\/v/;

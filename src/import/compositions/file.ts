@@ -2,7 +2,7 @@
 import { InputError, spliced, type Source } from "../../basics";
 import { listAt, objectAt, textAt, type Json, type JsonObject } from "../../json";
 import { kindKey, kindOf } from "../../kube";
-import { documentsOf, isNativeComposition, Located, patchStepsOf, pulledSchemas, unwrapLists } from "../../offline";
+import { documentsOf, isNativeComposition, Located, objectsAmong, patchStepsOf, pulledSchemas } from "../../offline";
 import { chooseSchemas, isXrd, kindsDefinedBy, scopeOfXrd } from "../../schema";
 import { readDocuments } from "../../yaml";
 import type { Imported } from "../imported";
@@ -34,17 +34,13 @@ function withAliasesKept(source: Source, options: CompositionOptions): Imported 
 }
 
 function converted(source: Source, options: CompositionOptions, whole: boolean): Imported {
-  const objects = documentsOf(source)
-    .flatMap(unwrapLists)
-    .filter((document) => document.isObject());
+  const objects = objectsAmong(documentsOf(source));
   const comments = commentsOf(source.text);
   const findings = new Findings();
   const splices = readDocuments(source).flatMap((root) => {
     const document = new Located(root.value, source, () => root);
     const layout = new Layout(source.text, root, comments);
-    const compositions = unwrapLists(document)
-      .filter((each) => each.isObject())
-      .filter(isImportable);
+    const compositions = objectsAmong([document]).filter(isImportable);
     const edits = compositions.flatMap((each) => editsOf(each, { ...xrOf(each, objects, options), layout, findings }));
     const [first] = compositions;
     if (!first) return [];

@@ -1,4 +1,5 @@
 // kro lets a namespaced instance make objects anywhere. A namespaced XR composes only in its own namespace.
+import { spliced } from "../../basics";
 import { parse } from "../../cel";
 import type { ObjectNode, Plan, ValueTemplate } from "../../graph";
 import { objectAt, valueAt, type JsonObject, type Path } from "../../json";
@@ -131,14 +132,13 @@ function readsReplaced({ graph }: Definition, field: string): Edit[] {
   return leavesIn(graph).flatMap(({ path, value }) => {
     const reads = partsIn(value).filter(({ expr }) => fieldOf(expr) === INSTANCE_NAMESPACE);
     if (reads.length === 0) return [];
-    let text = String(value);
-    for (const { range } of reads.toSorted((a, b) => b.range.start - a.range.start)) {
+    const text = String(value);
+    const splices = reads.map(({ range }) => {
       // What follows an optional read, such as `orValue`, still needs an optional.
       const isOptional = text.slice(range.start, range.end).includes("?");
-      text =
-        text.slice(0, range.start) + (isOptional ? field.replace("spec.", "spec.?") : field) + text.slice(range.end);
-    }
-    return { path, value: text };
+      return { ...range, text: isOptional ? field.replace("spec.", "spec.?") : field };
+    });
+    return { path, value: spliced(text, splices) };
   });
 }
 

@@ -17,8 +17,10 @@ export function compiled(graph: Draft, conversion: Conversion): Draft {
     const result = compileInput(jsonOf(draft) as JsonObject, schemas);
     return result.kind === "invalid" ? result.diagnostics : [];
   };
-  const loosened = mistakesIn(graph).reduce((draft, { place }) => withDynAt(draft, place.path), graph);
-  for (const { place, message, hint } of mistakesIn(loosened)) {
+  const mistakes = mistakesIn(graph);
+  const loosened = mistakes.reduce((draft, { place }) => withDynAt(draft, place.path), graph);
+  const remaining = mistakes.length > 0 ? mistakesIn(loosened) : [];
+  for (const { place, message, hint } of remaining) {
     const places = place.path.map((_, depth) => partAt(loosened, ...place.path.slice(0, depth + 1))?.at);
     const cure = hint ?? "Correct or remove this in the original, and import it again.";
     findings.refuse(

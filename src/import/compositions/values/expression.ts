@@ -4,7 +4,7 @@ import { MAX_CODE_POINTS } from "../../../cel";
 import { isJsonList, isJsonObject, type Json } from "../../../json";
 import { unsupported, type Place } from "../findings";
 import type { Step } from "../input/field-path";
-import { camelCase } from "./names";
+import { camelCase, freeName } from "./names";
 import {
   alwaysHas,
   BOOLEAN,
@@ -195,8 +195,7 @@ export function macro(receiver: Expression, name: string, placeholder: string, w
   const wanted = camelCase(word.slice(word.lastIndexOf("/") + 1));
   const stem = wanted.length > LONGEST_VARIABLE || RESERVED.test(wanted) ? "value" : wanted;
   const code = body.replace(/r"[^"]*"|"(?:[^"\\]|\\.)*"|'[^']*'/g, "");
-  let chosen = stem;
-  for (let count = 2; new RegExp(`(?<![.?\\w])${chosen}\\b`).test(code); count++) chosen = `${stem}${count}`;
+  const chosen = freeName([stem], (candidate) => !new RegExp(`(?<![.?\\w])${candidate}\\b`).test(code));
   return `${operand(receiver)}.${name}(${chosen}, ${body.replaceAll(placeholder, chosen)})`;
 }
 
